@@ -71,7 +71,7 @@ export async function explain(text: string, flags: ExplainFlags): Promise<number
     return 0;
   }
   const folder = config.remediation.evidence?.directory;
-  const evidence = folder && (await (await import("../remedy/evidence-folder.js")).findEvidence(folder, wanted));
+  const evidence = folder && (await (await import("../remediation/evidence-folder.js")).findEvidence(folder, wanted));
   if (!evidence) {
     const where = `${flags.filename ? "the dump" : "the cluster"}${folder ? `, and no evidence of it in ${folder}` : ""}`;
     throw new UserError(`there is no ${wanted.kind ?? "pod or Job"} ${keyOf(wanted)} in ${where}`);

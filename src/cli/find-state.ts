@@ -4,8 +4,8 @@ import { hasStatus } from "../cluster/errors.js";
 import type { Config } from "../config/config.js";
 import { messageOf, UserError } from "../model/errors.js";
 import type { Timestamp } from "../model/time.js";
-import { type ClusterKeeper, findKeepers } from "../remedy/keeper.js";
-import { type Ledger, pauseInForce } from "../remedy/ledger.js";
+import { type ClusterKeeper, findKeepers } from "../remediation/keeper.js";
+import { type Ledger, pauseInForce } from "../remediation/ledger.js";
 
 export interface StateFlags {
   stateNamespace?: string;

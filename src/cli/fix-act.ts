@@ -5,9 +5,9 @@ import type { Trigger } from "../model/evidence.js";
 import type { Log } from "../model/log.js";
 import { keyOf } from "../model/objects.js";
 import { printable } from "../model/text.js";
-import { type Actor, attempt } from "../remedy/attempt.js";
-import { type Candidate, targetOf } from "../remedy/candidate.js";
-import { Underway } from "../remedy/underway.js";
+import { type Actor, attempt } from "../remediation/attempt.js";
+import { type Candidate, targetOf } from "../remediation/candidate.js";
+import { Underway } from "../remediation/underway.js";
 import { createLog } from "./log.js";
 import { print, warn } from "./terminal.js";
 

@@ -3,8 +3,8 @@ import type { Cluster } from "../cluster/cluster.js";
 import { readPhaseLock, TO_INSTALL_PHASE_LOCK, WITHOUT_PHASE_LOCK } from "../cluster/phase-lock.js";
 import type { Trigger } from "../model/evidence.js";
 import { jobRefOf } from "../model/objects.js";
-import { type Actor, attempt } from "../remedy/attempt.js";
-import { type Candidate, targetOf } from "../remedy/candidate.js";
+import { type Actor, attempt } from "../remediation/attempt.js";
+import { type Candidate, targetOf } from "../remediation/candidate.js";
 import { alignColumns, type Cell } from "../report/columns.js";
 import { print, screen, warn } from "./terminal.js";
 

@@ -1,8 +1,8 @@
 import { loadConfig } from "../config/load.js";
 import { UserError } from "../model/errors.js";
+import { STATE_LABEL } from "../model/names.js";
 import type { Pause } from "../model/remediation.js";
 import { formatTimestamp, parseDuration, type Timestamp } from "../model/time.js";
-import { STATE_LABEL } from "../remedy/keeper.js";
 import { findState, localUser, type StateFlags } from "./find-state.js";
 import { type CommonFlags, withCluster } from "./flags.js";
 import { print } from "./terminal.js";

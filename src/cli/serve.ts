@@ -9,7 +9,7 @@ import { createExposition } from "../metrics/exposition.js";
 import { UserError } from "../model/errors.js";
 import type { Log } from "../model/log.js";
 import { type Duration, SECOND } from "../model/time.js";
-import { Worker } from "../remedy/worker.js";
+import { Worker } from "../remediation/worker.js";
 import { appOf, exporterRouter } from "../server/app.js";
 import { type Listener, listen, type TlsFiles } from "../server/listen.js";
 import { pageRouter } from "../server/page.js";

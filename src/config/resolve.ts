@@ -1,12 +1,10 @@
-import { parseQuantity } from "../model/quantity.js";
-import { ACTIONS } from "../model/remediation.js";
 import { HOUR, MINUTE } from "../model/time.js";
 import { readBuiltIn } from "./built-in.js";
-import type { Config, RemediationConfig } from "./config.js";
-import { durationOf, gracesOf } from "./durations.js";
-import { anyPattern, compilePattern } from "./pattern.js";
+import type { Config } from "./config.js";
+import { gracesOf } from "./durations.js";
+import { compilePattern } from "./pattern.js";
 import { compilePlatforms, compileSidecar } from "./platforms.js";
-import { compileRule } from "./rules.js";
+import { resolveRemediation } from "./remediation.js";
 import type { Settings } from "./schema.js";
 
 const DEFAULT_GRACE: Config["grace"] = {
@@ -17,24 +15,6 @@ const DEFAULT_GRACE: Config["grace"] = {
   "init-running": 6 * HOUR,
   "finalizer-orphan": 5 * MINUTE,
 };
-
-function resolveRemediation(settings: Settings["remediation"] = {}): RemediationConfig {
-  const { budget, evidence } = settings;
-  return {
-    mode: settings.mode ?? "dry-run",
-    enforceNamespaces: settings.enforceNamespaces,
-    isExcluded: anyPattern(settings.excludeNamespaces ?? ["kube-system"]),
-    actions: settings.actions ?? ACTIONS,
-    budget: { actions: budget?.actions ?? 100, per: durationOf(budget?.per ?? "10m") },
-    stateNamespace: settings.stateNamespace,
-    evidence: evidence && {
-      directory: evidence.directory,
-      maxBytes: parseQuantity(evidence.maxSize ?? "100Mi") ?? 0,
-      logLines: evidence.logLines ?? 100,
-    },
-    rules: (settings.rules ?? []).map(compileRule),
-  };
-}
 
 export function resolveConfig(settings: Settings = {}): Config {
   const builtIn = readBuiltIn();

@@ -1,23 +1,9 @@
 import { z } from "zod";
-import { CONDITIONS, POD_REASONS } from "../model/finding.js";
-import { NAMESPACE_SYNTAX } from "../model/names.js";
 import { GRACE_NAMES, type GraceName } from "../model/platform.js";
-import { parseQuantity } from "../model/quantity.js";
-import { ACTIONS, MODES } from "../model/remediation.js";
-import { DURATION_SYNTAX, parseDuration } from "../model/time.js";
+import { remediationSchema } from "./remediation-schema.js";
+import { duration, text } from "./scalars.js";
 
-const NOT_A_DURATION = "must be a duration with its unit, such as 90s, 15m or 1h30m";
-/** Each action takes about 90 bytes of a ConfigMap, which holds 1 MiB. */
-const LARGEST_BUDGET = 5000;
-
-const text = z.string().min(1);
 const patterns = z.array(text);
-const duration = z
-  .string(NOT_A_DURATION)
-  .regex(DURATION_SYNTAX, { message: NOT_A_DURATION, abort: true })
-  .refine((value) => parseDuration(value) !== undefined, "must be under 100 years");
-const namespaceName = z.string().regex(NAMESPACE_SYNTAX, "must be a namespace's name");
-const namespacePatterns = z.array(z.string().regex(/^[a-z0-9*-]+$/, "must be a namespace's name, where * is any text"));
 const valuePatterns = z.record(text, z.union([z.string(), z.number(), z.boolean()]));
 
 const graces = z.strictObject(
@@ -81,47 +67,6 @@ const platform = z.strictObject({
   advice: text.optional().describe("The platform's own lasting cure"),
 });
 
-const rule = z.strictObject({
-  condition: z.enum(CONDITIONS).optional(),
-  reasons: z
-    .array(z.enum(Object.values(POD_REASONS).flat()))
-    .min(1)
-    .optional(),
-  namespaces: namespacePatterns.min(1).optional(),
-  owner: z.strictObject({ kind: text.optional(), name: text.optional() }).optional(),
-  selector: text.optional().describe("A label selector, as for kubectl -l"),
-  after: duration.optional().describe("How long after the finding's `since` the action is due"),
-  action: z.enum([...ACTIONS, "none"]),
-  finalizers: z.array(text).min(1).optional().describe("For remove-finalizer: the ones to remove"),
-  acceptRerun: z.boolean().optional().describe("Act even if a Job may then run finished work again"),
-});
-
-const remediation = z.strictObject({
-  mode: z.enum(MODES).optional(),
-  enforceNamespaces: z.array(namespaceName).optional().describe("With enforce: dry run in all others"),
-  excludeNamespaces: namespacePatterns.optional().describe("Counted, and never touched"),
-  actions: z.array(z.enum(ACTIONS)).optional().describe("The actions allowed; unset: all"),
-  budget: z
-    .strictObject({
-      actions: z.int().min(0).max(LARGEST_BUDGET).optional(),
-      per: duration.refine((value) => parseDuration(value) !== 0, "must be longer than 0s").optional(),
-    })
-    .optional(),
-  stateNamespace: namespaceName.optional().describe("Where the budget and the pause are kept"),
-  evidence: z
-    .strictObject({
-      directory: text,
-      maxSize: z
-        .string("must be a size such as 100Mi")
-        .refine((value) => (parseQuantity(value) ?? 0) >= 1024, "must be a size such as 100Mi")
-        .optional(),
-      logLines: z.int().min(0).max(10_000).optional(),
-    })
-    .optional()
-    .describe("A folder that keeps each pod's evidence and last log lines"),
-  rules: z.array(rule).optional().describe("The first match wins, ahead of the defaults"),
-});
-
 export const settingsSchema = z.strictObject({
   clusterName: text.optional().describe("Alerts with another cluster label are ignored"),
   teamLabel: text.optional().describe("The namespace label that names its team"),
@@ -131,7 +76,7 @@ export const settingsSchema = z.strictObject({
   crashLoopRestarts: z.int().min(1).optional(),
   sidecars: z.array(sidecar).optional().describe("Added to the built-in ones"),
   platforms: z.array(platform).optional().describe("Tried before the built-in ones"),
-  remediation: remediation.optional(),
+  remediation: remediationSchema.optional(),
 });
 
 /** The configuration as it is written. */
@@ -140,4 +85,3 @@ export type GraceSettings = z.infer<typeof graces>;
 export type SidecarSettings = z.infer<typeof sidecar>;
 export type MatchSettings = z.infer<typeof match>;
 export type PlatformSettings = z.infer<typeof platform>;
-export type RuleSettings = z.infer<typeof rule>;

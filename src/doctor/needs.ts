@@ -1,5 +1,6 @@
-import type { RemediationConfig } from "../config/config.js";
+import type { RemediationConfig } from "../config/remediation.js";
 import { inScope, type Scope } from "../model/feed.js";
+import type { Action } from "../model/remediation.js";
 import {
   type Need,
   TO_ACT,
@@ -10,8 +11,7 @@ import {
   TO_WATCH,
   TO_WATCH_EVERY_NAMESPACE,
   TO_WATCH_OWN_NAMESPACE,
-} from "../model/permissions.js";
-import type { Action } from "../model/remediation.js";
+} from "../remediation/permissions.js";
 
 /** Undefined means the whole cluster. */
 export type Namespaces = readonly string[] | undefined;

@@ -1,6 +1,6 @@
-import type { RemediationConfig } from "../config/config.js";
+import type { RemediationConfig } from "../config/remediation.js";
 import type { Scope } from "../model/feed.js";
-import { type Need, TO_ACT } from "../model/permissions.js";
+import { type Need, TO_ACT } from "../remediation/permissions.js";
 import type { Account } from "./account.js";
 import { type Check, failure, listed, ok, warning } from "./check.js";
 import { enforcedIn, type Namespaces, type PlacedNeed } from "./needs.js";

@@ -1,6 +1,6 @@
 import type { Cluster } from "../cluster/cluster.js";
 import { readPhaseLock, TO_INSTALL_PHASE_LOCK, WITHOUT_PHASE_LOCK } from "../cluster/phase-lock.js";
-import type { RemediationConfig } from "../config/config.js";
+import type { RemediationConfig } from "../config/remediation.js";
 import type { Scope } from "../model/feed.js";
 import { type Check, ok, skipped, warning } from "./check.js";
 import { enforcedIn } from "./needs.js";

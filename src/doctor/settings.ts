@@ -1,7 +1,7 @@
 import type { Cluster } from "../cluster/cluster.js";
 import { hasStatus } from "../cluster/errors.js";
 import { readNamespace } from "../cluster/reads.js";
-import type { RemediationConfig } from "../config/config.js";
+import type { RemediationConfig } from "../config/remediation.js";
 import { inScope, type Scope } from "../model/feed.js";
 import { type Check, failure, listed, ok, skipped, warning } from "./check.js";
 

@@ -95,6 +95,11 @@ export interface Pause {
   by: string;
 }
 
+export interface HeldNode {
+  name: string;
+  expiresAt: Timestamp;
+}
+
 /** What remediation shows of itself, in metrics and on the page. */
 export interface RemediationStatus {
   mode: Mode;
@@ -102,6 +107,10 @@ export interface RemediationStatus {
   pause: Pause | undefined;
   /** Undefined while the shared budget cannot be read. */
   budgetRemaining: number | undefined;
+  /** The nodes that carry our taint. Undefined while nodes cannot be watched. */
+  heldNodes?: readonly HeldNode[];
+  /** Whether the cluster has the phase lock. Undefined where that cannot be known. */
+  phaseLock?: boolean;
   /** Newest first. */
   recent: readonly ActionReport[];
 }

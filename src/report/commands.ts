@@ -3,8 +3,8 @@ import { COMPLETED_ANNOTATION, isNamespaceName, isObjectName } from "../model/na
 import { hasStarted, type Job, type Pod } from "../model/objects.js";
 import { shellWord } from "../model/text.js";
 import { formatTimestamp, type Timestamp } from "../model/time.js";
-import { finalizerRemovals } from "../plan/finalizers.js";
-import type { Proposal } from "../plan/guards.js";
+import { finalizerRemovals } from "../remediation/finalizers.js";
+import type { Proposal } from "../remediation/guards.js";
 
 type Words = readonly string[];
 

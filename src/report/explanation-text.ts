@@ -1,4 +1,5 @@
-import { type Config, modeIn } from "../config/config.js";
+import type { Config } from "../config/config.js";
+import { modeIn } from "../config/remediation.js";
 import type { Evidence } from "../model/evidence.js";
 import type { Verdict } from "../model/finding.js";
 import { type ClusterEvent, type Container, keyOf } from "../model/objects.js";

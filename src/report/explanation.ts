@@ -3,8 +3,8 @@ import type { Verdict } from "../model/finding.js";
 import type { Job, Pod } from "../model/objects.js";
 import type { GuardName, Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
-import { askEveryGuard, type GuardAnswer, type Moment, type Proposal } from "../plan/guards.js";
-import { PLAN_FOR_JOBS } from "../plan/plan.js";
+import { askEveryGuard, type GuardAnswer, type Moment, type Proposal } from "../remediation/guards.js";
+import { PLAN_FOR_JOBS } from "../remediation/policy.js";
 import { assess, type Situation } from "../state/assess.js";
 import { commandsToAct, commandsToLook } from "./commands.js";
 

@@ -6,7 +6,7 @@ import type { Finding, JobLookup, PodContext, Verdict } from "../model/finding.j
 import type { Namespace, Pod } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
-import { planFor } from "../plan/plan.js";
+import { planFor } from "../remediation/policy.js";
 
 /** A pod with all else that a decision about it needs. */
 export interface Situation {

@@ -5,7 +5,7 @@ import type { JobLookup, Verdict } from "../model/finding.js";
 import { type Job, jobRefOf, keyOf, type Namespace, type Pod } from "../model/objects.js";
 import type { PlannedFinding } from "../model/remediation.js";
 import { type Clock, earliest, latest, type Timestamp } from "../model/time.js";
-import { PLAN_FOR_JOBS } from "../plan/plan.js";
+import { PLAN_FOR_JOBS } from "../remediation/policy.js";
 import { assess, type Situation } from "./assess.js";
 import { type Entry, type JobEntry, mayBeHalfCompleted, type PodEntry } from "./entries.js";
 import { shareTextOf } from "./finding-text.js";

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { connect } from "../../src/cluster/connect.js";
-import { attempt } from "../../src/remedy/attempt.js";
-import { privateKeeper } from "../../src/remedy/keeper.js";
-import { EMPTY_LEDGER } from "../../src/remedy/ledger.js";
-import { readAfresh } from "../../src/remedy/read.js";
+import { attempt } from "../../src/remediation/attempt.js";
+import { privateKeeper } from "../../src/remediation/keeper.js";
+import { EMPTY_LEDGER } from "../../src/remediation/ledger.js";
+import { readAfresh } from "../../src/remediation/read.js";
 import { assess } from "../../src/state/assess.js";
 import { configWith } from "../builders.js";
 import { pass, startFaultProxy } from "../faults/proxy.js";

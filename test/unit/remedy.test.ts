@@ -1,14 +1,14 @@
 import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { judgeEnd, nextStep, noteVersion } from "../../src/remedy/actions/completion-step.js";
-import { streakKeyOf, whyBraked, withRound } from "../../src/remedy/brake.js";
-import { findEvidence, saveEvidence } from "../../src/remedy/evidence-folder.js";
-import { Fairness } from "../../src/remedy/fairness.js";
-import { decodeLedger, EMPTY_LEDGER, encodeLedger, pauseInForce, remainingIn } from "../../src/remedy/ledger.js";
-import { MOST_WAITING_HINTS, Queue } from "../../src/remedy/queue.js";
-import { redact } from "../../src/remedy/redact.js";
-import { Setbacks } from "../../src/remedy/setbacks.js";
+import { judgeEnd, nextStep, noteVersion } from "../../src/remediation/actions/completion-step.js";
+import { streakKeyOf, whyBraked, withRound } from "../../src/remediation/brake.js";
+import { findEvidence, saveEvidence } from "../../src/remediation/evidence-folder.js";
+import { Fairness } from "../../src/remediation/fairness.js";
+import { decodeLedger, EMPTY_LEDGER, encodeLedger, pauseInForce, remainingIn } from "../../src/remediation/ledger.js";
+import { MOST_WAITING_HINTS, Queue } from "../../src/remediation/queue.js";
+import { redact } from "../../src/remediation/redact.js";
+import { Setbacks } from "../../src/remediation/setbacks.js";
 import { evidenceText } from "../../src/report/explanation-text.js";
 import {
   ago,

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dump } from "js-yaml";
-import { JOB_FINALIZER } from "../../src/model/names.js";
-import * as permissions from "../../src/model/permissions.js";
-import { STATE_NAME } from "../../src/remedy/keeper.js";
+import { JOB_FINALIZER, STATE_NAME } from "../../src/model/names.js";
+import * as permissions from "../../src/remediation/permissions.js";
 import { jsonSchemaFile } from "../config-schema.js";
 import { dashboardFiles } from "../dashboards/files.js";
 import { ruleGroups } from "../rules/groups.js";
@@ -53,7 +52,7 @@ export function chartFiles(): Record<string, string> {
   return {
     "Chart.yaml": generated("package.json", chartMetadata()),
     "values.schema.json": jsonSchemaFile(valuesSchema, "kube-limbo chart values"),
-    "files/permissions.yaml": generated("src/model/permissions.ts", permissionTable()),
+    "files/permissions.yaml": generated("src/remediation/permissions.ts", permissionTable()),
     "files/alerting.yaml": generated("tools/rules", alerting()),
     "files/dashboards.yaml": generated("tools/dashboards", dashboards()),
   };

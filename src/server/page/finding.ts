@@ -1,4 +1,4 @@
-import { modeIn } from "../../config/config.js";
+import { modeIn } from "../../config/remediation.js";
 import type { PlannedFinding, RemediationStatus } from "../../model/remediation.js";
 import type { Timestamp } from "../../model/time.js";
 import { adviceFor } from "../../report/advice.js";

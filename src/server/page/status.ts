@@ -1,4 +1,4 @@
-import type { Budget } from "../../config/config.js";
+import type { Budget } from "../../config/remediation.js";
 import type { Pause, RemediationStatus } from "../../model/remediation.js";
 import { counted } from "../../model/text.js";
 import { formatDuration, formatTimestamp, type Timestamp } from "../../model/time.js";

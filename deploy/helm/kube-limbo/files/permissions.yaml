@@ -1,4 +1,6 @@
-# Generated from src/model/permissions.ts by `npm run generate`.
+# Generated from src/remediation/permissions.ts by `npm run generate`.
+HOLD_NODES:
+  - complete-pod
 JOB_FINALIZER: batch.kubernetes.io/job-tracking
 STATE_NAME: kube-limbo-state
 TO_ACT:
@@ -41,11 +43,6 @@ TO_ACT:
       resource: jobs
       verbs:
         - patch
-    - group: batch
-      resource: cronjobs
-      verbs:
-        - get
-      optional: a corrected CronJob does not release the brake
   stop-sidecars:
     - group: ''
       resource: pods
@@ -56,6 +53,12 @@ TO_ACT:
       verbs:
         - get
         - create
+TO_HOLD_NODES:
+  group: ''
+  resource: nodes
+  verbs:
+    - patch
+  optional: complete-pod is refused wherever a pod may be waiting
 TO_KEEP_LOGS:
   group: ''
   resource: pods/log
@@ -80,6 +83,25 @@ TO_RECORD_WHILE_TERMINATING:
   verbs:
     - create
   optional: no Event records an action in a Terminating namespace
+TO_SEE_NODES:
+  group: ''
+  resource: nodes
+  verbs:
+    - get
+    - list
+    - watch
+  optional: held nodes are not counted, and complete-pod cannot hold one
+TO_SEE_PHASE_LOCK:
+  - group: admissionregistration.k8s.io
+    resource: validatingadmissionpolicies
+    verbs:
+      - list
+    optional: a missing phase lock goes unreported
+  - group: admissionregistration.k8s.io
+    resource: validatingadmissionpolicybindings
+    verbs:
+      - list
+    optional: a missing phase lock goes unreported
 TO_WATCH:
   - group: ''
     resource: pods
@@ -93,6 +115,11 @@ TO_WATCH:
       - get
       - list
       - watch
+  - group: batch
+    resource: cronjobs
+    verbs:
+      - get
+    optional: no action is taken on a CronJob's pod, since the CronJob may have opted out
   - group: ''
     resource: events
     verbs:

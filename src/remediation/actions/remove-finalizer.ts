@@ -4,7 +4,7 @@ import { patchPod } from "../../cluster/writes.js";
 import { type Fields, fieldsAt } from "../../model/fields.js";
 import { slimPod } from "../../model/slim.js";
 import { MINUTE } from "../../model/time.js";
-import { finalizerRemovals } from "../../plan/finalizers.js";
+import { finalizerRemovals } from "../finalizers.js";
 import { type BeginAction, confirm, Outdated, rereadPod, stamp, watchUntil } from "./action.js";
 
 export const beginFinalizerRemoval: BeginAction = async (task) => {

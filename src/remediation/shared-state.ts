@@ -1,6 +1,6 @@
 import type { Cluster } from "../cluster/cluster.js";
 import { ApiError } from "../cluster/errors.js";
-import type { RemediationConfig } from "../config/config.js";
+import type { RemediationConfig } from "../config/remediation.js";
 import { messageOf } from "../model/errors.js";
 import type { Log } from "../model/log.js";
 import { clusterKeeper, type Keeper, privateKeeper } from "./keeper.js";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Budget } from "../config/config.js";
+import type { Budget } from "../config/remediation.js";
 import { UserError } from "../model/errors.js";
 import { type Fields, isFields, numberAt, objectsAt, textAt } from "../model/fields.js";
 import type { Pause } from "../model/remediation.js";

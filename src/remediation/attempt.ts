@@ -4,7 +4,6 @@ import type { Trigger } from "../model/evidence.js";
 import type { Log } from "../model/log.js";
 import type { Pod } from "../model/objects.js";
 import type { ActionReport, Outcome, Refusal } from "../model/remediation.js";
-import type { Proposal } from "../plan/guards.js";
 import { changedNothing, type Ending, endingOf, type FollowUp, isOutdated, type Stopping } from "./actions/action.js";
 import { BEGIN } from "./actions/index.js";
 import { streakKeyOf, withRound } from "./brake.js";
@@ -13,6 +12,7 @@ import { type Limits, reconsider, refund, refusalOf, spend, unreadableState } fr
 import { recordEvent } from "./event.js";
 import { evidenceOf, keepEvidence } from "./evidence.js";
 import type { SavedEvidence } from "./evidence-folder.js";
+import type { Proposal } from "./guards.js";
 import type { Spend } from "./ledger.js";
 import type { Reading } from "./read.js";
 

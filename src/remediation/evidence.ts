@@ -8,8 +8,8 @@ import { EVIDENCE_VERSION, type Evidence, type Trigger } from "../model/evidence
 import { type Container, hasStarted, type Pod } from "../model/objects.js";
 import type { Refusal } from "../model/remediation.js";
 import { formatTimestamp, type Timestamp } from "../model/time.js";
-import type { Proposal } from "../plan/guards.js";
 import { checkWritable, type SavedEvidence, saveEvidence } from "./evidence-folder.js";
+import type { Proposal } from "./guards.js";
 import type { Reading } from "./read.js";
 import { redact } from "./redact.js";
 

@@ -1,4 +1,4 @@
-import type { RemediationConfig, Rule } from "../config/config.js";
+import type { RemediationConfig, Rule } from "../config/remediation.js";
 import type { Finding, PodContext } from "../model/finding.js";
 import { ONLY_THE_JOB_FINALIZER } from "../model/names.js";
 import type { Pod } from "../model/objects.js";

@@ -1,4 +1,4 @@
-import type { Action } from "./remediation.js";
+import type { Action } from "../model/remediation.js";
 
 export interface Need {
   group: string;
@@ -19,6 +19,7 @@ const READ = ["get", "list", "watch"];
 export const TO_WATCH: readonly Need[] = [
   need("pods", READ),
   need("jobs", READ),
+  need("cronjobs", ["get"], "no action is taken on a CronJob's pod, since the CronJob may have opted out"),
   need("events", ["list"], "the evidence and explain lack the Events, and a kubelet's restart goes unseen"),
 ];
 export const TO_WATCH_EVERY_NAMESPACE: Need = need("namespaces", READ);
@@ -33,7 +34,7 @@ export const TO_ACT: Readonly<Record<Action, readonly Need[]>> = {
   "delete-pod": [need("pods", ["delete"]), TO_MARK],
   "evict-pod": [need("pods/eviction", ["create"]), TO_MARK],
   "remove-finalizer": [need("pods", ["patch"])],
-  "fail-job": [need("jobs", ["patch"]), need("cronjobs", ["get"], "a corrected CronJob does not release the brake")],
+  "fail-job": [need("jobs", ["patch"])],
   "stop-sidecars": [need("pods", ["patch"]), need("pods/portforward", ["get", "create"])],
 };
 
@@ -47,6 +48,22 @@ export const TO_RECORD_WHILE_TERMINATING: Need = {
   verbs: ["create"],
   optional: "no Event records an action in a Terminating namespace",
 };
+
+/** In the whole cluster, in every mode: a hold that is left behind must show in a dry run too. */
+export const TO_SEE_NODES: Need = need("nodes", READ, "held nodes are not counted, and complete-pod cannot hold one");
+/** In the whole cluster, under `enforce` with an action in `HOLD_NODES`. */
+export const TO_HOLD_NODES: Need = need("nodes", ["patch"], "complete-pod is refused wherever a pod may be waiting");
+export const HOLD_NODES: readonly Action[] = ["complete-pod"];
+/** In the whole cluster, in every mode. */
+export const TO_SEE_PHASE_LOCK: readonly Need[] = [
+  "validatingadmissionpolicies",
+  "validatingadmissionpolicybindings",
+].map((resource) => ({
+  group: "admissionregistration.k8s.io",
+  resource,
+  verbs: ["list"],
+  optional: "a missing phase lock goes unreported",
+}));
 
 /** In the state namespace, under `enforce`. All but `create` can be limited to the one ConfigMap. */
 export const TO_KEEP_STATE: Need = need("configmaps", ["get", "create", "update"]);

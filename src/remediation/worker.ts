@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { modeIn } from "../config/config.js";
+import { modeIn } from "../config/remediation.js";
 import { messageOf } from "../model/errors.js";
 import type { Hint, Refusal, RemediationStatus } from "../model/remediation.js";
 import type { OwnerTable } from "../state/owners.js";

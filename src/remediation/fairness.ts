@@ -1,4 +1,4 @@
-import type { Budget } from "../config/config.js";
+import type { Budget } from "../config/remediation.js";
 import { type Duration, formatDuration, MINUTE, type Timestamp } from "../model/time.js";
 import { type Ledger, spendsInWindow } from "./ledger.js";
 

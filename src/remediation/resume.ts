@@ -1,5 +1,6 @@
 import type { Cluster } from "../cluster/cluster.js";
-import { type Config, modeIn } from "../config/config.js";
+import type { Config } from "../config/config.js";
+import { modeIn } from "../config/remediation.js";
 import { type EndedWork, endedWorkOf } from "../detect/main-terminated.js";
 import { ownerOfPod } from "../detect/owner.js";
 import { platformOf } from "../detect/platform.js";
@@ -9,8 +10,6 @@ import type { Log } from "../model/log.js";
 import { COMPLETED_ANNOTATION, IGNORE_ANNOTATION } from "../model/names.js";
 import { annotationSays, isFinished, type Pod } from "../model/objects.js";
 import { type Duration, MINUTE, SECOND, type Timestamp } from "../model/time.js";
-import { askEveryGuard, firstRefusal, type Proposal } from "../plan/guards.js";
-import { planFor, remedyFor } from "../plan/plan.js";
 import { contextOf, type Situation } from "../state/assess.js";
 import type { Store } from "../state/store.js";
 import type { Stopping } from "./actions/action.js";
@@ -20,7 +19,9 @@ import { reportOf } from "./attempt.js";
 import { targetOf } from "./candidate.js";
 import { recordEvent } from "./event.js";
 import { evidenceOf, keepEvidence } from "./evidence.js";
+import { askEveryGuard, firstRefusal, type Proposal } from "./guards.js";
 import type { Journal } from "./journal.js";
+import { planFor, remedyFor } from "./policy.js";
 import { readAfresh } from "./read.js";
 import type { Underway } from "./underway.js";
 

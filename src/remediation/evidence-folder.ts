@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { access, constants, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { EvidenceFolder } from "../config/config.js";
+import type { EvidenceFolder } from "../config/remediation.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { EVIDENCE_VERSION, type Evidence } from "../model/evidence.js";
 import type { PodName } from "./read.js";

@@ -5,12 +5,11 @@ import { listConfigMaps, readConfigMap } from "../cluster/reads.js";
 import { createConfigMap, patchConfigMap, replaceConfigMap } from "../cluster/writes.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { type Fields, fieldsAt } from "../model/fields.js";
+import { STATE_LABEL, STATE_NAME } from "../model/names.js";
 import type { Pause } from "../model/remediation.js";
 import { slimMetadata } from "../model/slim-metadata.js";
 import { decodeLedger, EMPTY_LEDGER, encodeLedger, encodePause, type Ledger } from "./ledger.js";
 
-export const STATE_NAME = "kube-limbo-state";
-export const STATE_LABEL = "kube-limbo/state";
 const MOST_TRIES = 20;
 
 /** Holds a ledger. */

@@ -10,7 +10,7 @@ import type { Outcome } from "../../model/remediation.js";
 import { slimPod } from "../../model/slim.js";
 import { slimMetadata } from "../../model/slim-metadata.js";
 import { type Duration, formatDuration, MINUTE, SECOND } from "../../model/time.js";
-import type { Proposal } from "../../plan/guards.js";
+import type { Proposal } from "../guards.js";
 
 export interface Ending {
   outcome: Exclude<Outcome, "dry-run">;

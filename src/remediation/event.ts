@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import type { Cluster } from "../cluster/cluster.js";
 import { createEvent } from "../cluster/writes.js";
 import { formatTimestamp } from "../model/time.js";
-import type { Proposal } from "../plan/guards.js";
+import type { Proposal } from "./guards.js";
 
 const COMPONENT = "kube-limbo";
 /** The API allows 1,024 bytes, and a character can take three. */

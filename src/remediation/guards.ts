@@ -1,4 +1,4 @@
-import type { RemediationConfig } from "../config/config.js";
+import type { RemediationConfig } from "../config/remediation.js";
 import type { Finding, PodContext } from "../model/finding.js";
 import { COMPLETED_ANNOTATION, JOB_FINALIZER, MIRROR_ANNOTATION, REMEDIATE_ANNOTATION } from "../model/names.js";
 import { annotationSays, holdsJobFinalizer, type Job, type Pod } from "../model/objects.js";
