@@ -1,5 +1,6 @@
 import type { Config } from "../config/config.js";
-import { type Container, lastChangeOf, type Pod } from "../model/objects.js";
+import { jobIn } from "../model/finding.js";
+import { type Container, type Job, lastChangeOf, type Pod } from "../model/objects.js";
 import { latest, type Timestamp } from "../model/time.js";
 import { describeExit, endedForGood, finalRunOf, namesAre, namesOf } from "./containers.js";
 import { rolesOf } from "./roles.js";
@@ -18,9 +19,9 @@ export interface EndedWork {
   unknown: readonly Container[];
 }
 
-export function endedWorkOf(pod: Pod, config: Config): EndedWork | undefined {
+export function endedWorkOf(pod: Pod, config: Config, job?: Job): EndedWork | undefined {
   if (!pod.containers.some((container) => container.type === "app" && endedForGood(container))) return undefined;
-  const { mains, presumed, sidecars, helpers, unknown } = rolesOf(pod, config);
+  const { mains, presumed, sidecars, helpers, unknown } = rolesOf(pod, config, job);
   const runs = mains.flatMap((main) => finalRunOf(main) ?? []);
   if (mains.length === 0 || runs.length < mains.length) return undefined;
   const lingers = (container: Container): boolean => !endedForGood(container);
@@ -57,8 +58,8 @@ function describeDoubt({ presumed, helpers, unknown }: EndedWork): string {
     .join("; ");
 }
 
-export const mainTerminated: Row = ({ pod, config }) => {
-  const work = endedWorkOf(pod, config);
+export const mainTerminated: Row = ({ pod, job, config }) => {
+  const work = endedWorkOf(pod, config, jobIn(job));
   if (!work) return undefined;
   const lingering = [...work.unknown, ...work.helpers, ...work.sidecars];
   // With only native sidecars left, the kubelet finishes the pod itself.

@@ -1,6 +1,6 @@
-import type { Verdict } from "../model/finding.js";
+import { jobIn, type Verdict } from "../model/finding.js";
 import { IGNORE_ANNOTATION } from "../model/names.js";
-import { annotationSays, isFinished, type Pod } from "../model/objects.js";
+import { isFinished, type Pod } from "../model/objects.js";
 import { crashLoop } from "./crash-loop.js";
 import { finalizerOrphan } from "./finalizer-orphan.js";
 import { whyHealthy } from "./healthy.js";
@@ -8,12 +8,13 @@ import { mainTerminated } from "./main-terminated.js";
 import { ownerOfPod } from "./owner.js";
 import { initRunning, pending } from "./pending-timeout.js";
 import { graceFor, platformOf } from "./platform.js";
+import { isIgnored } from "./roles.js";
 import type { Question, Row, Trouble } from "./row.js";
 import { finalizerHeld, nodeNotReady, notReady, terminating } from "./stuck.js";
 import { afterGrace } from "./verdict.js";
 
-const ignored: Row = ({ pod }) =>
-  annotationSays(pod, IGNORE_ANNOTATION, "true") ? `the annotation ${IGNORE_ANNOTATION} hides it` : undefined;
+const ignored: Row = ({ pod, job }) =>
+  isIgnored(pod, jobIn(job)) ? `the annotation ${IGNORE_ANNOTATION} hides it` : undefined;
 
 const finished: Row = ({ pod }) =>
   isFinished(pod) ? "it has finished, and its platform may still want its logs" : undefined;
@@ -44,7 +45,7 @@ function judge({ pod, job, config, now }: Question, trouble: Trouble): Verdict<P
   if (since === undefined) return { is: "none", why: "it has no timestamp to count from" };
   const detail = job.is === "unknown" ? `${trouble.detail}; ${job.why}` : trouble.detail;
   const platform = platformOf(pod, config);
-  const owner = ownerOfPod(pod, job.is === "found" ? job.job : undefined, platform);
+  const owner = ownerOfPod(pod, jobIn(job), platform);
   const grace = graceFor(trouble.grace, pod.namespace, platform, config);
   return afterGrace({ object: pod, condition, reason, since, owner, platform, detail }, grace, now, lapsesAt);
 }

@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.js";
-import { DEFAULT_CONTAINER_ANNOTATION, MAIN_CONTAINERS_ANNOTATION } from "../model/names.js";
-import { type Container, hasStarted, type Pod } from "../model/objects.js";
+import { DEFAULT_CONTAINER_ANNOTATION, IGNORE_ANNOTATION, MAIN_CONTAINERS_ANNOTATION } from "../model/names.js";
+import { annotationSays, type Container, hasStarted, type Job, type Pod } from "../model/objects.js";
 import type { Platform, QuitEndpoint } from "../model/platform.js";
 import { endedForGood } from "./containers.js";
 import { platformOf, valueFrom } from "./platform.js";
@@ -13,6 +13,17 @@ export interface Roles {
   sidecars: readonly Container[];
   helpers: readonly Container[];
   unknown: readonly Container[];
+}
+
+/** A Job's annotation covers its pods. */
+export function isIgnored(pod: Pod, job?: Job): boolean {
+  return [pod, job].some((object) => object && annotationSays(object, IGNORE_ANNOTATION, "true"));
+}
+
+/** The pod's own annotation wins over its Job's. */
+export function annotatedMains(pod: Pod, job?: Job): string[] {
+  const names = pod.annotations[MAIN_CONTAINERS_ANNOTATION]?.trim() || job?.annotations[MAIN_CONTAINERS_ANNOTATION];
+  return names?.split(/[\s,]+/).filter(Boolean) ?? [];
 }
 
 /** If a named main is not in the pod, it has none. */
@@ -35,10 +46,10 @@ function presumedMain(pod: Pod, apps: readonly Container[], candidates: readonly
   return main ? [main] : [];
 }
 
-export function rolesOf(pod: Pod, config: Config): Roles {
+export function rolesOf(pod: Pod, config: Config, job?: Job): Roles {
   const platform = platformOf(pod, config);
   const apps = pod.containers.filter(({ type }) => type === "app");
-  const annotated = (pod.annotations[MAIN_CONTAINERS_ANNOTATION] ?? "").split(/[\s,]+/).filter(Boolean);
+  const annotated = annotatedMains(pod, job);
   const declared = annotated.length > 0 ? named(apps, annotated) : platformMains(pod, apps, platform);
   const others = apps.filter((container) => !declared?.includes(container));
   const helpers = others.filter(({ name }) => platform?.isHelper(name));
@@ -59,18 +70,18 @@ export function rolesOf(pod: Pod, config: Config): Roles {
 }
 
 /** Where the mains are not certain, any container might be the work. */
-function possibleMains(pod: Pod, config: Config): readonly Container[] {
-  const { mains, presumed, unknown } = rolesOf(pod, config);
+export function possibleMains(pod: Pod, config: Config, job?: Job): readonly Container[] {
+  const { mains, presumed, unknown } = rolesOf(pod, config, job);
   if (mains.length === 0) return pod.containers.filter(({ type }) => type === "app");
   return presumed ? [...mains, ...unknown] : mains;
 }
 
-export function workHasStarted(pod: Pod, config: Config): boolean {
-  return possibleMains(pod, config).some(hasStarted);
+export function workHasStarted(pod: Pod, config: Config, job?: Job): boolean {
+  return possibleMains(pod, config, job).some(hasStarted);
 }
 
-export function workHasEnded(pod: Pod, config: Config): boolean {
-  return possibleMains(pod, config).some(endedForGood);
+export function workHasEnded(pod: Pod, config: Config, job?: Job): boolean {
+  return possibleMains(pod, config, job).some(endedForGood);
 }
 
 export function quitEndpointOf(container: Container, pod: Pod, config: Config): QuitEndpoint | undefined {

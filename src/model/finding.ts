@@ -1,4 +1,4 @@
-import type { Job, Namespace, Pod } from "./objects.js";
+import type { CronJob, Job, Namespace, Pod } from "./objects.js";
 import type { Platform, QuitEndpoint } from "./platform.js";
 import type { Timestamp } from "./time.js";
 
@@ -41,9 +41,15 @@ export type Verdict<Subject extends Pod | Job = Pod | Job> =
 /** A lookup that failed is not a Job that is gone. */
 export type JobLookup = { is: "none" } | { is: "found"; job: Job } | { is: "gone" } | { is: "unknown"; why: string };
 
+export function jobIn(lookup: JobLookup): Job | undefined {
+  return lookup.is === "found" ? lookup.job : undefined;
+}
+
 /** What a pod's surroundings add to the decision. */
 export interface PodContext {
   job: JobLookup;
+  /** Known only from a fresh read, or from a dump that holds it. */
+  cronJob?: CronJob | undefined;
   namespace: Namespace | undefined;
   /** In this pod, or for a Job's pod in any pod of that Job. */
   workStarted: boolean;

@@ -43,11 +43,13 @@ export interface ExitCodeRule {
   exitCodes: readonly number[];
 }
 
-/** One of a Job's `podFailurePolicy` rules on exit codes. */
+/** One of a Job's `podFailurePolicy` rules. */
 export interface FailureRule extends ExitCodeRule {
   action: string;
   /** Undefined stands for any container. */
   containerName: string | undefined;
+  /** The rule is about the pod's conditions, so it matches no exit code. */
+  onConditions: boolean;
 }
 
 export interface Container {
@@ -78,6 +80,7 @@ export interface Pod extends Metadata {
   hostNetwork: boolean;
   restartPolicy: string;
   priorityClassName: string | undefined;
+  schedulerName: string | undefined;
   gated: boolean;
   terminationGraceSeconds: number;
   cpuCores: number;
@@ -100,16 +103,30 @@ export interface Job extends Metadata {
   managedBy: string | undefined;
   parallelism: number;
   completions: number | undefined;
+  backoffLimit: number;
   failureRules: readonly FailureRule[];
   startedAt: Timestamp | undefined;
   /** Pods that the Job's status counts as active, terminating or not yet counted. */
   livePods: number;
   /** Includes successes that the Job has noted and not yet counted. */
   succeeded: number;
+  /** Includes failures that the Job has noted and not yet counted. */
+  failed: number;
   /** Its outcome is decided, though it may not be final yet. */
   decided: boolean;
   outcome: "Complete" | "Failed" | undefined;
   finishedAt: Timestamp | undefined;
+}
+
+export interface CronJob extends Metadata {
+  kind: "CronJob";
+  schedule: string;
+  timeZone: string | undefined;
+  concurrencyPolicy: string;
+  suspended: boolean;
+  startingDeadlineSeconds: number | undefined;
+  lastScheduledAt: Timestamp | undefined;
+  activeJobUids: readonly string[];
 }
 
 export interface Namespace {

@@ -89,6 +89,7 @@ export function slimPod(object: Fields): Pod {
     hostNetwork: flagAt(spec, "hostNetwork"),
     restartPolicy,
     priorityClassName: textAt(spec, "priorityClassName"),
+    schedulerName: textAt(spec, "schedulerName"),
     gated: listAt(spec, "schedulingGates").length > 0,
     terminationGraceSeconds: numberAt(spec, "terminationGracePeriodSeconds") ?? 30,
     cpuCores: requestOf(spec, "cpu"),

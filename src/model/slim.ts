@@ -1,5 +1,5 @@
 import { type Fields, fieldsAt, flagAt, listAt, NO_ITEMS, numberAt, objectsAt, textAt, timeAt } from "./fields.js";
-import type { ClusterEvent, FailureRule, Job, Namespace, Slim } from "./objects.js";
+import type { ClusterEvent, CronJob, FailureRule, Job, Namespace, Slim } from "./objects.js";
 import { slimExitCodeRule } from "./slim-container.js";
 import { slimMetadata } from "./slim-metadata.js";
 import { slimPod } from "./slim-pod.js";
@@ -9,12 +9,13 @@ export { slimPod };
 const BUILT_IN_JOB_CONTROLLER = "kubernetes.io/job-controller";
 
 function failureRulesOf(spec: Fields): readonly FailureRule[] {
-  const rules = objectsAt(fieldsAt(spec, "podFailurePolicy"), "rules").filter(({ onExitCodes }) => onExitCodes);
+  const rules = objectsAt(fieldsAt(spec, "podFailurePolicy"), "rules");
   if (rules.length === 0) return NO_ITEMS;
   return rules.map((rule) => {
     const onExitCodes = fieldsAt(rule, "onExitCodes");
     const containerName = textAt(onExitCodes, "containerName");
-    return { action: textAt(rule, "action") ?? "", containerName, ...slimExitCodeRule(onExitCodes) };
+    const onConditions = !rule.onExitCodes;
+    return { action: textAt(rule, "action") ?? "", containerName, onConditions, ...slimExitCodeRule(onExitCodes) };
   });
 }
 
@@ -26,6 +27,7 @@ export function slimJob(object: Fields): Job {
   const managedBy = textAt(spec, "managedBy");
   const uncounted = fieldsAt(status, "uncountedTerminatedPods");
   const uncountedSuccesses = listAt(uncounted, "succeeded").length;
+  const uncountedFailures = listAt(uncounted, "failed").length;
   const metadata = slimMetadata(object);
   // Spelled out, for the same reason as a pod's.
   return {
@@ -43,17 +45,35 @@ export function slimJob(object: Fields): Job {
     managedBy: managedBy === BUILT_IN_JOB_CONTROLLER ? undefined : managedBy,
     parallelism: numberAt(spec, "parallelism") ?? 1,
     completions: numberAt(spec, "completions"),
+    backoffLimit: numberAt(spec, "backoffLimit") ?? 6,
     failureRules: failureRulesOf(spec),
     startedAt: timeAt(status, "startTime"),
     livePods:
       (numberAt(status, "active") ?? 0) +
       (numberAt(status, "terminating") ?? 0) +
       uncountedSuccesses +
-      listAt(uncounted, "failed").length,
+      uncountedFailures,
     succeeded: (numberAt(status, "succeeded") ?? 0) + uncountedSuccesses,
+    failed: (numberAt(status, "failed") ?? 0) + uncountedFailures,
     decided: !!final || conditions.some(({ type }) => type === "FailureTarget" || type === "SuccessCriteriaMet"),
     outcome: final && (final.type === "Complete" ? "Complete" : "Failed"),
     finishedAt: final && (timeAt(final, "lastTransitionTime") ?? timeAt(status, "completionTime")),
+  };
+}
+
+export function slimCronJob(object: Fields): CronJob {
+  const spec = fieldsAt(object, "spec");
+  const status = fieldsAt(object, "status");
+  return {
+    kind: "CronJob",
+    ...slimMetadata(object),
+    schedule: textAt(spec, "schedule") ?? "",
+    timeZone: textAt(spec, "timeZone"),
+    concurrencyPolicy: textAt(spec, "concurrencyPolicy") ?? "Allow",
+    suspended: flagAt(spec, "suspend"),
+    startingDeadlineSeconds: numberAt(spec, "startingDeadlineSeconds"),
+    lastScheduledAt: timeAt(status, "lastScheduleTime"),
+    activeJobUids: objectsAt(status, "active").map((job) => textAt(job, "uid") ?? ""),
   };
 }
 

@@ -2,8 +2,8 @@ import type { Config } from "../config/config.js";
 import { endedWorkOf } from "../detect/main-terminated.js";
 import { detectPod } from "../detect/pod.js";
 import { quitEndpointOf, workHasEnded, workHasStarted } from "../detect/roles.js";
-import type { Finding, JobLookup, PodContext, Verdict } from "../model/finding.js";
-import type { Namespace, Pod } from "../model/objects.js";
+import { type Finding, type JobLookup, jobIn, type PodContext, type Verdict } from "../model/finding.js";
+import type { CronJob, Namespace, Pod } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
 import { planFor } from "../remediation/policy.js";
@@ -12,6 +12,8 @@ import { planFor } from "../remediation/policy.js";
 export interface Situation {
   pod: Pod;
   job: JobLookup;
+  /** Known only from a fresh read, or from a dump that holds it. */
+  cronJob?: CronJob | undefined;
   namespace: Namespace | undefined;
   /** A main container has started in some pod of the same Job. */
   siblingStarted: boolean;
@@ -21,13 +23,14 @@ export type Assessment =
   | { verdict: Extract<Verdict<Pod>, { is: "none" }>; finding?: undefined; context?: undefined; plan?: undefined }
   | { verdict: Exclude<Verdict<Pod>, { is: "none" }>; finding: Finding<Pod>; context: PodContext; plan: Plan };
 
-export function contextOf({ pod, job, namespace, siblingStarted }: Situation, config: Config): PodContext {
+export function contextOf({ pod, job, cronJob, namespace, siblingStarted }: Situation, config: Config): PodContext {
   return {
     job,
+    cronJob,
     namespace,
-    workStarted: siblingStarted || workHasStarted(pod, config),
-    workEnded: workHasEnded(pod, config),
-    lingeringSidecars: (endedWorkOf(pod, config)?.sidecars ?? []).map((sidecar) => ({
+    workStarted: siblingStarted || workHasStarted(pod, config, jobIn(job)),
+    workEnded: workHasEnded(pod, config, jobIn(job)),
+    lingeringSidecars: (endedWorkOf(pod, config, jobIn(job))?.sidecars ?? []).map((sidecar) => ({
       name: sidecar.name,
       quit: quitEndpointOf(sidecar, pod, config),
     })),

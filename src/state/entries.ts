@@ -2,6 +2,7 @@ import type { Config } from "../config/config.js";
 import { isAwaitedByJob } from "../detect/job.js";
 import { detectPod } from "../detect/pod.js";
 import { workHasStarted } from "../detect/roles.js";
+import { mapAt } from "../model/fields.js";
 import { COMPLETED_ANNOTATION } from "../model/names.js";
 import {
   anythingRuns,
@@ -50,8 +51,6 @@ export interface JobEntry extends Watched {
 
 export type Entry = PodEntry | JobEntry;
 
-const NO_LABELS = Object.freeze({});
-
 export function mayBeHalfCompleted(pod: Pod): boolean {
   const settled = pod.phase === "Succeeded" && !holdsJobFinalizer(pod) && !anythingRuns(pod);
   return COMPLETED_ANNOTATION in pod.annotations && !settled;
@@ -96,8 +95,8 @@ export function podEntryOf(pod: Pod, config: Config, now: Timestamp): PodEntry |
 }
 
 export function jobEntryOf(job: Job): JobEntry {
-  // A finished Job is only ever looked up.
-  if (job.outcome) job.labels = NO_LABELS;
+  // A finished Job is only ever looked up, for which our own labels are enough.
+  if (job.outcome) job.labels = mapAt({ labels: job.labels }, "labels", (name) => name.startsWith("kube-limbo/"));
   return {
     is: "job",
     namespace: job.namespace,

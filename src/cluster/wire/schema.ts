@@ -59,6 +59,7 @@ const podSpec = struct({
   terminationGracePeriodSeconds: [4, int64],
   nodeName: [10, word],
   hostNetwork: [11, flag],
+  schedulerName: [19, word],
   initContainers: [20, listOf(container)],
   priorityClassName: [24, word],
   overhead: [32, mapOf(quantity)],
@@ -115,6 +116,7 @@ const failureRule = struct({
 const jobSpec = struct({
   parallelism: [1, int32],
   completions: [2, int32],
+  backoffLimit: [7, int32],
   suspend: [10, flag],
   podFailurePolicy: [11, struct({ rules: [1, listOf(failureRule)] })],
   managedBy: [15, word],
@@ -126,13 +128,25 @@ const jobStatus = struct({
   completionTime: [3, time],
   active: [4, int32],
   succeeded: [5, int32],
+  failed: [6, int32],
   uncountedTerminatedPods: [8, struct({ succeeded: [1, listOf(text)], failed: [2, listOf(text)] })],
   terminating: [11, int32],
 });
 
+const cronJobSpec = struct({
+  schedule: [1, word],
+  startingDeadlineSeconds: [2, int64],
+  concurrencyPolicy: [3, word],
+  suspend: [4, flag],
+  timeZone: [8, word],
+});
+
+const cronJobStatus = struct({ active: [1, listOf(struct({ uid: [4, text] }))], lastScheduleTime: [4, time] });
+
 export const SCHEMAS = {
   pods: message({ metadata: [1, metadata], spec: [2, podSpec], status: [3, podStatus] }),
   jobs: message({ metadata: [1, jobMetadata], spec: [2, jobSpec], status: [3, jobStatus] }),
+  cronjobs: message({ metadata: [1, metadata], spec: [2, cronJobSpec], status: [3, cronJobStatus] }),
   namespaces: message({ metadata: [1, metadata], status: [3, struct({ phase: [1, word] })] }),
 };
 
