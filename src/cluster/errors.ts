@@ -35,17 +35,34 @@ function describe(status: number, serverMessage: string): string {
   return serverMessage ? `${answer}: ${serverMessage}` : answer;
 }
 
+/** What a Status says beside its message. `kind` is the resource, such as "pods". */
+export interface StatusDetails {
+  kind?: string | undefined;
+  name?: string | undefined;
+  causes: readonly { reason: string | undefined; message: string | undefined }[];
+}
+
 /** The server answered, and the answer was no. */
 export class ApiError extends UserError {
   readonly status: number;
   readonly serverMessage: string;
   readonly retryAfter: Duration | undefined;
+  /** Such as "NotFound". Undefined if the answer was no Status, as a gateway's is not. */
+  readonly reason: string | undefined;
+  readonly details: StatusDetails;
 
-  constructor(status: number, serverMessage: string, retryAfter?: Duration) {
+  constructor(
+    status: number,
+    serverMessage: string,
+    retryAfter?: Duration,
+    { reason, details = { causes: [] } }: { reason?: string | undefined; details?: StatusDetails } = {},
+  ) {
     super(oneLine(describe(status, serverMessage)));
     this.status = status;
     this.serverMessage = oneLine(serverMessage);
     this.retryAfter = retryAfter;
+    this.reason = reason;
+    this.details = details;
   }
 }
 
@@ -68,4 +85,14 @@ export class GarbledAnswer extends UserError {
 
 export function hasStatus(error: unknown, status: number): error is ApiError {
   return error instanceof ApiError && error.status === status;
+}
+
+/** The API server itself says that an object (the one named, if given) does not exist. A gateway's 404 does not. */
+export function isGone(error: unknown, name?: string): boolean {
+  if (!hasStatus(error, 404) || error.reason !== "NotFound" || error.details.name === undefined) return false;
+  return name === undefined || error.details.name === name;
+}
+
+export function isNamespaceTerminating(error: unknown): boolean {
+  return error instanceof ApiError && error.details.causes.some(({ reason }) => reason === "NamespaceTerminating");
 }

@@ -1,33 +1,44 @@
 import { setMaxListeners } from "node:events";
 import { messageOf } from "../model/errors.js";
-import { type Feed, type Scope, type Source, sourcesOf } from "../model/feed.js";
+import { type Change, type Feed, type Scope, sourcesOf } from "../model/feed.js";
 import type { Log } from "../model/log.js";
-import { type Duration, SECOND } from "../model/time.js";
+import type { Node } from "../model/node.js";
+import { type Duration, MINUTE, SECOND } from "../model/time.js";
 import { delayAfter, pause } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
+import { hasStatus } from "./errors.js";
 import { listWatch } from "./list-watch.js";
-import { getNamespaceInto, isOneNamespace } from "./source.js";
+import type { SlimOf, WatchedResource } from "./resources.js";
+import { getNamespaceInto, isOneNamespace, type Sink, sinkOf, type Watched } from "./source.js";
 
 const NAMESPACE_INTERVAL: Duration = 15 * SECOND;
+const FORBIDDEN_NODES_DELAY: Duration = MINUTE;
 
-async function follow(cluster: Cluster, source: Source, feed: Feed, log: Log, signal: AbortSignal): Promise<void> {
+async function follow<R extends WatchedResource>(
+  cluster: Cluster,
+  source: Watched<R>,
+  sink: Sink<SlimOf<R>>,
+  log: Log,
+  signal: AbortSignal,
+  forbiddenDelay: Duration = 0,
+): Promise<void> {
   const what = source.namespace === undefined ? source.resource : `${source.resource} (${source.namespace})`;
-  let trouble: string | undefined;
+  let problem: string | undefined;
   let failures = 0;
 
   function synced(): void {
-    feed.synced(source);
-    if (trouble !== undefined) log.warn({ ...source }, `following ${what} again`);
-    trouble = undefined;
+    sink.synced();
+    if (problem !== undefined) log.warn({ ...source }, `following ${what} again`);
+    problem = undefined;
   }
 
   const round = isOneNamespace(source)
     ? async (): Promise<void> => {
-        await getNamespaceInto(feed, source, cluster, signal);
+        await getNamespaceInto(sink, source, cluster, signal);
         synced();
         await pause(NAMESPACE_INTERVAL, signal);
       }
-    : listWatch(cluster, source, feed, synced, signal);
+    : listWatch(cluster, source, { ...sink, synced }, signal);
 
   while (!signal.aborted) {
     try {
@@ -37,10 +48,10 @@ async function follow(cluster: Cluster, source: Source, feed: Feed, log: Log, si
     } catch (error) {
       if (signal.aborted) return;
       const why = messageOf(error);
-      feed.failed(source, why);
-      if (why !== trouble) log.warn({ ...source }, `cannot follow ${what}: ${why}`);
-      trouble = why;
-      await pause(delayAfter(++failures, error), signal);
+      sink.failed(why);
+      if (why !== problem) log.warn({ ...source }, `cannot follow ${what}: ${why}`);
+      problem = why;
+      await pause(Math.max(delayAfter(++failures, error), hasStatus(error, 403) ? forbiddenDelay : 0), signal);
     }
   }
 }
@@ -55,5 +66,45 @@ export async function followCluster(
 ): Promise<void> {
   // Every source listens to it.
   setMaxListeners(0, signal);
-  await Promise.all(sourcesOf(scope).map((source) => follow(cluster, source, feed, log, signal)));
+  await Promise.all(sourcesOf(scope).map((source) => follow(cluster, source, sinkOf(feed, source), log, signal)));
+}
+
+export interface NodeSink {
+  /** All nodes, up to date. Called after each list, and when a failure is over. */
+  replace(nodes: Node[]): void;
+  apply(change: Change, node: Node): void;
+  /** The nodes may be out of date until the next `replace`. */
+  failed(why: string): void;
+}
+
+/** Nodes are optional, so they stay outside the store, and an account that may not see them asks only now and then. */
+export async function followNodes(cluster: Cluster, sink: NodeSink, log: Log, signal: AbortSignal): Promise<void> {
+  let nodes = new Map<string, Node>();
+  let announced = false;
+  const own: Sink<Node> = {
+    beginList() {
+      const listed = new Map<string, Node>();
+      return {
+        add: (node) => listed.set(node.name, node),
+        commit() {
+          nodes = listed;
+          announced = false;
+        },
+      };
+    },
+    apply(change, node) {
+      if (change === "DELETED") nodes.delete(node.name);
+      else nodes.set(node.name, node);
+      sink.apply(change, node);
+    },
+    synced() {
+      if (!announced) sink.replace([...nodes.values()]);
+      announced = true;
+    },
+    failed(why) {
+      announced = false;
+      sink.failed(why);
+    },
+  };
+  await follow(cluster, { resource: "nodes", namespace: undefined }, own, log, signal, FORBIDDEN_NODES_DELAY);
 }

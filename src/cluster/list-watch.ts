@@ -1,9 +1,19 @@
-import type { Change, Feed, Source } from "../model/feed.js";
+import type { Change } from "../model/feed.js";
 import { type Duration, SECOND } from "../model/time.js";
 import type { Cluster, Query } from "./cluster.js";
 import { currentVersion, versionOf, watchEvents } from "./collection.js";
 import { ApiError, GarbledAnswer, hasStatus } from "./errors.js";
-import { CONSISTENT, collectionOf, FROM_CACHE, listInto, notOlderThan, slimOf } from "./source.js";
+import type { SlimOf, WatchedResource } from "./resources.js";
+import {
+  CONSISTENT,
+  collectionOf,
+  FROM_CACHE,
+  listInto,
+  notOlderThan,
+  type Sink,
+  slimOf,
+  type Watched,
+} from "./source.js";
 
 /** A quiet cluster proves itself each time a watch ends, and a silent connection fails to. */
 const WATCH_SECONDS = 30;
@@ -40,19 +50,18 @@ function afterFailure(position: Position, error: unknown): Position {
 }
 
 /** Returns a function that runs one watch, after a list if one is needed. Each call goes on where the last ended. */
-export function listWatch(
+export function listWatch<R extends WatchedResource>(
   cluster: Cluster,
-  source: Source,
-  feed: Feed,
-  synced: () => void,
+  source: Watched<R>,
+  sink: Sink<SlimOf<R>>,
   signal: AbortSignal,
 ): () => Promise<void> {
   const collection = collectionOf(cluster, source, signal);
   let position: Position = { next: "list", start: FROM_CACHE };
 
   async function list(start: Query): Promise<Position> {
-    const version = await listInto(feed, source, collection, start);
-    synced();
+    const version = await listInto(sink, source, collection, start);
+    sink.synced();
     return { next: "watch", version, behind: undefined };
   }
 
@@ -73,13 +82,13 @@ export function listWatch(
         // A proxy that reconnects by itself may repeat events, and a lagging server's bookmark may be old.
         if (!isOlder(at.version, version)) continue;
         if (type !== "BOOKMARK") {
-          feed.apply(type as Change, slimOf(source, object));
+          sink.apply(type as Change, slimOf(source, object));
           changes++;
         }
         at.version = version;
       }
       if (at.behind !== undefined && !isOlder(at.version, at.behind)) at.behind = undefined;
-      if (at.behind === undefined) synced();
+      if (at.behind === undefined) sink.synced();
     }
 
     const lasted = performance.now() - startedAt;
@@ -88,7 +97,7 @@ export function listWatch(
     if (changes > 0 && at.behind !== undefined) return at;
     // The server also hangs up early, and cleanly, on a watcher that has fallen behind.
     if (changes > 0 && lasted < seconds * SECOND - SHORTEST_WATCH) return { next: "resume", version: at.version };
-    synced();
+    sink.synced();
     return { ...at, behind: undefined };
   }
 

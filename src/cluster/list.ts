@@ -2,7 +2,7 @@ import { type Feed, type Resource, type Scope, type Source, sourcesOf } from "..
 import { patiently } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
 import { hasStatus } from "./errors.js";
-import { CONSISTENT, collectionOf, FROM_CACHE, getNamespaceInto, isOneNamespace, listInto } from "./source.js";
+import { CONSISTENT, collectionOf, FROM_CACHE, getNamespaceInto, isOneNamespace, listInto, sinkOf } from "./source.js";
 
 const PROGRESS_STEP = 500;
 
@@ -13,12 +13,18 @@ export async function listCluster(cluster: Cluster, scope: Scope, feed: Feed, on
   const listed: Record<Resource, number> = { pods: 0, jobs: 0, namespaces: 0 };
 
   async function list(source: Source): Promise<void> {
-    if (isOneNamespace(source)) return getNamespaceInto(feed, source, cluster);
+    if (isOneNamespace(source)) return getNamespaceInto(sinkOf(feed, source), source, cluster);
     const { resource } = source;
     let count = listed[resource];
-    await listInto(feed, source, collectionOf(cluster, source), resource === "pods" ? FROM_CACHE : CONSISTENT, () => {
-      if (++count % PROGRESS_STEP === 0) onProgress?.(resource, count);
-    });
+    await listInto(
+      sinkOf(feed, source),
+      source,
+      collectionOf(cluster, source),
+      resource === "pods" ? FROM_CACHE : CONSISTENT,
+      () => {
+        if (++count % PROGRESS_STEP === 0) onProgress?.(resource, count);
+      },
+    );
     listed[resource] = count;
     onProgress?.(resource, count);
   }

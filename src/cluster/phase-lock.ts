@@ -3,20 +3,20 @@ import { fieldsAt, textAt, textsAt } from "../model/fields.js";
 import { PHASE_LOCK_LABEL } from "../model/names.js";
 import type { Cluster } from "./cluster.js";
 import { hasStatus } from "./errors.js";
-import { listAdmissionObjects } from "./reads.js";
+import { listObjects } from "./reads.js";
 
 export type PhaseLock = { is: "installed"; name: string } | { is: "absent" } | { is: "unknown"; why: string };
 
 export const WITHOUT_PHASE_LOCK = "a busy kubelet can undo complete-pod, and on rare occasions a Job runs work twice";
 export const TO_INSTALL_PHASE_LOCK = "kubectl apply -f deploy/manifests/phase-lock.yaml, in kube-limbo's checkout";
 
-const LABELLED = `${PHASE_LOCK_LABEL}=true`;
+const labelSelector = `${PHASE_LOCK_LABEL}=true`;
 
 /** A policy holds nothing without a binding that denies. */
 export async function readPhaseLock(cluster: Cluster): Promise<PhaseLock> {
   try {
-    const policies = await listAdmissionObjects(cluster, "validatingadmissionpolicies", LABELLED);
-    const bindings = await listAdmissionObjects(cluster, "validatingadmissionpolicybindings", LABELLED);
+    const policies = await listObjects(cluster, "validatingadmissionpolicies", { labelSelector });
+    const bindings = await listObjects(cluster, "validatingadmissionpolicybindings", { labelSelector });
     const denying = bindings
       .map((binding) => fieldsAt(binding, "spec"))
       .filter((spec) => textsAt(spec, "validationActions").includes("Deny"));
@@ -25,8 +25,8 @@ export async function readPhaseLock(cluster: Cluster): Promise<PhaseLock> {
       .find((policy) => denying.some((spec) => textAt(spec, "policyName") === policy));
     return name === undefined ? { is: "absent" } : { is: "installed", name };
   } catch (error) {
-    // Before Kubernetes 1.30 there are no such policies.
-    if (hasStatus(error, 404)) return { is: "absent" };
+    // Before Kubernetes 1.30 there are no such policies. A gateway's 404 is no Status, and proves nothing.
+    if (hasStatus(error, 404) && error.reason === "NotFound") return { is: "absent" };
     if (error instanceof UserError) return { is: "unknown", why: error.message };
     throw error;
   }

@@ -4,7 +4,7 @@ import { UserError } from "../model/errors.js";
 import { type Duration, formatDuration, SECOND } from "../model/time.js";
 import type { Cluster } from "./cluster.js";
 import { ConnectionError, oneLine } from "./errors.js";
-import { type ObjectName, objectPath } from "./paths.js";
+import { type ObjectName, objectPath } from "./resources.js";
 import { CLIENT_NAME } from "./transport.js";
 import { refusalIn } from "./wire/status.js";
 

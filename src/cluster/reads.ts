@@ -1,13 +1,13 @@
 import { type Fields, fieldsAt, flagAt, textAt } from "../model/fields.js";
 import type { ClusterEvent } from "../model/objects.js";
 import { slimEvent } from "../model/slim.js";
-import { type Duration, SECOND } from "../model/time.js";
+import { SECOND } from "../model/time.js";
 import { patiently } from "./backoff.js";
-import type { Cluster, Query } from "./cluster.js";
+import type { Cluster } from "./cluster.js";
 import { listItems, PAGE_SIZE } from "./collection.js";
 import { GarbledAnswer } from "./errors.js";
-import { collectionPath, namespacePath, type ObjectName, objectPath } from "./paths.js";
 import { getIfPresent, sendForObject } from "./requests.js";
+import { type ApiResource, collectionPath, type ObjectKey, type ObjectName, objectPath } from "./resources.js";
 import { JSON_TYPE, wholeBody } from "./wire/json.js";
 
 export { watchObject } from "./watch-object.js";
@@ -31,57 +31,48 @@ export interface Permission {
   name?: string | undefined;
 }
 
-function read(cluster: Cluster, path: string): Promise<Fields | undefined> {
+export interface Selection {
+  /** Undefined means the whole cluster. */
+  namespace?: string | undefined;
+  labelSelector?: string | undefined;
+  fieldSelector?: string | undefined;
+}
+
+/** Undefined only if the API server says that the object is gone. */
+export async function readObject(cluster: Cluster, resource: ApiResource, key: ObjectKey): Promise<Fields | undefined> {
+  const path = objectPath(resource, key);
   return patiently(() => getIfPresent(cluster, { path, patience }));
 }
 
-function list(cluster: Cluster, path: string, selectors: Query, wait: Duration = 2 * patience): Promise<Fields[]> {
+/** Reads page by page, and holds only the objects that `keep` accepts. */
+export async function listObjects(
+  cluster: Cluster,
+  resource: ApiResource,
+  { namespace, labelSelector, fieldSelector }: Selection,
+  keep: (item: Fields) => boolean = () => true,
+): Promise<Fields[]> {
+  const collection = {
+    cluster,
+    path: collectionPath(resource, namespace),
+    selectors: { labelSelector, fieldSelector },
+  };
   return patiently(async () => {
     const items: Fields[] = [];
-    await listItems({ cluster, path, selectors }, { limit: PAGE_SIZE }, (item) => items.push(item), wait);
+    await listItems(collection, { limit: PAGE_SIZE }, (item) => keep(item) && items.push(item), 2 * patience);
     return items;
   });
 }
 
-export async function readPod(cluster: Cluster, namespace: string, name: string): Promise<Fields | undefined> {
-  return read(cluster, objectPath("pods", { namespace, name }));
-}
-
-export async function readJob(cluster: Cluster, namespace: string, name: string): Promise<Fields | undefined> {
-  return read(cluster, objectPath("jobs", { namespace, name }));
-}
-
-export async function readCronJob(cluster: Cluster, namespace: string, name: string): Promise<Fields | undefined> {
-  return read(cluster, objectPath("cronjobs", { namespace, name }));
-}
-
-export async function readConfigMap(cluster: Cluster, namespace: string, name: string): Promise<Fields | undefined> {
-  return read(cluster, objectPath("configmaps", { namespace, name }));
-}
-
-export async function readNamespace(cluster: Cluster, name: string): Promise<Fields | undefined> {
-  return read(cluster, namespacePath(name));
-}
-
-export async function listPods(cluster: Cluster, namespace: string, labelSelector: string): Promise<Fields[]> {
-  return list(cluster, collectionPath("pods", namespace), { labelSelector });
-}
-
-export async function listConfigMaps(
-  cluster: Cluster,
-  namespace: string | undefined,
-  labelSelector: string,
-): Promise<Fields[]> {
-  return list(cluster, collectionPath("configmaps", namespace), { labelSelector });
-}
-
-export async function listAdmissionObjects(
-  cluster: Cluster,
-  resource: "validatingadmissionpolicies" | "validatingadmissionpolicybindings",
-  labelSelector: string,
-): Promise<Fields[]> {
-  return list(cluster, `/apis/admissionregistration.k8s.io/v1/${resource}`, { labelSelector }, patience);
-}
+type Read = (cluster: Cluster, namespace: string, name: string) => Promise<Fields | undefined>;
+export const readPod: Read = (cluster, namespace, name) => readObject(cluster, "pods", { namespace, name });
+export const readJob: Read = (cluster, namespace, name) => readObject(cluster, "jobs", { namespace, name });
+export const readCronJob: Read = (cluster, namespace, name) => readObject(cluster, "cronjobs", { namespace, name });
+export const readConfigMap: Read = (cluster, namespace, name) => readObject(cluster, "configmaps", { namespace, name });
+export const readNamespace = (cluster: Cluster, name: string) => readObject(cluster, "namespaces", { name });
+export const listPods = (cluster: Cluster, namespace: string, labelSelector: string) =>
+  listObjects(cluster, "pods", { namespace, labelSelector });
+export const listConfigMaps = (cluster: Cluster, namespace: string | undefined, labelSelector: string) =>
+  listObjects(cluster, "configmaps", { namespace, labelSelector });
 
 async function eventsWhere(
   cluster: Cluster,
@@ -89,7 +80,7 @@ async function eventsWhere(
   fields: Record<string, string>,
 ): Promise<ClusterEvent[]> {
   const terms = Object.entries(fields).map(([field, value]) => `${field}=${value.replace(/[\\,=]/g, "\\$&")}`);
-  return (await list(cluster, collectionPath("events", namespace), { fieldSelector: terms.join() })).map(slimEvent);
+  return (await listObjects(cluster, "events", { namespace, fieldSelector: terms.join() })).map(slimEvent);
 }
 
 export async function listEvents(cluster: Cluster, about: { namespace: string; uid: string }): Promise<ClusterEvent[]> {

@@ -1,6 +1,6 @@
 import type { Fields } from "../model/fields.js";
 import type { ApiRequest, Cluster } from "./cluster.js";
-import { hasStatus } from "./errors.js";
+import { isGone } from "./errors.js";
 import { parseObject, wholeBody } from "./wire/json.js";
 
 export async function sendForObject(cluster: Cluster, request: ApiRequest): Promise<Fields> {
@@ -12,7 +12,7 @@ export async function getIfPresent(cluster: Cluster, request: ApiRequest): Promi
   try {
     return await sendForObject(cluster, request);
   } catch (error) {
-    if (hasStatus(error, 404) && /^\S+ "[^"]+" not found$/.test(error.serverMessage)) return undefined;
+    if (isGone(error, request.path.split("/").at(-1))) return undefined;
     throw error;
   }
 }

@@ -1,20 +1,35 @@
-import type { Feed, Resource, Source } from "../model/feed.js";
+import type { Change, Feed, Source } from "../model/feed.js";
 import { type Fields, fieldsAt, MalformedObject } from "../model/fields.js";
 import type { Slim } from "../model/objects.js";
-import { slimJob, slimNamespace, slimPod } from "../model/slim.js";
 import { SECOND } from "../model/time.js";
 import type { Cluster, Query } from "./cluster.js";
 import { type Collection, listItems, PAGE_SIZE } from "./collection.js";
 import { GarbledAnswer } from "./errors.js";
-import { collectionPath, namespacePath } from "./paths.js";
 import { getIfPresent } from "./requests.js";
-import { SCHEMAS } from "./wire/schema.js";
+import { API_RESOURCES, collectionPath, objectPath, type SlimOf, type WatchedResource } from "./resources.js";
 
-const SLIMMERS: Readonly<Record<Resource, (object: Fields) => Slim>> = {
-  pods: slimPod,
-  jobs: slimJob,
-  namespaces: slimNamespace,
-};
+/** A watched resource in one namespace, or in the whole cluster. */
+export interface Watched<R extends WatchedResource = WatchedResource> {
+  resource: R;
+  namespace: string | undefined;
+}
+
+/** A `Feed` for one source. */
+export interface Sink<T> {
+  beginList(): { add(object: T): void; commit(): void };
+  apply(change: Change, object: T): void;
+  synced(): void;
+  failed(why: string): void;
+}
+
+export function sinkOf(feed: Feed, source: Source): Sink<Slim> {
+  return {
+    beginList: () => feed.beginList(source),
+    apply: (change, object) => feed.apply(change, object),
+    synced: () => feed.synced(source),
+    failed: (why) => feed.failed(source, why),
+  };
+}
 
 /** From the server's cache, which is quick and may be a little behind. Only a server without one heeds the limit. */
 export const FROM_CACHE: Query = { resourceVersion: "0", limit: PAGE_SIZE };
@@ -26,18 +41,18 @@ export function notOlderThan(resourceVersion: string): Query {
 }
 
 /** A Role cannot list or watch Namespaces, but can get its own. */
-export function isOneNamespace(source: Source): source is Source & { namespace: string } {
-  return source.resource === "namespaces" && source.namespace !== undefined;
+export function isOneNamespace({ resource, namespace }: Watched): boolean {
+  return resource === "namespaces" && namespace !== undefined;
 }
 
-export function collectionOf(cluster: Cluster, { resource, namespace }: Source, signal?: AbortSignal): Collection {
-  return { cluster, path: collectionPath(resource, namespace), schema: SCHEMAS[resource], signal };
+export function collectionOf(cluster: Cluster, { resource, namespace }: Watched, signal?: AbortSignal): Collection {
+  return { cluster, path: collectionPath(resource, namespace), schema: API_RESOURCES[resource].schema, signal };
 }
 
-/** Skipping a bad object is no option: a Job that is left out would make orphans of its pods. */
-export function slimOf({ resource }: Source, object: Fields): Slim {
+/** A bad object cannot be skipped: a Job that is left out would make orphans of its pods. */
+export function slimOf<R extends WatchedResource>({ resource }: Watched<R>, object: Fields): SlimOf<R> {
   try {
-    return SLIMMERS[resource](object);
+    return API_RESOURCES[resource].slim(object) as SlimOf<R>;
   } catch (error) {
     if (!(error instanceof MalformedObject)) throw error;
     const { namespace = "", name = "" } = fieldsAt(object, "metadata");
@@ -46,14 +61,14 @@ export function slimOf({ resource }: Source, object: Fields): Slim {
 }
 
 /** Commits the whole list or nothing, and returns its resourceVersion. */
-export async function listInto(
-  feed: Feed,
-  source: Source,
+export async function listInto<R extends WatchedResource>(
+  sink: Sink<SlimOf<R>>,
+  source: Watched<R>,
   collection: Collection,
   start: Query,
   onItem?: () => void,
 ): Promise<string> {
-  const listing = feed.beginList(source);
+  const listing = sink.beginList();
   const version = await listItems(collection, start, (item) => {
     listing.add(slimOf(source, item));
     onItem?.();
@@ -62,14 +77,15 @@ export async function listInto(
   return version;
 }
 
-export async function getNamespaceInto(
-  feed: Feed,
-  source: Source & { namespace: string },
+export async function getNamespaceInto<R extends WatchedResource>(
+  sink: Sink<SlimOf<R>>,
+  source: Watched<R>,
   cluster: Cluster,
   signal?: AbortSignal,
 ): Promise<void> {
-  const object = await getIfPresent(cluster, { path: namespacePath(source.namespace), patience: 15 * SECOND, signal });
-  const listing = feed.beginList(source);
+  const path = objectPath("namespaces", { name: source.namespace ?? "" });
+  const object = await getIfPresent(cluster, { path, patience: 15 * SECOND, signal });
+  const listing = sink.beginList();
   if (object) listing.add(slimOf(source, object));
   listing.commit();
 }

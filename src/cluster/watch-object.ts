@@ -3,7 +3,7 @@ import { type Duration, SECOND } from "../model/time.js";
 import { delayAfter, pause } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
 import { type Collection, listItems, versionOf, watchEvents } from "./collection.js";
-import { checkedName, collectionPath, type ObjectName } from "./paths.js";
+import { checkedName, collectionPath, type ObjectName } from "./resources.js";
 
 // All short, since a pod that is being completed cannot wait for a silent connection.
 const WATCH_SECONDS = 5;

@@ -1,8 +1,9 @@
+import type { V1PodSpec, V1Taint } from "@kubernetes/client-node";
 import { UserError } from "../model/errors.js";
 import { type Fields, fieldsAt, textAt } from "../model/fields.js";
 import type { ApiRequest, Cluster } from "./cluster.js";
-import { checkedName, collectionPath, namespacePath, type ObjectName, objectPath } from "./paths.js";
 import { sendForObject } from "./requests.js";
+import { checkedName, collectionPath, type ObjectName, objectPath } from "./resources.js";
 import { CLIENT_NAME } from "./transport.js";
 
 // Every write is sent once. A refusal, 404 included, throws ApiError; after a ConnectionError its fate is unknown.
@@ -27,7 +28,10 @@ function required(value: string | undefined, field: string, name: string): strin
   return value;
 }
 
-function preconditionsOf({ name, uid, resourceVersion }: Target): { uid: string; resourceVersion: string } {
+function preconditionsOf({ name, uid, resourceVersion }: Omit<Target, "namespace">): {
+  uid: string;
+  resourceVersion: string;
+} {
   return { uid: required(uid, "uid", name), resourceVersion: required(resourceVersion, "resourceVersion", name) };
 }
 
@@ -89,6 +93,24 @@ export async function patchPodStatus(
   return mergePatch(cluster, `${objectPath("pods", target)}/status`, { metadata, status });
 }
 
+export async function patchPodSpec(
+  cluster: Cluster,
+  target: Target,
+  { annotations, spec }: { annotations?: Annotations; spec: Partial<V1PodSpec> },
+): Promise<Fields> {
+  const metadata = { ...preconditionsOf(target), annotations };
+  return mergePatch(cluster, objectPath("pods", target), { metadata, spec });
+}
+
+/** The taints are one atomic list, so `taints` must hold all that are to stay. */
+export async function setNodeTaints(
+  cluster: Cluster,
+  node: Omit<Target, "namespace">,
+  taints: readonly V1Taint[],
+): Promise<Fields> {
+  return mergePatch(cluster, objectPath("nodes", node), { metadata: preconditionsOf(node), spec: { taints } });
+}
+
 export async function patchJob(
   cluster: Cluster,
   target: Target,
@@ -122,7 +144,7 @@ export async function createEvent(
   namespace: string,
   object: Fields,
 ): Promise<Fields> {
-  const path = `${namespacePath(namespace, group === "core" ? "/api/v1" : "/apis/events.k8s.io/v1")}/events`;
+  const path = collectionPath(group === "core" ? "events" : "events.events.k8s.io", namespace);
   return write(cluster, { method: "POST", path, body: object });
 }
 

@@ -1,7 +1,7 @@
 import type { Cluster } from "../cluster/cluster.js";
 import { listItems, PAGE_SIZE } from "../cluster/collection.js";
-import { collectionPath } from "../cluster/paths.js";
 import { readVersion } from "../cluster/reads.js";
+import { collectionPath } from "../cluster/resources.js";
 import type { RemediationConfig } from "../config/remediation.js";
 import { UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";

@@ -1,9 +1,8 @@
 import { type Fields, fieldsAt, textAt } from "../../model/fields.js";
 import type { Answer } from "../cluster.js";
 import { GarbledAnswer } from "../errors.js";
-import { bytes, decode, type Message, message, struct, word } from "./message.js";
+import { bytes, decode, int32, listOf, type Message, message, struct, text, word } from "./message.js";
 import { checkSize, cutShort, type Parser, Pieces, type WatchEvent } from "./parser.js";
-import { LIST_METADATA, STATUS } from "./schema.js";
 
 export const PROTOBUF_TYPE = "application/vnd.kubernetes.protobuf";
 
@@ -12,6 +11,15 @@ const FIELD_1 = 0x0a;
 const FIELD_2 = 0x12;
 const ENVELOPE = message({ raw: [2, bytes] });
 const WATCH_EVENT = message({ type: [1, word], object: [2, struct({ raw: [1, bytes] })] });
+const LIST_METADATA = message({ resourceVersion: [2, text], continue: [3, text] });
+const causes = listOf(struct({ reason: [1, text], message: [2, text] }));
+
+export const STATUS = message({
+  message: [3, text],
+  reason: [4, text],
+  details: [5, struct({ name: [1, text], kind: [3, text], causes: [4, causes], retryAfterSeconds: [5, int32] })],
+  code: [6, int32],
+});
 
 /** Yields how many bytes it wants next, and is resumed with exactly those. */
 type Reading<Result> = Generator<number, Result, Buffer>;

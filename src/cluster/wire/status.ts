@@ -4,20 +4,30 @@ import { type Duration, SECOND } from "../../model/time.js";
 import type { Answer } from "../cluster.js";
 import { ApiError } from "../errors.js";
 import { parseObject, wholeBody } from "./json.js";
-import { decodeEnveloped, isProtobuf } from "./protobuf.js";
-import { STATUS } from "./schema.js";
+import { decodeEnveloped, isProtobuf, STATUS } from "./protobuf.js";
 
-function wordsOf(status: Fields): string {
-  const message = textAt(status, "message") ?? "";
+function errorFrom(status: Fields, code: number, retryAfter: Duration | undefined, secret?: string): ApiError {
+  const messageIn = (fields: Fields): string => {
+    const message = textAt(fields, "message") ?? "";
+    return secret ? message.replaceAll(secret, "[hidden]") : message;
+  };
+  const details = fieldsAt(status, "details");
+  const causes = objectsAt(details, "causes").map((each) => ({
+    reason: textAt(each, "reason"),
+    message: messageIn(each),
+  }));
   // Only a cause names the disruption budget that forbids an eviction.
-  const budget = objectsAt(fieldsAt(status, "details"), "causes").find(({ reason }) => reason === "DisruptionBudget");
-  return budget ? `${message} ${textAt(budget, "message") ?? ""}` : message;
+  const budget = causes.find(({ reason }) => reason === "DisruptionBudget");
+  return new ApiError(code, budget ? `${messageIn(status)} ${budget.message}` : messageIn(status), retryAfter, {
+    reason: textAt(status, "reason"),
+    details: { kind: textAt(details, "kind"), name: textAt(details, "name"), causes },
+  });
 }
 
 /** The Status of a watch's ERROR event. */
 export function errorOf(status: Fields): ApiError {
   const seconds = numberAt(fieldsAt(status, "details"), "retryAfterSeconds");
-  return new ApiError(numberAt(status, "code") ?? 500, wordsOf(status), seconds && seconds * SECOND);
+  return errorFrom(status, numberAt(status, "code") ?? 500, seconds && seconds * SECOND);
 }
 
 function retryAfterIn({ "retry-after": text = "", date = "" }: IncomingHttpHeaders): Duration | undefined {
@@ -32,13 +42,14 @@ export async function refusalIn(
   headers: IncomingHttpHeaders,
   authorization: string | undefined,
 ): Promise<ApiError> {
+  const retryAfter = retryAfterIn(headers);
   const secret = authorization?.split(" ")[1];
-  let words = "";
   try {
     const body = await wholeBody(answer);
-    words = wordsOf(isProtobuf(answer) ? decodeEnveloped(body, STATUS) : parseObject(body));
+    if (isProtobuf(answer)) return errorFrom(decodeEnveloped(body, STATUS), code, retryAfter, secret);
+    const object = parseObject(body);
+    return errorFrom(object.kind === "Status" ? object : { message: object.message }, code, retryAfter, secret);
   } catch {
-    // The status code says enough.
+    return new ApiError(code, "", retryAfter);
   }
-  return new ApiError(code, secret ? words.replaceAll(secret, "[hidden]") : words, retryAfterIn(headers));
 }
