@@ -1,6 +1,6 @@
 import { DEEPEST_NESTING, nestedTooDeeply } from "../files/limits.js";
 import type { Input } from "./input.js";
-import { isKubectlMessage } from "./stray-text.js";
+import { isKubectlMessage } from "./problems.js";
 
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;

@@ -1,17 +1,96 @@
-import type { Fields } from "../model/fields.js";
+import { LARGEST_OBJECT, objectTooLarge } from "../files/limits.js";
+import { messageOf } from "../model/errors.js";
+import { type Fields, isFields } from "../model/fields.js";
 import type { Collector } from "./collector.js";
 import type { Input } from "./input.js";
-import { CLOSE_BRACKET, extentOf, OPEN_BRACE, OPEN_BRACKET } from "./json-extent.js";
-import { fieldsIn, skipCommas, takeByLayout, takeValue, textOf } from "./json-value.js";
-import type { Problems } from "./problems.js";
-import { isKubectlMessage } from "./stray-text.js";
+import {
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COMMA,
+  type Extent,
+  extentOf,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+} from "./json-extent.js";
+import { isKubectlMessage, type Problems } from "./problems.js";
+
+type Parsed = { is: "value"; value: unknown } | { is: "broken"; why: string; text: string };
+/** `unbounded` means that nothing shows where the next value starts. */
+type Taken = Parsed | { is: "cut" } | { is: "unbounded" };
+
+function parse(text: string): Parsed {
+  try {
+    return { is: "value", value: JSON.parse(text) };
+  } catch (error) {
+    // V8 goes on to quote the text, which can hold a password.
+    const why = messageOf(error).replace(/(, (\.\.\.)?"| in JSON| at position).*/s, "");
+    return { is: "broken", why: `invalid JSON (${why})`, text };
+  }
+}
+
+function fieldsIn(text: string): Fields | undefined {
+  const parsed = parse(text);
+  return parsed.is === "value" && isFields(parsed.value) ? parsed.value : undefined;
+}
+
+/** Where brackets and quotes cannot be trusted, the indentation still shows how far a value goes. */
+async function takeByIndentation(input: Input, indent: number): Promise<string> {
+  const firstLine = input.line;
+  let text = "";
+  for (let line = await input.peekLine(); line !== undefined; line = await input.peekLine()) {
+    const column = text === "" ? -1 : line.search(/\S/);
+    const closes = column === indent && line[column] === "}";
+    if (column >= 0 && column <= indent && !closes && (indent === 0 || /[{}\]`]/.test(line.charAt(column)))) break;
+    text += `${line}\n`;
+    if (text.length > LARGEST_OBJECT) throw objectTooLarge(firstLine);
+    input.skipLine();
+    if (closes) break;
+  }
+  return text.trimEnd().replace(/,$/, "");
+}
+
+function textOf(input: Input, { length, hasMessages }: Extent, problems: Problems): string {
+  const text = input.text(length);
+  if (!hasMessages) return text;
+  const lines = text.split("\n");
+  for (const [at, line] of lines.entries()) if (isKubectlMessage(line)) problems.strayText(input.line + at, line);
+  return lines.filter((line) => !isKubectlMessage(line)).join("\n");
+}
+
+async function takeValue(input: Input, extent: Extent, problems: Problems): Promise<Taken> {
+  const { endsAt, length, newlines } = extent;
+  const { indent } = input;
+  if (endsAt === "close") {
+    const text = textOf(input, extent, problems);
+    input.skip(length, newlines);
+    const closesDeeper = indent !== undefined && newlines > 0 && text.length - text.lastIndexOf("\n") - 2 > indent;
+    // If the object goes on after a brace that is indented too far, an opening one is missing.
+    const next = closesDeeper ? await skipCommas(input) : undefined;
+    if (!closesDeeper || (next !== QUOTE && next !== CLOSE_BRACE) || (input.indent ?? -1) < indent) return parse(text);
+    await takeByIndentation(input, indent);
+    return { is: "broken", why: "invalid JSON (its brackets do not match)", text };
+  }
+  if (indent === undefined) {
+    if (endsAt === "fault") return { is: "unbounded" };
+    input.skip(length, newlines);
+    return { is: "cut" };
+  }
+  const parsed = parse(await takeByIndentation(input, indent));
+  return endsAt === "end-of-input" && (await input.skipSpace()) === undefined ? { is: "cut" } : parsed;
+}
+
+async function skipCommas(input: Input): Promise<number | undefined> {
+  while ((await input.skipSpace()) === COMMA) input.skip(1);
+  return input.bytes[input.at];
+}
 
 /** Reads up to and including the closing bracket. */
 async function readItems(
   input: Input,
   take: (item: unknown, line: number) => void,
   problems: Problems,
-): Promise<"closed" | "cut" | "adrift"> {
+): Promise<"closed" | "cut" | "unbounded"> {
   for (let next = await skipCommas(input); next !== CLOSE_BRACKET; next = await skipCommas(input)) {
     if (next === undefined) return "cut";
     const { line, indent } = input;
@@ -24,12 +103,12 @@ async function readItems(
       } else if (isKubectlMessage(start)) {
         problems.strayText(line, (await input.peekLine()) ?? "");
         input.skipLine();
-      } else if (indent) problems.unparsable(line, "invalid JSON", await takeByLayout(input, indent));
-      else return "adrift";
+      } else if (indent) problems.unparsable(line, "invalid JSON", await takeByIndentation(input, indent));
+      else return "unbounded";
       continue;
     }
     const taken = await takeValue(input, await extentOf(input, "item"), problems);
-    if (taken.is === "cut" || taken.is === "adrift") return taken.is;
+    if (taken.is === "cut" || taken.is === "unbounded") return taken.is;
     if (taken.is === "broken") problems.unparsable(line, taken.why, taken.text);
     else take(taken.value, line);
   }
@@ -49,11 +128,11 @@ async function readList(input: Input, head: Fields | undefined, indent: number, 
     tail =
       endsAt === "close" ? fieldsIn(`{"items":[]${textOf(input, extent, problems)}`.replace(/,\s*}$/, "}")) : undefined;
     if (tail || endsAt === "end-of-input") input.skip(length, newlines);
-    if (!tail) ending = endsAt === "end-of-input" ? "cut" : "adrift";
+    if (!tail) ending = endsAt === "end-of-input" ? "cut" : "unbounded";
   }
   list.end(tail, input.line);
   if (ending === "cut") problems.cutShort(input.line);
-  if (ending === "adrift") await skipRest(input, indent, problems);
+  if (ending === "unbounded") await skipRest(input, indent, problems);
 }
 
 async function skipRest(input: Input, indent: number, problems: Problems): Promise<void> {
@@ -84,7 +163,7 @@ export async function readJson(input: Input, collector: Collector): Promise<void
   const taken = await takeValue(input, extent, problems);
   if (taken.is === "broken") problems.unparsable(line, taken.why, taken.text);
   else if (taken.is === "cut") problems.cutShort(input.line);
-  else if (taken.is === "adrift") await skipRest(input, indent, problems);
+  else if (taken.is === "unbounded") await skipRest(input, indent, problems);
   else collector.document(taken.value, line);
   // Objects copied out of a list keep their commas.
   await skipCommas(input);

@@ -1,26 +1,56 @@
 import { isFence, isPrompt } from "../files/pasted.js";
 import { UserError } from "../model/errors.js";
 import { counted, printable } from "../model/text.js";
-import type { DumpSink } from "./sink.js";
-import {
-  identify,
-  isKubectlError,
-  isKubectlMessage,
-  looksLikeData,
-  RIGHT_COMMAND,
-  wrongFormatOf,
-} from "./stray-text.js";
+import type { DumpSink } from "./read.js";
+
+export const RIGHT_COMMAND = "kubectl get pods,jobs,namespaces -A -o json";
+
+const KUBECTL_ERROR =
+  /^(Error from server|error: |Error: |Unable to connect to the server|The connection to the server )/;
+const KUBECTL_WARNING =
+  /^((Warning|WARNING|warning): |[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ |Flag --\S+ has been deprecated|Cluster info dumped to )/;
+
+/** Prose around a dump is harmless, but a line like this may be what is left of an object. */
+const LOOKS_LIKE_DATA = /[{}]|":|^\]|^[\w./-]+:\s*\S/;
+const WRONG_FORMATS: readonly (readonly [RegExp, string])[] = [
+  [/^<(!doctype|html|head|body|\?xml|!--)/i, "this is HTML or XML, perhaps a login or error page"],
+  [/^Name:\s+\S+$/, "this is the output of kubectl describe"],
+  [/^(NAMESPACE|NAME|LAST SEEN)(\s{2,}|\t|$)|^(\S+\s+){1,2}\d+\/\d+\s+[A-Z]/, "this is kubectl's table output"],
+  [/^No resources found/, "this is kubectl's table output, with no rows"],
+  [/^(pod|job\.batch|namespace)\/[\w.-]+$/, "this is a list of names"],
+];
+
+/** `2>&1` mixes these into the output. */
+export function isKubectlMessage(line: string): boolean {
+  return KUBECTL_WARNING.test(line) || KUBECTL_ERROR.test(line);
+}
+
+function wrongFormatOf(line: string): string | undefined {
+  if (line.startsWith("\x1b[")) return "this has a terminal's colour codes in it";
+  return WRONG_FORMATS.find(([pattern]) => pattern.test(line))?.[1];
+}
+
+/** A best guess at what an object that does not parse was, from its text. */
+function identify(text: string): { kind: string | undefined; name: string | undefined } {
+  const [head = "", metadata, ...others] = text.split(/(?<=^|[\s"{])metadata"? ?:/, 3);
+  const kind = others.length === 0 ? /\bkind"? ?: ?"?(\w+)"?\s*[,\n]/.exec(head)?.[1] : undefined;
+  const [, name, namespace] =
+    /[\s"]name"? ?: ?"?([\w.-]+)"?,?\s*"?namespace"? ?: ?"?([\w-]+)/.exec(metadata ?? "") ??
+    /[\s"]name"? ?: ?"?([\w.-]+)/.exec(metadata ?? "") ??
+    [];
+  return { kind, name: namespace ? `${namespace}/${name}` : name };
+}
 
 /** Nothing in the file could be read. */
-export class NoDump extends UserError {}
+export class NotADump extends UserError {}
 
-const MOST_NAMED = 100;
-const MOST_LINES_BEFORE_A_DUMP = 1000;
-const LONGEST_MESSAGE = 400;
+const MAX_WARNINGS = 100;
+const MAX_LEADING_LINES = 1000;
+const MAX_MESSAGE_LENGTH = 400;
 
 /** What went wrong in one file. Warnings wait until it has proved to be a dump, so that a wrong file gets one line. */
 export class Problems {
-  private proof: "none" | "empty-list" | "object" = "none";
+  private seen: "none" | "empty-list" | "object" = "none";
   private waiting: string[] = [];
   private count = 0;
   private strayLines = 0;
@@ -35,13 +65,13 @@ export class Problems {
   ) {}
 
   sawObject(): void {
-    if (this.proof === "object") return;
-    this.proof = "object";
-    this.release();
+    if (this.seen === "object") return;
+    this.seen = "object";
+    this.flush();
   }
 
   sawWholeList(): void {
-    if (this.proof === "none") this.proof = "empty-list";
+    if (this.seen === "none") this.seen = "empty-list";
   }
 
   lost(line: number, why: string, kind: string | undefined): void {
@@ -71,13 +101,13 @@ export class Problems {
   }
 
   strayText(line: number, whole: string): void {
-    const text = whole.slice(0, LONGEST_MESSAGE).trim();
-    if (this.proof === "none" && ++this.strayLines > MOST_LINES_BEFORE_A_DUMP) throw this.noDump();
-    if (isKubectlError(text)) this.requestFailed(line, text);
+    const text = whole.slice(0, MAX_MESSAGE_LENGTH).trim();
+    if (this.seen === "none" && ++this.strayLines > MAX_LEADING_LINES) throw this.notADump();
+    if (KUBECTL_ERROR.test(text)) this.requestFailed(line, text);
     else if (!(isKubectlMessage(text) || isFence(text) || isPrompt(text))) {
       const format = wrongFormatOf(text);
       if (format) this.otherFormat(line, format);
-      else if (looksLikeData(text)) this.sink.lost?.(undefined);
+      else if (LOOKS_LIKE_DATA.test(text)) this.sink.lost?.(undefined);
       if (!format && line > this.lastStrayLine + 1) this.warn(line, "skipped text that is neither JSON nor YAML");
       this.lastStrayLine = line;
     }
@@ -85,28 +115,28 @@ export class Problems {
 
   /** Throws unless the file was a dump. */
   finish(): void {
-    if (this.proof === "none" || (this.proof === "empty-list" && this.failure)) throw this.noDump();
-    this.release();
-    if (this.count > MOST_NAMED) this.say(`and ${counted(this.count - MOST_NAMED, "more problem")}`);
+    if (this.seen === "none" || (this.seen === "empty-list" && this.failure)) throw this.notADump();
+    this.flush();
+    if (this.count > MAX_WARNINGS) this.say(`and ${counted(this.count - MAX_WARNINGS, "more problem")}`);
   }
 
-  private noDump(): NoDump {
+  private notADump(): NotADump {
     const otherwise = this.strayLines > 0 ? "holds no JSON or YAML" : "is empty";
     const cause = this.failure ?? this.wrongFormat ?? this.firstLoss ?? otherwise;
-    return new NoDump(`${cause.slice(0, LONGEST_MESSAGE)}; make a dump with: ${RIGHT_COMMAND}`);
+    return new NotADump(`${cause.slice(0, MAX_MESSAGE_LENGTH)}; make a dump with: ${RIGHT_COMMAND}`);
   }
 
   private warn(line: number, why: string): void {
-    if (++this.count <= MOST_NAMED) this.waiting.push(`line ${line}: ${why}`);
-    if (this.proof === "object") this.release();
-    else if (this.count > MOST_LINES_BEFORE_A_DUMP) throw this.noDump();
+    if (++this.count <= MAX_WARNINGS) this.waiting.push(`line ${line}: ${why}`);
+    if (this.seen === "object") this.flush();
+    else if (this.count > MAX_LEADING_LINES) throw this.notADump();
   }
 
-  private release(): void {
+  private flush(): void {
     for (const message of this.waiting.splice(0)) this.say(message);
   }
 
   private say(message: string): void {
-    this.sink.warn(printable(`${this.file}: ${message.slice(0, LONGEST_MESSAGE)}`));
+    this.sink.warn(printable(`${this.file}: ${message.slice(0, MAX_MESSAGE_LENGTH)}`));
   }
 }

@@ -1,8 +1,7 @@
 import { LARGEST_OBJECT, objectTooLarge } from "../files/limits.js";
 import { isFence, isPrompt, withPlainSpaces } from "../files/pasted.js";
 import type { Input } from "./input.js";
-import type { Problems } from "./problems.js";
-import { isKubectlMessage } from "./stray-text.js";
+import { isKubectlMessage, type Problems } from "./problems.js";
 
 /** A part of a document that parses by itself. A document with no list in block style is all `head`. */
 export interface Piece {
@@ -15,7 +14,7 @@ const KEY = /^["']?([\w./<-]+)["']? *:(\s|$)/;
 const ITEM = /^-(\s|$)/;
 const ITEMS_KEY = /^["']?items["']? *:\s*(#|$)/;
 const LIST_KEYS = ["apiVersion", "kind", "metadata", "items"];
-const MOST_MISFITS = 20;
+const MAX_STRAY_LINES = 20;
 const BOUNDARY = /^((---|\.\.\.)(\s|$)|==== START logs |\{|\ufeff)/;
 
 /** Cuts the document that starts here at its items, by indentation alone, and stops before whatever follows it. */
@@ -28,10 +27,10 @@ export async function* piecesOf(input: Input, problems: Problems): AsyncGenerato
   let itemsMayStart = true;
   let isFlow = false;
   // Lines at the margin that fit nowhere. They belong to the piece if it goes on after them.
-  let misfits: [line: number, text: string][] = [];
-  const dropMisfits = (): void => {
-    for (const [line, text] of misfits) problems.strayText(line, text);
-    misfits = [];
+  let strays: [line: number, text: string][] = [];
+  const reportStrays = (): void => {
+    for (const [line, text] of strays) problems.strayText(line, text);
+    strays = [];
   };
 
   for (let raw = await input.peekLine(); raw !== undefined; input.skipLine(), raw = await input.peekLine()) {
@@ -46,7 +45,7 @@ export async function* piecesOf(input: Input, problems: Problems): AsyncGenerato
     if (isFirst) isFlow = /^[{[]/.test(content);
 
     if (content !== "" && (itemsMayStart || (piece.is === "item" && column === itemColumn)) && ITEM.test(content)) {
-      dropMisfits();
+      reportStrays();
       yield piece;
       piece = { is: "item", line: input.line, text: "" };
       itemColumn = column;
@@ -59,10 +58,10 @@ export async function* piecesOf(input: Input, problems: Problems): AsyncGenerato
       if (column < margin && (key || ITEM.test(content))) break;
       const fits = isFlow || (piece.is === "item" ? LIST_KEYS.includes(key ?? "") : key || ITEM.test(content));
       if (!fits && !isFirst) {
-        if (misfits.push([input.line, line]) > MOST_MISFITS) break;
+        if (strays.push([input.line, line]) > MAX_STRAY_LINES) break;
         continue;
       }
-      dropMisfits();
+      reportStrays();
       if (key) keys.add(key);
       if (piece.is === "item") {
         yield piece;
@@ -71,11 +70,11 @@ export async function* piecesOf(input: Input, problems: Problems): AsyncGenerato
       itemsMayStart = piece.is === "head" && ITEMS_KEY.test(content);
     } else if (content !== "") {
       itemsMayStart = false;
-      for (const [, text] of misfits.splice(0)) piece.text += `${text}\n`;
+      for (const [, text] of strays.splice(0)) piece.text += `${text}\n`;
     }
     piece.text += `${line}\n`;
     if (piece.text.length > LARGEST_OBJECT) throw objectTooLarge(piece.line);
   }
   yield piece;
-  dropMisfits();
+  reportStrays();
 }

@@ -1,10 +1,56 @@
+import { formatSize, LARGEST_OBJECT } from "../files/limits.js";
 import { type ParsedYaml, parseYaml } from "../files/yaml.js";
+import { UserError } from "../model/errors.js";
 import { type Fields, isFields } from "../model/fields.js";
 import type { Collector } from "./collector.js";
 import type { Input } from "./input.js";
 import type { Problems } from "./problems.js";
-import { itemParser } from "./yaml-anchors.js";
 import { type Piece, piecesOf } from "./yaml-pieces.js";
+
+const ANCHOR = /(?<=[:,[-] |\[)&([\w.-]+)/g;
+const ALIAS = /(?<=[\s,[])\*([\w.-]+)/g;
+const MAX_REPARSED = 4 * LARGEST_OBJECT;
+
+/**
+ * Parses a list's items one by one. An item can have an alias to an anchor in an earlier one, as PyYAML writes them:
+ * it is then parsed again, together with the items that it needs.
+ */
+function itemParser(head: Piece): (item: Piece) => ParsedYaml {
+  const definedIn = new Map<string, Piece>();
+  let cost = 0;
+
+  const charge = (text: string, line: number): void => {
+    cost += text.length;
+    if (cost <= MAX_REPARSED) return;
+    throw new UserError(
+      `line ${line}: YAML aliases between items repeat more than the limit of ${formatSize(MAX_REPARSED)}`,
+    );
+  };
+
+  const parseWithAnchors = (item: Piece): ParsedYaml => {
+    const needed = new Set([item]);
+    for (const { text } of needed) {
+      for (const [, name = ""] of text.matchAll(ALIAS)) needed.add(definedIn.get(name) ?? item);
+    }
+    const texts = [head, ...[...needed].sort((a, b) => a.line - b.line)].map(({ text }) => text);
+    const text = texts.join("");
+    charge(text, item.line);
+    const parsed = parseYaml(text, item.line - texts.slice(0, -1).join("").split("\n").length + 1);
+    if (parsed.is === "broken") return parsed;
+    const [list] = parsed.documents;
+    const items = isFields(list) ? list.items : list;
+    return { is: "parsed", documents: [Array.isArray(items) ? items.slice(-1) : []] };
+  };
+
+  return (item) => {
+    let parsed = parseYaml(item.text, item.line);
+    if (parsed.is === "broken" && parsed.why.includes("unidentified alias")) parsed = parseWithAnchors(item);
+    const anchors = parsed.is === "parsed" && item.text.includes("&") ? [...item.text.matchAll(ANCHOR)] : [];
+    if (anchors.length > 0) charge(item.text, item.line);
+    for (const [, name = ""] of anchors) definedIn.set(name, item);
+    return parsed;
+  };
+}
 
 /** Undefined if the piece is broken, which is then reported. */
 function valueIn(piece: Piece, parsed: ParsedYaml, problems: Problems): unknown {
@@ -23,7 +69,7 @@ function fieldsIn(piece: Piece, problems: Problems): Fields {
 }
 
 /** YAML has no closing bracket, but the API server gives every pod a phase and every Job a status, near the end. */
-function lacksItsEnd(value: unknown): boolean {
+function isTruncated(value: unknown): boolean {
   if (!isFields(value)) return false;
   const { kind, metadata, spec, status, object } = value;
   if (isFields(object) && kind === undefined) return value.type === undefined;
@@ -54,7 +100,7 @@ async function readList(
   // kubectl writes a list's kind after its items.
   const kind = before.kind ?? after?.kind;
   const lacksKind = before.apiVersion !== undefined && !(typeof kind === "string" && /List$/i.test(kind));
-  const isCut = lacksKind || (lacksItsEnd(last.value) && (await input.skipSpace()) === undefined);
+  const isCut = lacksKind || (isTruncated(last.value) && (await input.skipSpace()) === undefined);
   if (!isCut && last.value !== undefined) list.item(last.value, last.line);
   list.end(isCut ? undefined : (after ?? {}), last.line);
   if (isCut) problems.cutShort(last.line);
@@ -70,6 +116,6 @@ export async function readYaml(input: Input, collector: Collector): Promise<void
   if (!head) return;
   if (firstItem) return readList(head, firstItem, pieces, input, collector);
   const value = valueIn(head, parseYaml(head.text, head.line), problems);
-  if (lacksItsEnd(value) && (await input.skipSpace()) === undefined) problems.cutShort(head.line);
+  if (isTruncated(value) && (await input.skipSpace()) === undefined) problems.cutShort(head.line);
   else if (value !== undefined) collector.document(value, head.line);
 }

@@ -8,7 +8,7 @@ const ADVICE: Readonly<Record<Reason, string>> = {
   NodeNotReady:
     "Bring the node back. Only once it is surely off, delete the Node or taint it node.kubernetes.io/out-of-service; a forced delete can leave the pod running twice.",
   FinalizerHeld:
-    "See why the finalizer's controller is not at work. Remove the finalizer by hand only if that controller is gone for good.",
+    "See why the finalizer's controller is not running. Remove the finalizer by hand only if that controller is gone for good.",
   Terminating:
     "Read the kubelet's log on its node, for a container that will not stop or a volume that will not unmount.",
   CrashLoop: "Read the log of the last run, and fix the cause or roll back; a new pod would fail the same way.",
@@ -16,7 +16,7 @@ const ADVICE: Readonly<Record<Reason, string>> = {
   Succeeded: ENDED_MAIN,
   Failed: ENDED_MAIN,
   Unconfirmed:
-    "See whether the remaining containers are still at work. If they are sidecars, list them in the configuration, or name the mains in the annotation kube-limbo/main-containers.",
+    "See whether the remaining containers are still working. If they are sidecars, list them in the configuration, or name the mains in the annotation kube-limbo/main-containers.",
   InitRunning: "Read the init container's log to see what it waits for.",
   Unschedulable: "Add capacity, or change the requests, selectors or tolerations that the scheduler names.",
   ImagePull: "Correct the image's name, push the image, or give the pod a pull secret.",

@@ -1,7 +1,7 @@
 import { printable } from "../model/text.js";
 
 const GAP = "   ";
-const NARROWEST_USEFUL_CELL = 60;
+const MIN_LAST_COLUMN_WIDTH = 60;
 const STYLES = { bold: "1", dim: "2", red: "31", green: "32", yellow: "33" } as const;
 
 export type Style = keyof typeof STYLES;
@@ -26,12 +26,12 @@ export function alignColumns(header: readonly string[], rows: readonly (readonly
     })),
   );
   const widths = header.map((_, column) =>
-    table.reduce((most, row) => Math.max(most, row[column]?.text.length ?? 0), 0),
+    table.reduce((widest, row) => Math.max(widest, row[column]?.text.length ?? 0), 0),
   );
   const last = header.length - 1;
   const room = (screen.width ?? 0) - widths.slice(0, last).reduce((sum, width) => sum + width + GAP.length, 0);
   const cutToFit = (text: string): string =>
-    room >= NARROWEST_USEFUL_CELL && text.length > room ? `${text.slice(0, room - 3)}...` : text;
+    room >= MIN_LAST_COLUMN_WIDTH && text.length > room ? `${text.slice(0, room - 3)}...` : text;
   return table.map((row) =>
     row
       .map(({ text, style }, column) => {

@@ -4,13 +4,13 @@ import type { Evidence } from "../model/evidence.js";
 import type { Verdict } from "../model/finding.js";
 import { type ClusterEvent, type Container, keyOf } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
-import { printable } from "../model/text.js";
+import { counted, printable } from "../model/text.js";
 import { formatDuration, formatTimestamp, MINUTE, SECOND, type Timestamp } from "../model/time.js";
 import { adviceFor } from "./advice.js";
 import type { Explanation } from "./explanation.js";
-import { ownerText } from "./table.js";
+import { ownerText } from "./view.js";
 
-const MOST_EVENTS = 10;
+const MAX_EVENTS = 10;
 const LABEL_WIDTH = 12;
 
 /** A labelled paragraph, as `kubectl describe` lays one out. */
@@ -18,7 +18,7 @@ function section(label: string, lines: readonly string[]): string[] {
   return lines.map((line, index) => (index === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH) + printable(line));
 }
 
-/** Rounded up: what is 2m59s away is not due in 2m. */
+/** Rounds up, so that a time 2m59s away does not read as "in 2m". */
 function timeUntil(time: Timestamp, now: Timestamp): string {
   const unit = time - now > 2 * MINUTE ? MINUTE : SECOND;
   return formatDuration(Math.ceil((time - now) / unit) * unit);
@@ -50,16 +50,24 @@ function describeContainer({ name, type, state, restarts }: Container): string {
   return `${name}: ${status}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
 }
 
-/** Warnings tell the cause; where there is none, the newest Events tell what is going on. */
+/** Shows the warnings, which name the cause. If there are none, it shows the newest Events. */
 function describeEvents(events: readonly ClusterEvent[], now: Timestamp): string[] {
   const warnings = events.filter(({ type }) => type !== "Normal");
   return (warnings.length > 0 ? warnings : events)
     .toSorted((a, b) => (a.lastSeenAt ?? 0) - (b.lastSeenAt ?? 0))
-    .slice(-MOST_EVENTS)
+    .slice(-MAX_EVENTS)
     .map(({ reason, message, count, lastSeenAt }) => {
       const age = lastSeenAt === undefined ? "" : `${formatDuration(now - lastSeenAt)} ago, `;
       return `${age}${reason}${count > 1 ? ` (x${count})` : ""}: ${message}`;
     });
+}
+
+function describeGuards(guards: Explanation["guards"]): string[] {
+  const refusals = guards.flatMap(({ guard, why }) => (why === undefined ? [] : `${guard}  REFUSES: ${why}`));
+  const passed = guards.length - refusals.length;
+  return passed === 0
+    ? refusals
+    : [...refusals, `${counted(passed, refusals.length > 0 ? "other check" : "check")} passed`];
 }
 
 export function explanationText(
@@ -85,10 +93,7 @@ export function explanationText(
       "Mode",
       plan?.is === "remedy" ? [`${modeIn(config.remediation, object.namespace)}, by this configuration`] : [],
     ),
-    ...section(
-      "Guards",
-      guards.map(({ guard, why }) => `${guard.padEnd(20)}${why === undefined ? "passes" : `REFUSES: ${why}`}`),
-    ),
+    ...section("Guards", describeGuards(guards)),
     ...section("To look", look),
     ...section("By hand", act),
     ...section("Notes", notes),

@@ -1,6 +1,8 @@
-import type { Condition, Owner, Reason } from "../model/finding.js";
+import { type Condition, type Owner, ownerKeyOf, type Reason } from "../model/finding.js";
+import { occupiesNode } from "../model/objects.js";
 import { type Action, actionOf, type PlannedFinding } from "../model/remediation.js";
-import { formatTimestamp } from "../model/time.js";
+import { counted } from "../model/text.js";
+import { formatTimestamp, type Timestamp } from "../model/time.js";
 import { adviceFor } from "./advice.js";
 
 /** A finding in `scan -o json` and `/api/findings`. Fields are only ever added. */
@@ -45,4 +47,49 @@ export function sorted(findings: Iterable<PlannedFinding>): PlannedFinding[] {
     ({ finding: { object: a } }, { finding: { object: b } }) =>
       compare(a.namespace, b.namespace) || compare(b.kind, a.kind) || compare(a.name, b.name),
   );
+}
+
+export function ownerText({ kind, name }: Owner): string {
+  return `${kind}/${name}`;
+}
+
+export interface OwnerSummary {
+  namespace: string;
+  owner: Owner;
+  findings: PlannedFinding[];
+  pods: number;
+  jobs: number;
+  oldestSince: Timestamp;
+  /** Requests of the pods that occupy a node. */
+  cpuCores: number;
+  memoryBytes: number;
+}
+
+/** The owner with the most pods comes first. */
+export function summarizeByOwner(findings: Iterable<PlannedFinding>): OwnerSummary[] {
+  const summaries = new Map<string, OwnerSummary>();
+  for (const planned of findings) {
+    const { object, owner, since } = planned.finding;
+    const key = ownerKeyOf(planned.finding);
+    const { namespace } = object;
+    let summary = summaries.get(key);
+    if (!summary) {
+      summary = { namespace, owner, findings: [], pods: 0, jobs: 0, oldestSince: since, cpuCores: 0, memoryBytes: 0 };
+      summaries.set(key, summary);
+    }
+    summary.findings.push(planned);
+    summary.oldestSince = Math.min(summary.oldestSince, since);
+    summary[object.kind === "Pod" ? "pods" : "jobs"]++;
+    if (object.kind === "Job" || !occupiesNode(object)) continue;
+    summary.cpuCores += object.cpuCores;
+    summary.memoryBytes += object.memoryBytes;
+  }
+  return [...summaries.values()].sort((a, b) => b.pods - a.pods || a.oldestSince - b.oldestSince);
+}
+
+/** For example "3 pods and 1 Job". */
+export function totalsText(summaries: readonly OwnerSummary[]): string {
+  const pods = summaries.reduce((sum, summary) => sum + summary.pods, 0);
+  const jobs = summaries.reduce((sum, summary) => sum + summary.jobs, 0);
+  return [pods > 0 && counted(pods, "pod"), jobs > 0 && counted(jobs, "Job")].filter(Boolean).join(" and ");
 }

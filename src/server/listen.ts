@@ -7,8 +7,8 @@ import { messageOf, UserError } from "../model/errors.js";
 import type { Log } from "../model/log.js";
 import { SECOND } from "../model/time.js";
 
-const CERTIFICATE_CHECK = 10 * SECOND;
-const TIME_TO_ANSWER = 2 * SECOND;
+const CERTIFICATE_CHECK_INTERVAL = 10 * SECOND;
+const CLOSE_TIMEOUT = 2 * SECOND;
 
 export interface Address {
   /** Undefined means every interface. */
@@ -34,7 +34,7 @@ async function tlsServer(app: RequestListener, { certFile, keyFile }: TlsFiles, 
     cert: await readFile(certFile, "utf8"),
     key: await readFile(keyFile, "utf8"),
   });
-  const complaint = (error: unknown): string => `cannot serve TLS with ${certFile} and ${keyFile}: ${messageOf(error)}`;
+  const failure = (error: unknown): string => `cannot serve TLS with ${certFile} and ${keyFile}: ${messageOf(error)}`;
   try {
     let inUse = await read();
     if (!inUse.cert || !inUse.key) throw new Error("a file is empty");
@@ -45,11 +45,11 @@ async function tlsServer(app: RequestListener, { certFile, keyFile }: TlsFiles, 
       server.setSecureContext(found);
       inUse = found;
     };
-    const timer = setInterval(() => renew().catch((error) => log.warn({}, complaint(error))), CERTIFICATE_CHECK);
+    const timer = setInterval(() => renew().catch((error) => log.warn({}, failure(error))), CERTIFICATE_CHECK_INTERVAL);
     timer.unref();
     return server.on("close", () => clearInterval(timer));
   } catch (error) {
-    throw new UserError(complaint(error));
+    throw new UserError(failure(error));
   }
 }
 
@@ -70,8 +70,8 @@ export async function listen(
   return {
     url: `${tls ? "https" : "http"}://${host}:${bound.port}`,
     close: async () => {
-      const timer = setTimeout(() => server.closeAllConnections(), TIME_TO_ANSWER);
-      await new Promise((resolve) => server.close(resolve));
+      const timer = setTimeout(() => server.closeAllConnections(), CLOSE_TIMEOUT);
+      await once(server.close(), "close");
       clearTimeout(timer);
     },
   };

@@ -1,9 +1,14 @@
+import { pipeline } from "node:stream/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import express, { type Router } from "express";
-import { type Board, findingsMatching } from "../report/board.js";
-import { sendFindings } from "./page/api.js";
+import type { PlannedFinding } from "../model/remediation.js";
+import { escapeUnprintable } from "../model/text.js";
+import type { PageSource } from "../report/page-context.js";
+import { findingsMatching, queryOf } from "../report/page-query.js";
+import { sorted, viewOf } from "../report/view.js";
 import { CONTENT_SECURITY_POLICY, renderPage } from "./page/document.js";
-import { queryOf } from "./page/query.js";
 
+const FINDINGS_PER_CHUNK = 500;
 const HEADERS = {
   "Content-Security-Policy": CONTENT_SECURITY_POLICY,
   "X-Content-Type-Options": "nosniff",
@@ -11,16 +16,34 @@ const HEADERS = {
   "Cache-Control": "no-store",
 };
 
-export function pageRouter(board: Board): Router {
+/** Yields to the event loop between chunks, so that a long list does not hold up probes and scrapes. */
+export async function* jsonChunks(findings: PlannedFinding[]): AsyncGenerator<string> {
+  const inOrder = sorted(findings);
+  yield '{"findings":[';
+  for (let start = 0; start < inOrder.length; start += FINDINGS_PER_CHUNK) {
+    await nextTurn();
+    const list = JSON.stringify(inOrder.slice(start, start + FINDINGS_PER_CHUNK).map(viewOf));
+    yield (start > 0 ? "," : "") + escapeUnprintable(list.slice(1, -1));
+  }
+  yield "]}\n";
+}
+
+export function pageRouter(source: PageSource): Router {
   return express
     .Router()
     .get("/", (request, response) => {
-      const page = renderPage(board, queryOf(request.url));
-      response.set(HEADERS).type("html").send(page);
+      response
+        .set(HEADERS)
+        .type("html")
+        .send(renderPage(source, queryOf(request.url)));
     })
     .get("/api/findings", async (request, response) => {
       response.set(HEADERS);
-      if (board.store.ready) await sendFindings(findingsMatching(board, queryOf(request.url).filters), response);
-      else response.status(503).json({ error: "the cluster has not been read yet" });
+      if (!source.store.ready) return void response.status(503).json({ error: "the cluster has not been read yet" });
+      const chunks = jsonChunks(findingsMatching(source, queryOf(request.url).filters));
+      await pipeline(chunks, response.type("json")).catch((error: NodeJS.ErrnoException) => {
+        // A reader may leave early, as `curl | head` does.
+        if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
+      });
     });
 }

@@ -3,13 +3,12 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { resolveConfig } from "../../src/config/resolve.js";
 import { sourcesOf } from "../../src/model/feed.js";
 import { slimPod } from "../../src/model/slim.js";
+import { linkTo, queryOf } from "../../src/report/page-query.js";
 import { sorted, viewOf } from "../../src/report/view.js";
 import { appOf } from "../../src/server/app.js";
 import { listen } from "../../src/server/listen.js";
-import { piecesOf } from "../../src/server/page/api.js";
 import { html } from "../../src/server/page/html.js";
-import { linkTo, queryOf } from "../../src/server/page/query.js";
-import { pageRouter } from "../../src/server/page.js";
+import { jsonChunks, pageRouter } from "../../src/server/page.js";
 import { OwnerTable } from "../../src/state/owners.js";
 import { Store } from "../../src/state/store.js";
 
@@ -93,7 +92,7 @@ describe("remediation", () => {
   const settings = { remediation: { mode: "enforce", enforceNamespaces: ["a"] } };
   const pods = [unpullable("a", "load"), unpullable("b", "load")];
 
-  test("a plan says when it is only rehearsed", async () => {
+  test("a plan says when it is only a dry run", async () => {
     const { text } = await serve(pods, { settings });
     expect(await text()).toContain("enforce (in a; dry run elsewhere)");
     expect(await text("?namespace=a")).toContain("Plan: delete-pod (the default) Advice");
@@ -174,7 +173,7 @@ describe("a long list in JSON", () => {
     const findings = [...(await serve(pods(3001))).store.findings()];
     const pieces = [];
     let otherWorkRan = true;
-    for await (const piece of piecesOf(findings)) {
+    for await (const piece of jsonChunks(findings)) {
       if (piece.includes('"uid"')) expect(otherWorkRan).toBe(true);
       pieces.push(piece);
       otherWorkRan = false;

@@ -1,17 +1,13 @@
 import { createHash } from "node:crypto";
 import { counted } from "../../model/text.js";
 import { formatTimestamp } from "../../model/time.js";
-import { type Board, explainerOf, findingsMatching, matches } from "../../report/board.js";
-import { actionsSection } from "./actions.js";
-import { nothingToShow } from "./empty.js";
+import { contextOf, type PageSource } from "../../report/page-context.js";
+import { findingsMatching, linkTo, matches, type Query } from "../../report/page-query.js";
+import { SCRIPT, STYLE } from "./assets.js";
 import { conditionTiles, filterChips, filterForm } from "./filters.js";
-import type { Scene } from "./finding.js";
 import { type Html, html } from "./html.js";
 import { ownersSection } from "./owners.js";
-import { linkTo, type Query } from "./query.js";
-import { SCRIPT } from "./script.js";
-import { doubtAbout, statusSection } from "./status.js";
-import { STYLE } from "./style.js";
+import { actionsSection, dataWarning, nothingToShow, statusSection } from "./status.js";
 
 function hashOf({ source }: Html): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
@@ -28,26 +24,22 @@ export const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
-export function renderPage(board: Board, query: Query): string {
-  const { store, owners, dumps, version } = board;
-  const { filters } = query;
+export function renderPage(source: PageSource, query: Query): string {
+  const context = contextOf(source, query);
+  const { store, owners, dumps, version, filters, status, now } = context;
   const { clusterName } = store.config;
-  const now = store.clock();
-  const status = board.status();
-  const doubt = doubtAbout(board);
-  const stale = store.freshness.whyStale() !== undefined;
-  const scene: Scene = { board, status, filters, now, stale, explain: explainerOf(board, now) };
+  const warning = dataWarning(context);
   // The tiles switch between conditions, so they count what each would show.
-  const ofAnyCondition = findingsMatching(board, { ...filters, condition: undefined, reason: undefined });
+  const ofAnyCondition = findingsMatching(source, { ...filters, condition: undefined, reason: undefined });
   const findings = ofAnyCondition.filter(({ finding }) => matches(finding, filters, owners));
-  const title = [doubt ? `Data ${doubt.label}` : counted(findings.length, "finding"), clusterName, "kube-limbo"];
+  const title = [warning ? `Data ${warning.label}` : counted(findings.length, "finding"), clusterName, "kube-limbo"];
   const reload = html`<a href="${linkTo(filters, query.page)}">Reload</a>`;
   const toActions = store.ready && status.recent.length > 0 && html` · <a href="#actions">Recent actions</a>`;
   const body =
     store.ready &&
     html`${filterChips(filters)}${conditionTiles(ofAnyCondition, filters)}${filterForm(filters)}
-      ${findings.length > 0 ? ownersSection(findings, query, scene) : nothingToShow(board, filters, doubt)}
-      ${actionsSection(scene)}`;
+      ${findings.length > 0 ? ownersSection(findings, context) : nothingToShow(context, warning)}
+      ${actionsSection(context)}`;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title.filter(Boolean).join(" · ")}</title><link rel="icon" href="data:,"><style>${STYLE}</style></head>
@@ -56,7 +48,7 @@ export function renderPage(board: Board, query: Query): string {
   <p>As of ${formatTimestamp(now)} · ${reload}${toActions}</p></header>
 <main>
   ${!dumps && html`<p id="aged" class="banner warn" hidden>This page is more than 5 minutes old. ${reload}</p>`}
-  ${statusSection(board, status, doubt, now)}${body}
+  ${statusSection(context, warning)}${body}
 </main>
 <footer><span>kube-limbo ${version}</span>
   <span>Commands use your current kubectl context.</span>

@@ -1,9 +1,8 @@
 import { CONDITIONS, type Condition, JOB_REASONS, POD_REASONS } from "../../model/finding.js";
 import type { PlannedFinding } from "../../model/remediation.js";
 import { counted } from "../../model/text.js";
-import { FILTER_NAMES, type FilterName, type Filters } from "../../report/board.js";
+import { FILTER_NAMES, type FilterName, type Filters, isFiltered, linkTo } from "../../report/page-query.js";
 import { type Content, type Html, html } from "./html.js";
-import { isFiltered, linkTo } from "./query.js";
 
 const MEANINGS: Record<Condition, string> = {
   stuck: "crashing, not ready, or not going away",

@@ -1,34 +1,41 @@
 import { modeIn } from "../../config/remediation.js";
-import type { PlannedFinding, RemediationStatus } from "../../model/remediation.js";
-import type { Timestamp } from "../../model/time.js";
+import type { Finding } from "../../model/finding.js";
+import { isNamespaceName, isObjectName } from "../../model/names.js";
+import { keyOf } from "../../model/objects.js";
+import type { PlannedFinding } from "../../model/remediation.js";
+import { shellWord } from "../../model/text.js";
+import { formatTimestamp } from "../../model/time.js";
 import { adviceFor } from "../../report/advice.js";
-import { type Board, commandToExplain, type Explainer, type Filters } from "../../report/board.js";
 import type { Explanation } from "../../report/explanation.js";
 import { describePlan } from "../../report/explanation-text.js";
+import type { PageContext } from "../../report/page-context.js";
+import { linkTo } from "../../report/page-query.js";
 import { age, type Content, type Html, html } from "./html.js";
-import { linkTo } from "./query.js";
 
-/** What holds for every finding of one page. */
-export interface Scene {
-  board: Board;
-  status: RemediationStatus;
-  filters: Filters;
-  explain: Explainer;
-  stale: boolean;
-  now: Timestamp;
+/** Offers nothing for a name that the API would refuse: in a dump, such a name could be a flag. */
+function commandToExplain({ object }: Finding, { dumps, now }: PageContext): string[] {
+  const { kind, namespace, name } = object;
+  if (!isNamespaceName(namespace) || !isObjectName(name)) return [];
+  const reference = kind === "Job" ? `${namespace}/job/${name}` : keyOf(object);
+  const source = dumps ? [...dumps.flatMap((dump) => ["-f", dump]), "--now", formatTimestamp(now)] : [];
+  return [["kube-limbo", "explain", reference, ...source].map(shellWord).join(" ")];
 }
 
-/** A plan alone would read as a promise. */
-function hindrance({ finding, plan }: PlannedFinding, { guards }: Explanation, scene: Scene): string | undefined {
+/** Says what keeps the plan from being carried out, so that it does not read as a promise. */
+function obstacle(
+  { finding, plan }: PlannedFinding,
+  { guards }: Explanation,
+  context: PageContext,
+): string | undefined {
   if (plan.is !== "remedy") return undefined;
   const refusal = guards.find(({ guard, why }) => why !== undefined && guard !== "not-due");
   if (refusal) return `refused, as ${refusal.why}`;
-  const mode = modeIn(scene.board.store.config.remediation, finding.object.namespace);
+  const mode = modeIn(context.store.config.remediation, finding.object.namespace);
   if (mode === "disabled") return "remediation is disabled";
   if (mode === "dry-run") return "dry run only";
-  if (scene.status.pause) return "paused";
-  if (scene.stale) return "waits for fresh data";
-  return scene.status.budgetRemaining ? undefined : "waits for the budget";
+  if (context.status.pause) return "paused";
+  if (context.stale) return "waits for fresh data";
+  return context.status.budgetRemaining ? undefined : "waits for the budget";
 }
 
 function commands(label: string, lines: readonly string[]): Content {
@@ -44,13 +51,12 @@ function byHand({ act }: Explanation, stale: boolean): Content {
   return html`<dt>By hand</dt><dd>Not offered on stale data: the pod may have healed. Explain reads it afresh.</dd>`;
 }
 
-export function findingItem(planned: PlannedFinding, open: boolean, scene: Scene): Html {
-  const { board, filters, stale, now } = scene;
+export function findingItem(planned: PlannedFinding, open: boolean, context: PageContext): Html {
+  const { filters, stale, now } = context;
   const { finding, plan } = planned;
   const { object, condition, reason, since, detail } = finding;
-  const explanation = scene.explain(finding);
-  const explainLine = commandToExplain(board, finding, now);
-  const note = hindrance(planned, explanation, scene);
+  const explanation = context.explain(finding);
+  const note = obstacle(planned, explanation, context);
   const node = object.kind === "Pod" ? object.nodeName : undefined;
   return html`<li class="finding">
     <div class="line"><h4>${object.kind === "Job" && "job/"}${object.name}</h4>
@@ -61,7 +67,7 @@ export function findingItem(planned: PlannedFinding, open: boolean, scene: Scene
     <details${open && html` open`}><summary>Advice and commands</summary><dl>
       <dt>Advice</dt><dd>${adviceFor(finding)}</dd>
       ${commands("To look", explanation.look)}
-      ${commands("Explain", explainLine ? [explainLine] : [])}
+      ${commands("Explain", commandToExplain(finding, context))}
       ${byHand(explanation, stale)}
     </dl></details></li>`;
 }

@@ -1,22 +1,35 @@
 import { formatBytes, formatCores } from "../../model/quantity.js";
 import type { PlannedFinding } from "../../model/remediation.js";
 import { counted } from "../../model/text.js";
-import { type OwnerSummary, summarizeByOwner } from "../../report/owners.js";
-import { ownerText } from "../../report/table.js";
-import { findingItem, type Scene } from "./finding.js";
+import type { PageContext } from "../../report/page-context.js";
+import { linkTo, type Query } from "../../report/page-query.js";
+import { type OwnerSummary, ownerText, summarizeByOwner, totalsText } from "../../report/view.js";
+import { findingItem } from "./finding.js";
 import { age, type Content, type Html, html } from "./html.js";
-import { pageOf } from "./paging.js";
-import { linkTo, type Query } from "./query.js";
 
-const OWNERS_A_PAGE = 25;
-const FINDINGS_AN_OWNER = 3;
-/** When one owner has the page to itself. */
-const FINDINGS_A_PAGE = 100;
+const OWNERS_PER_PAGE = 25;
+const FINDINGS_PER_OWNER = 3;
+/** Applies when only one owner matches. */
+const FINDINGS_PER_PAGE = 100;
 
-function census(summaries: readonly OwnerSummary[]): string {
-  const pods = summaries.reduce((sum, summary) => sum + summary.pods, 0);
-  const jobs = summaries.reduce((sum, summary) => sum + summary.jobs, 0);
-  return [pods > 0 && counted(pods, "pod"), jobs > 0 && counted(jobs, "Job")].filter(Boolean).join(" and ");
+/** A page number past the end gives the last page, because findings can go away while someone reads. */
+function pageOf<Item>(
+  all: readonly Item[],
+  size: number,
+  noun: string,
+  query: Query,
+): { items: Item[]; pager: Content } {
+  const last = Math.max(1, Math.ceil(all.length / size));
+  const page = Math.min(query.page, last);
+  const start = (page - 1) * size;
+  const items = all.slice(start, start + size);
+  const link = (label: string, to: number): Content => html`<a href="${linkTo(query.filters, to)}">${label}</a>`;
+  const pager =
+    last > 1 &&
+    html`<p class="pager"><span>${noun} ${start + 1}–${start + items.length} of ${all.length}</span>
+      ${page > 1 && [link("First", 1), link("Previous", page - 1)]}
+      ${page < last && [link("Next", page + 1), link("Last", last)]}</p>`;
+  return { items, pager };
 }
 
 function oldestFirst({ findings }: OwnerSummary): PlannedFinding[] {
@@ -25,48 +38,48 @@ function oldestFirst({ findings }: OwnerSummary): PlannedFinding[] {
   );
 }
 
-function ownerLink({ namespace, owner }: OwnerSummary, { filters }: Scene): string {
+function ownerLink({ namespace, owner }: OwnerSummary, { filters }: PageContext): string {
   return linkTo({ ...filters, namespace, owner_kind: owner.kind, owner_name: owner.name });
 }
 
-function ownerCard(summary: OwnerSummary, items: readonly Html[], footer: Content, scene: Scene): Html {
+function ownerCard(summary: OwnerSummary, items: readonly Html[], footer: Content, context: PageContext): Html {
   const { namespace, owner, oldestSince, cpuCores, memoryBytes } = summary;
-  const terminating = scene.board.store.namespaces.get(namespace)?.terminating;
+  const terminating = context.store.namespaces.get(namespace)?.terminating;
   const holds = cpuCores + memoryBytes > 0;
   return html`<section class="card owner"><header>
-      <h3><a href="${ownerLink(summary, scene)}">${ownerText(owner)}</a>
+      <h3><a href="${ownerLink(summary, context)}">${ownerText(owner)}</a>
         <span>in <a href="${linkTo({ namespace })}">${namespace}</a></span>
         ${terminating && html`<span class="badge stuck">namespace is Terminating</span>`}</h3>
-      <p><b>${census([summary])}</b> · oldest ${age(oldestSince, scene.now)}
+      <p><b>${totalsText([summary])}</b> · oldest ${age(oldestSince, context.now)}
         ${holds && ` · holds ${formatCores(cpuCores)} CPU, ${formatBytes(memoryBytes)} memory`}</p>
     </header><ol>${items}</ol>${footer}</section>`;
 }
 
-function oneOwner(summary: OwnerSummary, query: Query, scene: Scene): Html {
-  const { items, pager } = pageOf(oldestFirst(summary), FINDINGS_A_PAGE, "Findings", query);
-  const shown = items.map((planned, index) => findingItem(planned, index === 0, scene));
-  return html`${pager}${ownerCard(summary, shown, undefined, scene)}${pager}`;
+function oneOwner(summary: OwnerSummary, context: PageContext): Html {
+  const { items, pager } = pageOf(oldestFirst(summary), FINDINGS_PER_PAGE, "Findings", context);
+  const shown = items.map((planned, index) => findingItem(planned, index === 0, context));
+  return html`${pager}${ownerCard(summary, shown, undefined, context)}${pager}`;
 }
 
-function manyOwners(summaries: readonly OwnerSummary[], query: Query, scene: Scene): Html {
-  const { items, pager } = pageOf(summaries, OWNERS_A_PAGE, "Owners", query);
+function manyOwners(summaries: readonly OwnerSummary[], context: PageContext): Html {
+  const { items, pager } = pageOf(summaries, OWNERS_PER_PAGE, "Owners", context);
   const cards = items.map((summary, place) => {
     const { length } = summary.findings;
     const shown = oldestFirst(summary)
-      .slice(0, FINDINGS_AN_OWNER)
-      .map((planned, index) => findingItem(planned, place === 0 && index === 0, scene));
+      .slice(0, FINDINGS_PER_OWNER)
+      .map((planned, index) => findingItem(planned, place === 0 && index === 0, context));
     const more =
       length > shown.length &&
       html`<p class="more">${length - shown.length} more not shown.
-        <a href="${ownerLink(summary, scene)}">See all ${length}</a></p>`;
-    return ownerCard(summary, shown, more, scene);
+        <a href="${ownerLink(summary, context)}">See all ${length}</a></p>`;
+    return ownerCard(summary, shown, more, context);
   });
   return html`${pager}${cards}${pager}`;
 }
 
-export function ownersSection(findings: readonly PlannedFinding[], query: Query, scene: Scene): Html {
+export function ownersSection(findings: readonly PlannedFinding[], context: PageContext): Html {
   const summaries = summarizeByOwner(findings);
   const only = summaries.length === 1 ? summaries[0] : undefined;
-  return html`<h2>${census(summaries)} in limbo <small>${counted(summaries.length, "owner")}</small></h2>
-    ${only ? oneOwner(only, query, scene) : manyOwners(summaries, query, scene)}`;
+  return html`<h2>${totalsText(summaries)} in limbo <small>${counted(summaries.length, "owner")}</small></h2>
+    ${only ? oneOwner(only, context) : manyOwners(summaries, context)}`;
 }

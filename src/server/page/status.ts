@@ -1,21 +1,22 @@
 import type { Budget } from "../../config/remediation.js";
-import type { Pause, RemediationStatus } from "../../model/remediation.js";
+import type { ActionReport, Outcome, Pause, RemediationStatus } from "../../model/remediation.js";
 import { counted } from "../../model/text.js";
 import { formatDuration, formatTimestamp, type Timestamp } from "../../model/time.js";
-import type { Board } from "../../report/board.js";
+import type { PageContext } from "../../report/page-context.js";
+import { actionsMatching, isFiltered } from "../../report/page-query.js";
 import { age, type Content, type Html, html } from "./html.js";
 
 type Tone = "good" | "warn" | "bad" | "plain";
 
-/** Why the findings may not be the whole truth. While there is one, the page never says that all is clear. */
-export interface Doubt {
+/** Why findings may be missing or out of date. With one, the findings page never says "All clear". */
+interface DataWarning {
   label: string;
   headline: string;
   consequence: string;
   causes: string[];
 }
 
-export function doubtAbout({ store }: Board): Doubt | undefined {
+export function dataWarning({ store }: PageContext): DataWarning | undefined {
   const causes = store.freshness.all().flatMap(({ resource, stale }) => (stale ? `${resource}: ${stale}` : []));
   if (!store.ready) {
     const consequence = "Nothing is known of its pods. Reload in a moment.";
@@ -34,12 +35,12 @@ function fact(name: string, tone: Tone, value: Content, note: Content): Html {
   return html`<div><dt>${name}</dt><dd><b class="${tone}">${value}</b> ${note && html`(${note})`}</dd></div>`;
 }
 
-function dataFact({ store, dumps }: Board, doubt: Doubt | undefined): Html {
+function dataFact({ store, dumps }: PageContext, warning: DataWarning | undefined): Html {
   if (dumps) return fact("Data", "warn", "from a dump", dumps.join(", "));
   const now = Date.now();
   const syncedAt = Math.min(...store.freshness.all().map((each) => each.syncedAt ?? 0));
   const note = syncedAt > 0 && html`last synced ${age(syncedAt, now)} ago`;
-  return fact("Data", doubt ? "bad" : "good", doubt?.label ?? "live", note);
+  return fact("Data", warning ? "bad" : "good", warning?.label ?? "live", note);
 }
 
 function modeFact({ mode, enforceNamespaces }: RemediationStatus): Html {
@@ -70,14 +71,57 @@ function pauseBanner({ by, since, until }: Pause, now: Timestamp): Html {
     <p>${by} paused it ${age(since, now)} ago, until ${end}.</p></div>`;
 }
 
-function doubtBanner({ headline, consequence, causes }: Doubt): Html {
+function warningBanner({ headline, consequence, causes }: DataWarning): Html {
   return html`<div class="banner loud" role="alert"><strong>${headline}</strong><p>${consequence}</p>
     ${causes.length > 0 && html`<ul>${causes.map((cause) => html`<li>${cause}</li>`)}</ul>`}</div>`;
 }
 
-export function statusSection(board: Board, status: RemediationStatus, doubt: Doubt | undefined, now: Timestamp): Html {
-  return html`${doubt && doubtBanner(doubt)}${status.pause && pauseBanner(status.pause, now)}
+export function statusSection(context: PageContext, warning: DataWarning | undefined): Html {
+  const { status, now } = context;
+  return html`${warning && warningBanner(warning)}${status.pause && pauseBanner(status.pause, now)}
     <dl class="facts">
-      ${dataFact(board, doubt)}${modeFact(status)}${budgetFact(status, board.store.config.remediation.budget)}
+      ${dataFact(context, warning)}${modeFact(status)}${budgetFact(status, context.store.config.remediation.budget)}
     </dl>`;
+}
+
+function notice(tone: "good" | "plain", headline: string, text: Content): Html {
+  return html`<section class="card empty"><h2 class="${tone}">${headline}</h2><p>${text}</p></section>`;
+}
+
+/** "All clear" is only for fresh data from a cluster, with no filter to hide anything. */
+export function nothingToShow({ store, dumps, filters }: PageContext, warning: DataWarning | undefined): Html {
+  const seen = `${counted(store.count("pods"), "pod")} and ${counted(store.count("jobs"), "Job")}`;
+  if (isFiltered(filters)) {
+    const { namespace } = filters;
+    const others = [...store.findings()].length;
+    const unseen = !dumps && namespace !== undefined && !store.namespaces.has(namespace);
+    const text = html`${unseen && `The namespace ${namespace} is not watched, or does not exist. `}
+      ${others > 0 ? html`Outside them: <a href="?">${counted(others, "finding")}</a>.` : "Nor is any known outside them."}`;
+    return notice("plain", "No known finding matches these filters", text);
+  }
+  if (warning) return notice("plain", "No known findings", `The data is ${warning.label}, so there may be some.`);
+  if (dumps) return notice("plain", "No findings in this dump", `It has ${seen}.`);
+  return notice("good", "All clear", `Nothing is in limbo among ${seen}.`);
+}
+
+const TONES: Record<Outcome, Tone> = {
+  done: "good",
+  "dry-run": "plain",
+  gone: "plain",
+  blocked: "warn",
+  failed: "bad",
+};
+
+function actionItem({ at, namespace, name, action, outcome, message }: ActionReport, { now }: PageContext): Html {
+  return html`<li><div class="line"><b class="${TONES[outcome]}">${outcome}</b> <span>${action}</span>
+    <code>${namespace}/${name}</code> <span class="when">${age(at, now)} ago</span></div>
+    <p class="plan">${message}</p></li>`;
+}
+
+export function actionsSection(context: PageContext): Html {
+  const { recent } = context.status;
+  const shown = actionsMatching(recent, context.filters);
+  const none = recent.length > 0 ? "None matches these filters." : "None since this exporter started.";
+  const list = html`<ol class="card actions">${shown.map((report) => actionItem(report, context))}</ol>`;
+  return html`<h2 id="actions">Recent actions</h2>${shown.length > 0 ? list : html`<p class="plan">${none}</p>`}`;
 }

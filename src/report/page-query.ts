@@ -1,0 +1,76 @@
+import { type Finding, OTHER_OWNER } from "../model/finding.js";
+import type { ActionReport, PlannedFinding } from "../model/remediation.js";
+import type { OwnerTable } from "../state/owners.js";
+import type { PageSource } from "./page-context.js";
+
+/** The filters have the names of an alert's labels, so that an alert can link to its own pods. */
+export const FILTER_NAMES = ["namespace", "owner_kind", "owner_name", "condition", "reason"] as const;
+export type FilterName = (typeof FILTER_NAMES)[number];
+export type Filters = Partial<Record<FilterName, string>>;
+
+export interface Query {
+  filters: Filters;
+  /** From 1; it may be past the end. */
+  page: number;
+}
+
+/** Of a repeated parameter, the first that has a value counts. */
+export function queryOf(url: string): Query {
+  const parameters = new URLSearchParams(url.replace(/^[^?]*/, ""));
+  const given = (name: string): string | undefined =>
+    parameters
+      .getAll(name)
+      .map((value) => value.trim())
+      .find(Boolean);
+  const filters: Filters = {};
+  for (const name of FILTER_NAMES) {
+    const value = given(name);
+    if (value) filters[name] = value;
+  }
+  const page = Number(given("page"));
+  return { filters, page: Number.isInteger(page) && page > 0 ? page : 1 };
+}
+
+/** The link is only a query string, so that it works through a port-forward and under any path prefix. */
+export function linkTo(filters: Filters, page = 1): string {
+  const parameters = new URLSearchParams();
+  for (const name of FILTER_NAMES) if (filters[name]) parameters.set(name, filters[name]);
+  if (page > 1) parameters.set("page", String(page));
+  return `?${parameters}`;
+}
+
+export function isFiltered(filters: Filters): boolean {
+  return Object.keys(filters).length > 0;
+}
+
+function admits(wanted: string | undefined, value: string): boolean {
+  return wanted === undefined || wanted === value;
+}
+
+/** An owner past `maxOwners` matches both its own name and `(other)`, which metrics call it. */
+export function matches(finding: Finding, filters: Filters, owners: OwnerTable): boolean {
+  const admitsOwner = (wanted: string | undefined, part: "kind" | "name"): boolean =>
+    admits(wanted, finding.owner[part]) || (wanted === OTHER_OWNER[part] && owners.labelOf(finding) === OTHER_OWNER);
+  return (
+    admits(filters.namespace, finding.object.namespace) &&
+    admits(filters.condition, finding.condition) &&
+    admits(filters.reason, finding.reason) &&
+    admitsOwner(filters.owner_kind, "kind") &&
+    admitsOwner(filters.owner_name, "name")
+  );
+}
+
+export function findingsMatching({ store, owners }: PageSource, filters: Filters): PlannedFinding[] {
+  return [...store.findings()].filter(({ finding }) => matches(finding, filters, owners));
+}
+
+/** A report has no reason and does not say whether its owner was `(other)`, so those filters match all reports. */
+export function actionsMatching(recent: readonly ActionReport[], filters: Filters): ActionReport[] {
+  return recent.filter(
+    ({ namespace, condition, owner }) =>
+      admits(filters.namespace, namespace) &&
+      admits(filters.condition, condition) &&
+      (filters.owner_kind === OTHER_OWNER.kind || admits(filters.owner_kind, owner.kind)) &&
+      (filters.owner_name === OTHER_OWNER.name || admits(filters.owner_name, owner.name)),
+  );
+}
