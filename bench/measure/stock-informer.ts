@@ -10,8 +10,7 @@ import {
   makeInformer,
 } from "@kubernetes/client-node";
 import { resolveConfig } from "../../src/config/resolve.js";
-import { Counters } from "../../src/metrics/counters.js";
-import { createExposition } from "../../src/metrics/exposition.js";
+import { createMetrics } from "../../src/metrics/exposition.js";
 import type { Fields } from "../../src/model/fields.js";
 import type { Slim } from "../../src/model/objects.js";
 import { SLIM_BY_KIND } from "../../src/model/slim.js";
@@ -25,10 +24,9 @@ kubeconfig.loadFromFile(kubeconfigFile);
 
 const scope = { only: undefined, except: [] };
 const store = new Store({ config: resolveConfig(), scope, origin: "list", clock: Date.now });
-const render = createExposition({
+const { render } = createMetrics({
   store,
   owners: new OwnerTable(store),
-  counters: new Counters(),
   status: () => ({
     mode: "disabled",
     enforceNamespaces: undefined,

@@ -4,8 +4,7 @@ import type { Cluster } from "../cluster/cluster.js";
 import { followCluster } from "../cluster/follow.js";
 import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load.js";
-import { Counters } from "../metrics/counters.js";
-import { createExposition } from "../metrics/exposition.js";
+import { createMetrics, type Metrics } from "../metrics/exposition.js";
 import { UserError } from "../model/errors.js";
 import type { Log } from "../model/log.js";
 import { type Duration, SECOND } from "../model/time.js";
@@ -59,7 +58,7 @@ async function openPorts(
   store: Store,
   owners: OwnerTable,
   worker: Worker,
-  counters: Counters,
+  metrics: Metrics,
   flags: ServeFlags,
   log: Log,
 ): Promise<Listener[]> {
@@ -68,9 +67,9 @@ async function openPorts(
     clusterName: store.config.clusterName,
     readTokens: await tokenReader(flags.webhookTokenFile, log),
     offer: (hints) => worker.offer(hints),
-    countAnswer: (code) => counters.countWebhook(code),
+    countAnswer: metrics.countWebhook,
   });
-  const exporter = exporterRouter(createExposition({ ...shown, counters }), () => store.ready);
+  const exporter = exporterRouter(metrics.render, () => store.ready);
   const page = pageRouter({ ...shown, dumps: flags.fromFile });
   const tls = tlsFilesOf(flags);
   const host = flags.host ?? (process.env.KUBERNETES_SERVICE_HOST ? undefined : LOOPBACK);
@@ -98,9 +97,9 @@ async function run(store: Store, cluster: Cluster | undefined, flags: ServeFlags
   for (const name of ["SIGTERM", "SIGINT"]) process.once(name, () => stopping.abort());
 
   const owners = new OwnerTable(store);
-  const counters = new Counters();
-  const worker = new Worker({ cluster, store, owners, observer: counters, log, signal, lastCall: lastCall.signal });
-  const listeners = await openPorts(store, owners, worker, counters, flags, log);
+  const metrics: Metrics = createMetrics({ store, owners, status: () => worker.status(), version: VERSION });
+  const worker = new Worker({ cluster, store, owners, observer: metrics, log, signal, lastCall: lastCall.signal });
+  const listeners = await openPorts(store, owners, worker, metrics, flags, log);
   const sweepInterval = (): Duration => (store.ready ? SWEEP_INTERVAL : FIRST_SWEEP_INTERVAL);
   const loops = Promise.all([
     cluster && followCluster(cluster, scopeOf(flags), store.feed, log, signal),
@@ -111,7 +110,7 @@ async function run(store: Store, cluster: Cluster | undefined, flags: ServeFlags
     ),
     repeat(sweepInterval, signal, () => {
       const wasReady = store.ready;
-      store.sweep();
+      metrics.timeSweep(() => store.sweep());
       if (store.ready && !wasReady) log.info({ pods: store.count("pods"), jobs: store.count("jobs") }, "ready");
       worker.afterSweep();
     }),

@@ -1,70 +1,88 @@
-import { Registry } from "prom-client";
-import { MODES, type RemediationStatus } from "../model/remediation.js";
+import { Counter, Histogram, Registry } from "prom-client";
+import { type ActionReport, GUARD_NAMES, type GuardName, type RemediationStatus } from "../model/remediation.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
-import { METRIC } from "./catalog.js";
-import type { Counters } from "./counters.js";
-import { sampleFindings } from "./findings.js";
-import { Samples } from "./samples.js";
+import { ActionCounters } from "./counters.js";
+import { type Group, groupFindings, registerFindings } from "./findings.js";
+import { registerProcess, registerRemediation, registerWatches } from "./status.js";
 
 export const CONTENT_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
-const BLANK_LINE = Buffer.from("\n");
+const WEBHOOK_CODES = [202, 400, 401, 403, 413, 503];
 
-export interface ExpositionParts {
+export interface MetricsSources {
   store: Store;
   owners: OwnerTable;
-  counters: Counters;
   status: () => RemediationStatus;
   version: string;
 }
 
-function sampleWatches(samples: Samples, store: Store): void {
-  for (const { resource, syncedAt, stale, errors } of store.freshness.all()) {
-    samples.add(METRIC.watchStale, [resource], stale === undefined ? 0 : 1);
-    samples.add(METRIC.watchErrors, [resource], errors);
-    if (!store.ready || syncedAt === undefined) continue;
-    samples.add(METRIC.watchedObjects, [resource], store.count(resource));
-    samples.add(METRIC.lastSync, [resource], syncedAt / 1000);
-  }
+export interface Metrics {
+  countOutcome(report: ActionReport): void;
+  countRefusal(guard: GuardName): void;
+  countWebhook(code: number): void;
+  timeSweep(work: () => void): void;
+  /** The body of `/metrics`. */
+  render(): Promise<Buffer>;
+  registries: readonly Registry[];
 }
 
-function sampleRemediation(samples: Samples, { mode, pause, budgetRemaining }: RemediationStatus): void {
-  for (const each of MODES) samples.add(METRIC.mode, [each], each === mode ? 1 : 0);
-  samples.add(METRIC.paused, [], pause ? 1 : 0);
-  if (budgetRemaining !== undefined) samples.add(METRIC.budgetRemaining, [], budgetRemaining);
-}
+export function createMetrics({ store, owners, status, version }: MetricsSources): Metrics {
+  // What grows with the cluster is rendered again only after a change. The rest is rendered for each scrape.
+  const cached = new Registry();
+  const live = new Registry();
+  let cache: { revision: string; text: Promise<Buffer> } | undefined;
+  let groups: Group[] = [];
 
-function sampleProcess(samples: Samples, version: string): void {
-  const { user, system } = process.cpuUsage();
-  samples.add(METRIC.buildInfo, [version], 1);
-  samples.add(METRIC.residentMemory, [], process.memoryUsage.rss());
-  samples.add(METRIC.cpuSeconds, [], (user + system) / 1e6);
-  samples.add(METRIC.startTime, [], Math.round(performance.timeOrigin / 1000));
-}
+  registerFindings(cached, store, owners, () => groups);
+  const actions = new ActionCounters(cached, store);
+  registerWatches(live, store);
+  registerRemediation(live, status);
+  const refusals = new Counter({
+    name: "limbo_remediation_refusals_total",
+    help: "Pods that a guard refused, each counted once.",
+    labelNames: ["guard"],
+    registers: [live],
+  });
+  for (const guard of GUARD_NAMES) refusals.inc({ guard }, 0);
+  const webhooks = new Counter({
+    name: "limbo_webhook_requests_total",
+    help: "Webhook requests, by HTTP status.",
+    labelNames: ["code"],
+    registers: [live],
+  });
+  for (const code of WEBHOOK_CODES) webhooks.inc({ code }, 0);
+  const sweeps = new Histogram({
+    name: "limbo_sweep_duration_seconds",
+    help: "How long it took to assess what had changed or fallen due.",
+    buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2.5],
+    registers: [live],
+  });
+  registerProcess(live, version);
 
-/** Returns the function that writes `/metrics`. Its bulk is written again only after a change. */
-export function createExposition({ store, owners, counters, status, version }: ExpositionParts): () => Promise<Buffer> {
-  const bulkSamples = new Samples();
-  let bulk: { revision: string; text: Promise<Buffer[]> } | undefined;
-
-  function renderBulk(): Promise<Buffer[]> {
-    counters.forgetGoneNamespaces((namespace) => store.namespaces.has(namespace), store.clock());
-    const revision = `${store.revision}/${counters.outcomesRevision}`;
-    if (bulk?.revision !== revision) {
-      counters.sampleOutcomes(bulkSamples, sampleFindings(bulkSamples, store, owners));
-      bulk = { revision, text: bulkSamples.render() };
+  function renderCached(): Promise<Buffer> {
+    actions.forgetOldActions();
+    const revision = `${store.revision}/${actions.revision}`;
+    if (cache?.revision !== revision) {
+      groups = groupFindings(store);
+      cache = { revision, text: actions.update(groups).then(async () => Buffer.from(`${await cached.metrics()}\n`)) };
     }
-    return bulk.text;
+    return cache.text;
   }
 
-  return async () => {
-    const samples = new Samples();
-    sampleWatches(samples, store);
-    sampleRemediation(samples, status());
-    counters.sampleOthers(samples);
-    sampleProcess(samples, version);
-    // Before the first sync the counts are absent: a zero would say that all is well.
-    const [findings, rest] = await Promise.all([store.ready ? renderBulk() : [], samples.render()]);
-    return Buffer.concat([...findings, ...rest].flatMap((text) => [BLANK_LINE, text]).slice(1));
+  return {
+    countOutcome: (report) => actions.count(report),
+    countRefusal: (guard) => refusals.inc({ guard }),
+    countWebhook: (code) => webhooks.inc({ code }),
+    timeSweep(work) {
+      const stop = sweeps.startTimer();
+      work();
+      stop();
+    },
+    async render() {
+      // Before the first sync the counts are absent: a zero would say that all is well.
+      const findings = store.ready ? [await renderCached()] : [];
+      return Buffer.concat([...findings, Buffer.from(await live.metrics())]);
+    },
+    registries: [cached, live],
   };
 }

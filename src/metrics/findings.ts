@@ -1,82 +1,119 @@
+import type { Registry } from "prom-client";
 import { CONDITIONS, type Condition } from "../model/finding.js";
 import { occupiesNode, type Pod } from "../model/objects.js";
-import type { Action, PlannedFinding } from "../model/remediation.js";
-import type { Timestamp } from "../model/time.js";
+import type { PlannedFinding } from "../model/remediation.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
-import { METRIC, type Metric } from "./catalog.js";
-import type { ActionGroup } from "./counters.js";
-import type { Samples } from "./samples.js";
+import { gaugesIn } from "./gauge.js";
 
-const GAUGE_OF: Record<Condition, Metric> = {
-  stuck: METRIC.stuck,
-  "main-terminated": METRIC.mainTerminated,
-  "pending-timeout": METRIC.pendingTimeout,
-  "finalizer-orphan": METRIC.finalizerOrphan,
-};
-
-/** The pods of one condition in one namespace. */
-interface Tally {
-  pods: number;
-  oldestSince: Timestamp;
-  heldCpu: number;
-  heldMemory: number;
-  actions: Set<Action>;
+/** The findings of one kind of object and one condition, in one namespace. */
+export interface Group {
+  kind: PlannedFinding["finding"]["object"]["kind"];
+  labels: { condition: Condition; namespace: string };
+  members: PlannedFinding[];
 }
 
-type Tallies = Partial<Record<Condition, Tally>>;
-
-function countIn(tallies: Tallies, pod: Pod, { finding: { condition, since }, plan }: PlannedFinding): void {
-  tallies[condition] ??= { pods: 0, oldestSince: since, heldCpu: 0, heldMemory: 0, actions: new Set() };
-  const tally = tallies[condition];
-  tally.pods++;
-  tally.oldestSince = Math.min(tally.oldestSince, since);
-  if (occupiesNode(pod)) {
-    tally.heldCpu += pod.cpuCores;
-    tally.heldMemory += pod.memoryBytes;
-  }
-  if (plan.is === "remedy") tally.actions.add(plan.remedy.action);
-}
-
-/** Returns the tallies of each namespace that has a finding. */
-function sampleOwners(samples: Samples, store: Store, owners: OwnerTable): Map<string, Tallies> {
-  const byNamespace = new Map<string, Tallies>();
+export function groupFindings(store: Store): Group[] {
+  const groups = new Map<string, Group>();
   for (const planned of store.findings()) {
-    const { object, condition, reason } = planned.finding;
-    const { namespace } = object;
-    const { kind, name } = owners.labelOf(planned.finding);
-    const tallies = byNamespace.get(namespace) ?? {};
-    byNamespace.set(namespace, tallies);
-    samples.add(object.kind === "Job" ? METRIC.stuckJobs : GAUGE_OF[condition], [namespace, kind, name, reason], 1);
-    if (object.kind === "Job") continue;
-    countIn(tallies, object, planned);
-    if (planned.due) samples.add(METRIC.remediable, [condition, namespace, kind, name], 1);
+    const { condition, object } = planned.finding;
+    const { kind, namespace } = object;
+    const key = `${kind}/${condition}/${namespace}`;
+    const group = groups.get(key);
+    if (group) group.members.push(planned);
+    else groups.set(key, { kind, labels: { condition, namespace }, members: [planned] });
   }
-  return byNamespace;
+  return [...groups.values()];
 }
 
-/** Returns the actions that the findings are heading for. */
-export function sampleFindings(samples: Samples, store: Store, owners: OwnerTable): ActionGroup[] {
-  const foreseen: ActionGroup[] = [];
-  for (const condition of CONDITIONS) samples.add(METRIC.pods, [condition], 0);
-  for (const { name, labels } of store.namespaces.values()) {
-    samples.add(METRIC.namespaceInfo, [name, labels[store.config.teamLabel] ?? ""], 1);
+export function registerFindings(registry: Registry, store: Store, owners: OwnerTable, groups: () => Group[]): void {
+  const gauge = gaugesIn(registry);
+  const podGroups = () => groups().filter(({ kind }) => kind === "Pod");
+
+  function byOwner(name: string, kind: Group["kind"], condition: Condition, help: string): void {
+    gauge(name, ["namespace", "owner_kind", "owner_name", "reason"], help, (add) => {
+      for (const { labels, members } of groups().filter(
+        (it) => it.kind === kind && it.labels.condition === condition,
+      )) {
+        for (const { finding } of members) {
+          const owner = owners.labelOf(finding);
+          add(
+            { namespace: labels.namespace, owner_kind: owner.kind, owner_name: owner.name, reason: finding.reason },
+            1,
+          );
+        }
+      }
+    });
   }
-  for (const [namespace, tallies] of sampleOwners(samples, store, owners)) {
-    const known = store.namespaces.get(namespace);
+
+  function held(name: string, requestOf: (pod: Pod) => number, help: string): void {
+    const heldBy = ({ finding: { object } }: PlannedFinding) =>
+      object.kind === "Pod" && occupiesNode(object) ? requestOf(object) : 0;
+    gauge(name, ["condition", "namespace"], help, (add) => {
+      for (const { labels, members } of podGroups())
+        add(
+          labels,
+          members.reduce((sum, it) => sum + heldBy(it), 0),
+        );
+    });
+  }
+
+  gauge("limbo_pods", ["condition"], "Pods in limbo.", (add) => {
+    for (const condition of CONDITIONS) add({ condition }, 0);
+    for (const { labels, members } of podGroups()) add({ condition: labels.condition }, members.length);
+  });
+  gauge("limbo_namespace_info", ["namespace", "team"], "1 for each watched namespace.", (add) => {
     // A dump need not hold the Namespace objects.
-    if (!known) samples.add(METRIC.namespaceInfo, [namespace, ""], 1);
-    for (const condition of CONDITIONS) {
-      const tally = tallies[condition];
-      if (!tally) continue;
-      const place = [condition, namespace];
-      samples.add(METRIC.pods, [condition], tally.pods);
-      samples.add(METRIC.oldestSince, place, tally.oldestSince / 1000);
-      samples.add(METRIC.heldCpu, place, tally.heldCpu);
-      samples.add(METRIC.heldMemory, place, tally.heldMemory);
-      if (known?.terminating) samples.add(METRIC.blockedNamespace, [namespace], tally.pods);
-      for (const action of tally.actions) foreseen.push({ namespace, condition, action });
+    for (const namespace of new Set([...store.namespaces.keys(), ...groups().map(({ labels }) => labels.namespace)])) {
+      add({ namespace, team: store.namespaces.get(namespace)?.labels[store.config.teamLabel] ?? "" }, 1);
     }
-  }
-  return foreseen;
+  });
+  byOwner("limbo_pending_timeout_pods", "Pod", "pending-timeout", "Pods that have been Pending for too long.");
+  gauge(
+    "limbo_remediable_pods",
+    ["condition", "namespace", "owner_kind", "owner_name"],
+    "Pods in limbo whose action is due.",
+    (add) => {
+      for (const { labels, members } of podGroups()) {
+        for (const { finding } of members.filter(({ due }) => due)) {
+          const owner = owners.labelOf(finding);
+          add({ ...labels, owner_kind: owner.kind, owner_name: owner.name }, 1);
+        }
+      }
+    },
+  );
+  byOwner("limbo_stuck_pods", "Pod", "stuck", "Pods that crash-loop, stay unready, or are held back from going away.");
+  byOwner(
+    "limbo_notready_main_terminated_pods",
+    "Pod",
+    "main-terminated",
+    "Pods whose main containers have ended while another container keeps them alive.",
+  );
+  byOwner(
+    "limbo_finalizer_orphan_pods",
+    "Pod",
+    "finalizer-orphan",
+    "Pods whose job-tracking finalizer has outlived their Job.",
+  );
+  byOwner("limbo_stuck_jobs", "Job", "stuck", "Jobs that get no pods, or wait only for pods in limbo.");
+  gauge(
+    "limbo_oldest_since_timestamp_seconds",
+    ["condition", "namespace"],
+    "When the trouble of the oldest pod in limbo began.",
+    (add) => {
+      for (const { labels, members } of podGroups()) {
+        add(labels, members.reduce((oldest, { finding }) => Math.min(oldest, finding.since), Infinity) / 1000);
+      }
+    },
+  );
+  held("limbo_held_cpu_cores", (pod) => pod.cpuCores, "CPU requests of the pods in limbo that occupy a node.");
+  held("limbo_held_memory_bytes", (pod) => pod.memoryBytes, "Memory requests of the pods in limbo that occupy a node.");
+  gauge("limbo_blocked_namespace_pods", ["namespace"], "Pods in limbo in a Terminating namespace.", (add) => {
+    for (const {
+      labels: { namespace },
+      members,
+    } of podGroups()) {
+      if (store.namespaces.get(namespace)?.terminating) add({ namespace }, members.length);
+    }
+  });
 }

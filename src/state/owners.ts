@@ -1,21 +1,17 @@
 import { type Finding, OTHER_OWNER, type Owner } from "../model/finding.js";
 import type { Store } from "./store.js";
-import { TupleMap } from "./tuple-map.js";
 
-interface Place {
-  key: readonly string[];
-  /** The store's revision at which the owner last had a finding. */
-  heldAt: number;
+/**
+ * prom-client tells series apart by their labels joined with commas, so a kind with a comma could pass for another
+ * owner. No real kind has one, but anyone can write an ownerReference. Such an owner gets no key, and no series.
+ */
+function keyOfOwner({ object, owner }: Finding): string | undefined {
+  return owner.kind.includes(",") ? undefined : `${object.namespace},${owner.kind},${owner.name}`;
 }
 
-function keyOfOwner({ object, owner }: Finding): string[] {
-  return [object.namespace, owner.kind, owner.name];
-}
-
-/** Which owners have series of their own. One keeps its place while it has findings. */
+/** Which owners have series of their own. One keeps its series while it has findings. */
 export class OwnerTable {
-  private places: Place[] = [];
-  private byOwner = new TupleMap<Place>();
+  private keys = new Set<string | undefined>();
   private revision: number | undefined;
 
   constructor(private readonly store: Store) {}
@@ -23,29 +19,14 @@ export class OwnerTable {
   /** The owner as metrics and alerts name it. */
   labelOf(finding: Finding): Owner {
     if (this.revision !== this.store.revision) this.refresh();
-    return this.byOwner.get(keyOfOwner(finding)) ? finding.owner : OTHER_OWNER;
+    return this.keys.has(keyOfOwner(finding)) ? finding.owner : OTHER_OWNER;
   }
 
   private refresh(): void {
-    const { revision, config } = this.store;
-    const newcomers: Finding[] = [];
-    for (const { finding } of this.store.findings()) {
-      const place = this.byOwner.get(keyOfOwner(finding));
-      if (place) place.heldAt = revision;
-      else newcomers.push(finding);
-    }
-    if (this.places.some(({ heldAt }) => heldAt !== revision)) {
-      this.places = this.places.filter(({ heldAt }) => heldAt === revision);
-      this.byOwner = new TupleMap();
-      for (const place of this.places) this.byOwner.set(place.key, place);
-    }
-    for (const finding of newcomers) {
-      if (this.places.length >= config.maxOwners) break;
-      const place = { key: keyOfOwner(finding), heldAt: revision };
-      if (this.byOwner.get(place.key)) continue;
-      this.places.push(place);
-      this.byOwner.set(place.key, place);
-    }
-    this.revision = revision;
+    const present = new Set(Array.from(this.store.findings(), ({ finding }) => keyOfOwner(finding)));
+    present.delete(undefined);
+    this.keys = new Set([...this.keys].filter((key) => present.has(key)));
+    for (const key of present) if (this.keys.size < this.store.config.maxOwners) this.keys.add(key);
+    this.revision = this.store.revision;
   }
 }

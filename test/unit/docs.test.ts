@@ -3,10 +3,10 @@ import { dirname, resolve } from "node:path";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { settingsSchema } from "../../src/config/schema.js";
-import { METRICS } from "../../src/metrics/catalog.js";
 import { JOB_REASONS, POD_REASONS } from "../../src/model/finding.js";
 import { ACTIONS, GUARD_NAMES, OUTCOMES } from "../../src/model/remediation.js";
 import { aPod, configWith, container, controlledBy, exited, findingOf, running, waiting } from "../builders.js";
+import { METRICS } from "../metrics.js";
 
 const ROOT = new URL("../../", import.meta.url).pathname;
 const read = (path) => readFileSync(resolve(ROOT, path), "utf8");
@@ -20,7 +20,8 @@ const PAGES = [
 test("the metrics reference lists exactly the exporter's metrics and labels", () => {
   const rows = [...read("docs/metrics.md").matchAll(/^\| `(\w+)` \|([^|]*)\|/gm)];
   const listed = rows.map(([, name, labels]) => [name, labels.match(/\w+/g) ?? []]);
-  expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(METRICS.map(({ name, labels }) => [name, labels])));
+  const own = METRICS.filter(({ name }) => name.startsWith("limbo_"));
+  expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(own.map(({ name, labels }) => [name, labels])));
 });
 
 test.each([

@@ -1,15 +1,18 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { METRICS } from "../../src/metrics/catalog.js";
 import { CONDITIONS, JOB_REASONS, POD_REASONS } from "../../src/model/finding.js";
 import { ACTIONS, GUARD_NAMES, MODES, OUTCOMES } from "../../src/model/remediation.js";
 import { ruleGroups } from "../../tools/rules/groups.js";
 import type { ApiObject } from "../harness/index.js";
+import { METRICS } from "../metrics.js";
 
 const rules = ruleGroups().flatMap((group) => group.rules);
 const TARGET_LABELS = ["cluster", "job", "instance", "__name__"];
 const LABELS = new Map<string, readonly string[]>([
   ...METRICS.map(({ name, labels }) => [name, labels] as const),
+  ...METRICS.filter(({ type }) => type === "histogram").flatMap(({ name, labels }) =>
+    ["bucket", "sum", "count"].map((part) => [`${name}_${part}`, [...labels, "le"]] as const),
+  ),
   ...rules.flatMap((rule) => ("record" in rule ? [[rule.record, ["namespace"]] as const] : [])),
 ]);
 const VALUES: Record<string, readonly string[]> = {

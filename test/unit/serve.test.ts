@@ -56,10 +56,14 @@ test("/metrics for the founding reports is as the golden file shows", async () =
 
   const { text } = await exporter.metrics();
 
+  // The rest of prom-client's own metrics depend on the system and on the release of Node.js.
   const steady = text
-    .replace(/^((process_|limbo_watch_last_sync)\S+) \S+$/gm, "$1 VARIES")
+    .split("\n\n")
+    .filter((metric) => /^# HELP (limbo_|process_(resident_memory|cpu_seconds|start_time))/.test(metric))
+    .join("\n\n")
+    .replace(/^((process_|limbo_sweep_|limbo_watch_last_sync)\S+) \S+$/gm, "$1 VARIES")
     .replace(/version=".*"/, 'version="VARIES"');
-  await expect(steady).toMatchFileSnapshot("../fixtures/metrics.txt");
+  await expect(`${steady}\n`).toMatchFileSnapshot("../fixtures/metrics.txt");
   expect(await exporter.stop("SIGTERM")).toBe(0);
 });
 

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { Counters } from "../../src/metrics/counters.js";
-import { createExposition } from "../../src/metrics/exposition.js";
+import { createMetrics } from "../../src/metrics/exposition.js";
 import { sourcesOf } from "../../src/model/feed.js";
 import { OwnerTable } from "../../src/state/owners.js";
 import { Store } from "../../src/state/store.js";
@@ -10,6 +9,7 @@ import {
   aPod,
   configWith,
   container,
+  controlledBy,
   EVERYWHERE,
   finished,
   MINUTE,
@@ -33,14 +33,14 @@ function watching(settings?, { synced = true } = {}) {
     clock: () => now,
     localClock: () => NOW,
   });
-  const counters = new Counters();
-  const status = () => ({ mode: "dry-run", recent: [] });
-  const render = createExposition({ store, owners: new OwnerTable(store), counters, status, version: "1" });
+  const status = { mode: "dry-run", recent: [] };
+  const counters = createMetrics({ store, owners: new OwnerTable(store), status: () => status, version: "1" });
   if (synced) for (const source of sourcesOf(EVERYWHERE)) store.feed.synced(source);
   store.sweep();
   return {
     store,
     counters,
+    status,
     tell: (change, ...objects) => {
       for (const object of objects) store.feed.apply(change, slim(object));
       store.sweep();
@@ -50,7 +50,7 @@ function watching(settings?, { synced = true } = {}) {
       store.sweep();
     },
     reasons: () => viewsIn(store).map(({ reason }) => reason),
-    metrics: async () => parseMetrics((await render()).toString()),
+    metrics: async () => parseMetrics((await counters.render()).toString()),
   };
 }
 
@@ -70,9 +70,9 @@ test("a grace that runs out, and an action that falls due, show without any even
 
 test("before the first sync the counts are absent, not zero", async () => {
   const { samples } = await watching(undefined, { synced: false }).metrics();
-  expect(samples.map(({ name }) => name).filter((name) => /pods|objects|last_sync|info/.test(name))).toEqual([
-    "limbo_build_info",
-  ]);
+  expect(samples.map(({ name }) => name).filter((name) => /^limbo_.*(pods|objects|last_sync|info)/.test(name))).toEqual(
+    ["limbo_build_info"],
+  );
 });
 
 test("no grace runs out while the data is stale, and the last counts stay", () => {
@@ -155,4 +155,46 @@ test("an action's counter is born at 0, and goes some time after its namespace",
   expect(await done()).toEqual([1]);
   wait(16);
   expect(await done()).toEqual([]);
+});
+
+test("a failure shows though another namespace's series went since the last scrape", async () => {
+  const { tell, wait, counters, metrics } = watching();
+  const count = (namespace, outcome, at) =>
+    counters.countOutcome({ namespace, condition: "stuck", action: "delete-pod", outcome, at });
+  tell("ADDED", aNamespace());
+  count("deleted", "done", NOW);
+  await metrics();
+  wait(16);
+  count("ci", "failed", NOW + 16 * MINUTE);
+  expect((await metrics()).value("limbo_remediations_total", { outcome: "failed" })).toBe(1);
+  expect((await metrics()).select("limbo_remediations_total", { namespace: "deleted" })).toEqual([]);
+});
+
+test("a forged ownerReference cannot take over another owner's series", async () => {
+  const { tell, metrics } = watching();
+  tell(
+    "ADDED",
+    withBadImage({ name: "forged", ...controlledBy("Task,owner_name:a", "b") }),
+    withBadImage({ name: "real", ...controlledBy("Task", "a,owner_name:b") }),
+  );
+  for (const name of ["limbo_pending_timeout_pods", "limbo_remediable_pods"]) {
+    expect((await metrics()).select(name).map(({ labels, value }) => [labels.owner_kind, value])).toEqual([
+      ["(other)", 1],
+      ["Task", 1],
+    ]);
+  }
+});
+
+test("holds and the phase lock are absent while unknown, and follow the status", async () => {
+  const { status, metrics } = watching();
+  const shown = async () => (await metrics()).text.match(/^limbo_(held_nodes|node_hold|phase_lock).*/gm);
+  expect(await shown()).toBeNull();
+  Object.assign(status, { phaseLock: false, heldNodes: [{ name: "node-1", expiresAt: 90_000 }] });
+  expect(await shown()).toEqual([
+    "limbo_phase_lock 0",
+    "limbo_held_nodes 1",
+    'limbo_node_hold_expiry_timestamp_seconds{node="node-1"} 90',
+  ]);
+  Object.assign(status, { phaseLock: undefined, heldNodes: [] });
+  expect(await shown()).toEqual(["limbo_held_nodes 0"]);
 });
