@@ -58,6 +58,15 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list, watch]
+  - apiGroups: ["admissionregistration.k8s.io"]
+    resources: [validatingadmissionpolicies]
+    verbs: [list]
+  - apiGroups: ["admissionregistration.k8s.io"]
+    resources: [validatingadmissionpolicybindings]
+    verbs: [list]
 ---
 # Source: kube-limbo/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -130,6 +139,11 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      # Only kube-limbo removes its hold on a node, so it must be able to start on a held one.
+      tolerations:
+        - key: status-taint.cluster-autoscaler.kubernetes.io/kube-limbo
+          operator: Exists
+          effect: NoSchedule
       containers:
         - name: kube-limbo
           image: "localhost/kube-limbo:0.1.0"

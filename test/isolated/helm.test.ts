@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { afterAll, beforeAll, expect, onTestFailed, onTestFinished, test } from "vitest";
+import { HOLD_TAINT } from "../../src/model/names.js";
 import { ACTIONS } from "../../src/model/remediation.js";
 import { EVERY_OPTION, enforcing, helm, render } from "../deploy/chart.js";
 import { buildImage } from "../deploy/image.js";
@@ -105,6 +106,7 @@ test("with default values it runs restricted, sees the pods, and can change noth
   }
   expect(await refusal(["delete", "pod", workloads.AWX_POD, `-n=${work}`])).toContain("cannot delete");
   expect(await refusal(patching("pod", NEW_IMAGE))).toContain("cannot patch");
+  expect(await refusal(["taint", "nodes", "--all", `${HOLD_TAINT}=1:NoSchedule`])).toContain("cannot patch");
 });
 
 test("under enforce, Prometheus and Alertmanager drive every action through the admission policy", async () => {
@@ -221,6 +223,46 @@ test("with every action on, the account can make those changes and no others", a
   // Other accounts are not its business.
   await cluster.kubectl(patching("pod", NEW_IMAGE, "--dry-run=server"));
   expect((await cluster.get("validatingadmissionpolicy", "kube-limbo.kube-limbo")).status.typeChecking).toEqual({});
+});
+
+test("on a node, the account can add and remove its own taint, and change nothing else", async () => {
+  const now = Math.floor(Date.now() / 1000);
+  const hold = { key: HOLD_TAINT, value: `${now + 600}`, effect: "NoSchedule" };
+  const [{ metadata }] = (await cluster.list("nodes")) as [ApiObject];
+  const patch = (body: object, ...flags: string[]) =>
+    refusal(["patch", "node", metadata.name, "--type=merge", `--patch=${JSON.stringify(body)}`, ...flags]);
+  const taints = (...list: object[]) => ({ spec: { taints: list } });
+  const a = { key: "example.com/a", value: "1", effect: "PreferNoSchedule" };
+  const b = { key: "example.com/b", effect: "PreferNoSchedule", timeAdded: "2026-01-01T00:00:00Z" };
+  const asAdmin = (body: object) =>
+    cluster.kubectl(["patch", "node", metadata.name, "--type=merge", `--patch=${JSON.stringify(body)}`]);
+  onTestFinished(async () => void (await asAdmin(taints())));
+
+  expect(await patch(taints(hold))).toBe("");
+  expect(await patch({ spec: { taints: null } })).toBe("");
+  await asAdmin(taints(a, b));
+  const refused: [message: string, body: object][] = [
+    ["nothing on a node but", taints(a, hold)],
+    ["nothing on a node but", taints({ ...a, value: "2" }, b, hold)],
+    ["nothing on a node but", taints(a, b, { ...hold, key: "example.com/c" })],
+    ["nothing on a node but", taints(a, b, { ...hold, effect: "NoExecute" })],
+    ["nothing on a node but", { spec: { taints: null } }],
+    ["nothing on a node but", { spec: { unschedulable: true } }],
+    ["nothing on a node but", { metadata: { labels: { app: "other" } } }],
+    ["nothing on a node but", { metadata: { annotations: { "kube-limbo/held-at": "now" } } }],
+    ["nothing on a node but", { metadata: { finalizers: ["example.com/new"] } }],
+    ["its expiry in Unix seconds", taints(a, b, { ...hold, value: "" })],
+    ["its expiry in Unix seconds", taints(a, b, { ...hold, value: "soon" })],
+    ["its expiry in Unix seconds", taints(a, b, { ...hold, value: `${now}000` })],
+    ["its expiry in Unix seconds", taints(a, b, { ...hold, value: `${now + 2 * 86_400}` })],
+  ];
+  for (const [message, body] of refused) expect.soft(await patch(body), JSON.stringify(body)).toContain(message);
+  expect(await patch({ status: { capacity: { cpu: "99" } } }, "--subresource=status")).toContain("Forbidden");
+  expect(await refusal(["delete", "node", metadata.name])).toContain("cannot delete");
+
+  expect(await patch(taints(b, hold, a))).toBe("");
+  expect(await patch(taints(a, b))).toBe("");
+  expect((await cluster.get("node", metadata.name)).spec.taints).toEqual([a, b]);
 });
 
 test("uninstalling stops it cleanly, and leaves only its state", async () => {

@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
+import { HOLD_TAINT } from "../../src/model/names.js";
 import { ACTIONS } from "../../src/model/remediation.js";
 import { TO_ACT } from "../../src/remediation/permissions.js";
 import { dashboardFiles } from "../../tools/dashboards/files.js";
@@ -12,7 +13,7 @@ import { valuesSchema } from "../../tools/deploy/values.js";
 import { ruleGroups } from "../../tools/rules/groups.js";
 import { alertmanagerConfigSpec } from "../../tools/rules/routing.js";
 import { EVERY_OPTION, enforcing, helm, releaseArgs, render } from "../deploy/chart.js";
-import { type ApiObject, output, program, scratchFile } from "../harness/index.js";
+import { type ApiObject, output, program, scratchDir, scratchFile } from "../harness/index.js";
 
 function one(objects: ApiObject[], kind: string, name = "kube-limbo") {
   const found = objects.filter((object) => object.kind === kind && object.metadata.name === name);
@@ -74,7 +75,8 @@ describe("permissions", () => {
     const reading = grants(await render());
     const own = TO_ACT[action].flatMap(({ verbs, resource }) => verbs.map((verb) => `awx ${verb} ${resource}`));
     const common = ["awx create events", "awx get pods/log", "kube-limbo get configmaps", ...STATE];
-    expect(grants(objects)).toEqual([...reading, ...own, ...common].sort());
+    const hold = action === "complete-pod" ? ["* patch nodes"] : [];
+    expect(grants(objects)).toEqual([...reading, ...own, ...common, ...hold].sort());
     expect((await configOf(objects)).remediation).toMatchObject({ actions: [action], enforceNamespaces: ["awx"] });
   });
 
@@ -102,6 +104,14 @@ describe("permissions", () => {
       expect(writes(accepted).join()).toContain("patch pods/status");
     },
   );
+
+  test("it may patch nodes only under the policy, or where an unconfined patch is accepted", async () => {
+    const accepted = { rbac: { acceptUnconfinedPatch: true } };
+    const patchesNodes = async (values: object) =>
+      writes(await render(enforcing(["complete-pod"], {}, values))).includes("* patch nodes");
+    expect(await patchesNodes({ ...accepted, admissionPolicy: { enabled: false } })).toBe(true);
+    expect(await patchesNodes({ ...accepted, namespaces: ["awx"] })).toBe(false);
+  });
 
   test("names that YAML would read as a number or a boolean stay text", async () => {
     const objects = await render(enforcing(["delete-pod"], {}, { namespaces: ["2024", "off"] }), { namespace: "1e3" });
@@ -133,6 +143,28 @@ test("a change of configuration restarts the pod, and the exporter's state is no
     podOf(before).metadata.annotations["checksum/config"],
   );
   expect(after.filter(({ kind, metadata }) => kind === "Secret" || metadata.name === "kube-limbo-state")).toEqual([]);
+});
+
+test("its pod tolerates a held node, beside the user's own tolerations", async () => {
+  const hold = { key: HOLD_TAINT, operator: "Exists", effect: "NoSchedule" };
+  const own = { key: "dedicated", value: "monitoring" };
+  expect(podOf(await render()).spec.tolerations).toEqual([hold]);
+  expect(podOf(await render({ tolerations: [own] })).spec.tolerations).toEqual([hold, own]);
+});
+
+test("its ConfigMap tells the terminal which namespaces the exporter watches", async () => {
+  expect(Object.keys(one(await render(), "ConfigMap").data)).toEqual(["config.yaml"]);
+  const { data } = one(await render({ namespaces: ["a", "b"], namespacesDenylist: ["2024"] }), "ConfigMap");
+  expect(data).toMatchObject({ namespaces: "a,b", "namespaces-denylist": "2024" });
+});
+
+// With --reuse-values, Helm takes the installed chart's defaults in place of the new chart's.
+test.for([{}, EVERY_OPTION])("an upgrade with --reuse-values renders as a new install does (%#)", async (values) => {
+  const chart = scratchDir("chart");
+  cpSync(CHART, chart, { recursive: true });
+  copyFileSync("test/fixtures/released/values.yaml", `${chart}/values.yaml`);
+  const template = ["template", ...releaseArgs(values)];
+  expect(await helm(template.map((arg) => (arg === CHART ? chart : arg)))).toBe(await helm(template));
 });
 
 describe("monitoring", () => {

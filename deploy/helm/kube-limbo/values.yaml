@@ -13,6 +13,7 @@ imagePullSecrets: []
 replicas: 1
 
 # Watch only these, with Roles alone: nothing cluster-wide is installed, not even the admission policy.
+# No node can be held then, so complete-pod also needs config.remediation.acceptUnheldNode.
 namespaces: []
 # Watch all but these.
 namespacesDenylist: []
@@ -45,7 +46,8 @@ admissionPolicy:
   phaseLock: true
 
 rbac:
-  # Without the admission policy, `patch` also lets the account change a pod's image. True accepts that.
+  # Without the admission policy, `patch` also lets the account change a pod's image, and with complete-pod
+  # any node. True accepts that.
   acceptUnconfinedPatch: false
 
 page:

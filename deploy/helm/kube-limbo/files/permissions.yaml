@@ -1,6 +1,7 @@
 # Generated from src/remediation/permissions.ts by `npm run generate`.
 HOLD_NODES:
   - complete-pod
+HOLD_TAINT: status-taint.cluster-autoscaler.kubernetes.io/kube-limbo
 JOB_FINALIZER: batch.kubernetes.io/job-tracking
 STATE_NAME: kube-limbo-state
 TO_ACT:

@@ -36,10 +36,19 @@ the configuration that the pod reads, so the three cannot disagree.
 {{- end -}}
 {{- end -}}
 
+{{- $actions := ternary ($settings.actions | default list | uniq) list $enforce -}}
+{{- $needsHold := false -}}
+{{- range (.Files.Get "files/permissions.yaml" | fromYaml).HOLD_NODES -}}
+{{- $needsHold = or $needsHold (has . $actions) -}}
+{{- end -}}
+{{- $anywhere := or (not (hasKey $settings "enforceNamespaces")) (not (empty $namespaces)) -}}
+
 {{- dict
   "enforce" $enforce
   "confined" $confined
-  "actions" (ternary ($settings.actions | default list | uniq) list $enforce)
+  "actions" $actions
+  "holdsNodes" (and $needsHold $anywhere (empty $watched) (or $confined .Values.rbac.acceptUnconfinedPatch))
+  "lacksNodes" (and $needsHold (not (empty $watched)) (not $settings.acceptUnheldNode))
   "rules" ($settings.rules | default list)
   "watched" $watched
   "everywhere" (and $enforce (empty $watched) (not (hasKey $settings "enforceNamespaces")))

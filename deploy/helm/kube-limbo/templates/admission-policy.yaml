@@ -22,7 +22,7 @@ spec:
       - apiGroups: ["", batch, events.k8s.io]
         apiVersions: ["*"]
         operations: ["*"]
-        resources: [pods, pods/status, pods/eviction, pods/portforward, jobs, configmaps, events]
+        resources: [pods, pods/status, pods/eviction, pods/portforward, jobs, configmaps, events, nodes]
         scope: "*"
   matchConditions:
     - name: only-kube-limbo
@@ -33,7 +33,7 @@ spec:
         request.resource.resource
         + (has(request.subResource) && request.subResource != '' ? '/' + request.subResource : '')
     - name: isPatch
-      expression: request.operation == 'UPDATE' && variables.target != 'configmaps'
+      expression: request.operation == 'UPDATE' && !(variables.target in ['configmaps', 'nodes'])
     # Untyped, so that one expression serves every kind, and covers fields that Kubernetes has yet to add.
     - name: after
       expression: dyn(object)
@@ -53,10 +53,36 @@ spec:
     - name: annotationChanges
       expression: >-
         {{- include "kube-limbo.changedKeys" (list "variables.beforeAnnotations" "variables.afterAnnotations") | nindent 8 }}
+    {{- range $side := list "after" "before" }}
+    - name: {{ $side }}Taints
+      expression: "has(variables.{{ $side }}.spec.taints) ? variables.{{ $side }}.spec.taints : []"
+    {{- end }}
+    - name: addedTaints
+      expression: variables.afterTaints.filter(taint, !(taint in variables.beforeTaints))
+    - name: removedTaints
+      expression: variables.beforeTaints.filter(taint, !(taint in variables.afterTaints))
+    # CEL has no clock. The kubelet reports every few minutes, and this account cannot change the report.
+    - name: heartbeats
+      expression: >-
+        (has(variables.before.status.conditions) ? variables.before.status.conditions : [])
+        .filter(condition, has(condition.lastHeartbeatTime) && condition.lastHeartbeatTime != null)
+        .map(condition, int(timestamp(condition.lastHeartbeatTime)))
   validations:
+    - message: kube-limbo may change nothing on a node but its own NoSchedule taint
+      expression: >-
+        variables.target != 'nodes' || (request.operation == 'UPDATE'
+        && variables.metadataChanges.all(key, key in ['managedFields', 'generation', 'resourceVersion'])
+        && variables.specChanges.all(key, key == 'taints')
+        && (variables.addedTaints + variables.removedTaints).all(taint,
+        taint.key == '{{ $table.HOLD_TAINT }}' && taint.effect == 'NoSchedule'))
+    - message: the value of kube-limbo's taint must be its expiry in Unix seconds, within a day of the node's last report
+      expression: >-
+        variables.target != 'nodes' || variables.addedTaints.all(taint,
+        has(taint.value) && taint.value.matches('^[0-9]{1,10}$')
+        && (size(variables.heartbeats) == 0 || variables.heartbeats.exists(time, int(taint.value) <= time + 86400)))
     - message: kube-limbo may not act in an excluded namespace
       expression: >-
-        variables.target == 'configmaps' || request.resource.group == 'events.k8s.io'
+        variables.target in ['configmaps', 'nodes'] || request.resource.group == 'events.k8s.io'
         || !request.namespace.matches('{{ $remediation.excluded }}')
     - message: kube-limbo may not change labels, owners or other metadata
       expression: >-

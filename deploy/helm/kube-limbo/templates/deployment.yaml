@@ -34,7 +34,15 @@ spec:
       securityContext:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-      {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+      # Only kube-limbo removes its hold on a node, so it must be able to start on a held one.
+      tolerations:
+        - key: {{ (.Files.Get "files/permissions.yaml" | fromYaml).HOLD_TAINT }}
+          operator: Exists
+          effect: NoSchedule
+        {{- with .Values.tolerations }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      {{- range $key := list "imagePullSecrets" "nodeSelector" "affinity" "priorityClassName" }}
       {{- with get $.Values $key }}
       {{- dict $key . | toYaml | nindent 6 }}
       {{- end }}

@@ -9,7 +9,7 @@ metadata:
 {{- $needs := append $table.TO_WATCH $table.TO_WATCH_OWN_NAMESPACE }}
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "watch" "namespace" . "needs" $needs) }}
 {{- else }}
-{{- $needs := append $table.TO_WATCH $table.TO_WATCH_EVERY_NAMESPACE }}
+{{- $needs := concat $table.TO_WATCH (list $table.TO_WATCH_EVERY_NAMESPACE $table.TO_SEE_NODES) $table.TO_SEE_PHASE_LOCK }}
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "watch" "namespace" false "needs" $needs) }}
 {{- end }}
 
@@ -35,6 +35,10 @@ metadata:
 {{- include "kube-limbo.role" (dict "root" . "purpose" "act" "namespace" false "needs" $needs) }}
 {{- /* Only here: a Terminating namespace loses its Roles, so under Roles there is no action in it to record. */}}
 {{- include "kube-limbo.role" (dict "root" . "purpose" "record" "namespace" "default" "needs" (list $table.TO_RECORD_WHILE_TERMINATING)) }}
+{{- end }}
+
+{{- if $remediation.holdsNodes }}
+{{- include "kube-limbo.role" (dict "root" . "purpose" "hold" "namespace" false "needs" (list $table.TO_HOLD_NODES)) }}
 {{- end }}
 
 {{- /* The exporter makes the ConfigMap itself: if the chart did, Argo CD would undo each pause. RBAC cannot limit a create by name. */}}
