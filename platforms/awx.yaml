@@ -5,6 +5,7 @@ platforms:
       - labels: {ansible-awx-job-id: "*"}
       - {name: "automation-job-*", controller: None}
     main: [worker]
+    sidecars: [{name: authenticator}]
     owner: {kind: AWX, from: [{field: pod, stem: true}]}
     runId: [{label: ansible-awx-job-id}]
     # AWX itself waits this long for a node.

@@ -1,14 +1,19 @@
 import { UserError } from "../model/errors.js";
-import type { Metadata, StringMap } from "../model/objects.js";
+import { type Metadata, repositoryOf, type StringMap } from "../model/objects.js";
 import type { Platform, Sidecar } from "../model/platform.js";
 import { gracesOf } from "./durations.js";
 import { anyPattern, compilePattern } from "./pattern.js";
 import type { MatchSettings, PlatformSettings, SidecarSettings } from "./schema.js";
 
-export function compileSidecar({ name = "*", image = "*", quit }: SidecarSettings): Sidecar {
+export function compileSidecar({ name = "*", image = "*", repository, quit }: SidecarSettings): Sidecar {
   const nameMatches = compilePattern(name);
   const imageMatches = compilePattern(image);
-  return { matches: (container) => nameMatches(container.name) && imageMatches(container.image), quit };
+  const repositoryMatches = repository === undefined ? undefined : compilePattern(repository);
+  const matches: Sidecar["matches"] = (container) =>
+    nameMatches(container.name) &&
+    imageMatches(container.image) &&
+    (repositoryMatches?.(repositoryOf(container.image)) ?? true);
+  return { matches, quit };
 }
 
 /** Values match in any case, since YAML turns an unquoted `True` into `true`. */

@@ -17,6 +17,7 @@ const sidecar = z
   .strictObject({
     name: text.optional().describe("The container's name; * is any text"),
     image: text.optional().describe("The container's image; * is any text"),
+    repository: text.optional().describe("The image without its tag and digest; * is any text"),
     quit: z
       .strictObject({
         port: z.int().min(1).max(65535),
@@ -25,7 +26,7 @@ const sidecar = z
       .optional()
       .describe("Where a POST makes it exit, for stop-sidecars"),
   })
-  .refine(({ name, image }) => name !== undefined || image !== undefined, "needs a name or an image");
+  .refine(({ name, image, repository }) => (name ?? image ?? repository) !== undefined, "needs a name or an image");
 
 const valueSource = z
   .strictObject({

@@ -12,6 +12,10 @@ export function endedForGood(container: Container): boolean {
   return finalRunOf(container) !== undefined;
 }
 
+export function failedForGood(container: Container): boolean {
+  return (finalRunOf(container)?.exitCode ?? 0) !== 0;
+}
+
 export function lastRunOf({ state, previousRun }: Container): Terminated | undefined {
   return state.is === "terminated" ? state : previousRun;
 }
@@ -20,6 +24,12 @@ export function describeExit({ exitCode, reason, message }: Terminated): string 
   if (reason === "OOMKilled") return `was OOMKilled (exit ${exitCode})`;
   if (reason === undefined || reason === "Error" || reason === "Completed") return `exited ${exitCode}`;
   return `exited ${exitCode} (${message ? `${reason}: ${message}` : reason})`;
+}
+
+export function describeEnds(containers: readonly Container[]): string {
+  return containers
+    .flatMap(({ name, state }) => (state.is === "terminated" ? `${name} ${describeExit(state)}` : []))
+    .join(", ");
 }
 
 export function namesOf(containers: readonly Container[]): string {

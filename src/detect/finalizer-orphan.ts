@@ -2,11 +2,11 @@ import type { Reason } from "../model/finding.js";
 import { JOB_FINALIZER } from "../model/names.js";
 import { endOf, holdsJobFinalizer, isFinished } from "../model/objects.js";
 import { latest, type Timestamp } from "../model/time.js";
-import type { Row, Trouble } from "./row.js";
+import type { Detector, Symptom } from "./detector.js";
 
-export const finalizerOrphan: Row = ({ pod, job }) => {
+export const finalizerOrphan: Detector = ({ pod, job }) => {
   if (!holdsJobFinalizer(pod) || (pod.deletedAt === undefined && !isFinished(pod))) return undefined;
-  const orphan = (reason: Reason, cause: string, jobEnd?: Timestamp): Trouble => ({
+  const orphan = (reason: Reason, cause: string, jobEnd?: Timestamp): Symptom => ({
     condition: "finalizer-orphan",
     reason,
     since: pod.deletedAt ?? latest(endOf(pod), jobEnd),

@@ -4,9 +4,9 @@ import { IGNORE_ANNOTATION } from "../model/names.js";
 import { annotationSays, holdsJobFinalizer, isFinished, type Job, type Pod } from "../model/objects.js";
 import { counted } from "../model/text.js";
 import { type Duration, latest, type Timestamp } from "../model/time.js";
+import { afterGrace } from "./detector.js";
 import { ownerOfJob } from "./owner.js";
 import { graceFor, platformOf } from "./platform.js";
-import { afterGrace } from "./verdict.js";
 
 export interface JobPods {
   /** For each pod that is active or unreleased, its finding if it is one. */
@@ -28,7 +28,7 @@ function whyExempt(job: Job): string | undefined {
 }
 
 function wantsPods({ decided, parallelism, completions, succeeded }: Job): boolean {
-  // Without `completions`, the first success ends the making of pods.
+  // Without `completions`, a Job creates no more pods after its first success.
   return !decided && parallelism > 0 && succeeded < (completions ?? 1);
 }
 
@@ -42,7 +42,7 @@ export function detectJob(job: Job, { awaited, lastPodAt }: JobPods, config: Con
   };
 
   const inLimbo = awaited.filter((finding) => finding !== undefined);
-  if (inLimbo.length < awaited.length) return { is: "none", why: "it has pods that are no findings" };
+  if (inLimbo.length < awaited.length) return { is: "none", why: "it has pods that are not in limbo" };
   if (inLimbo.length > 0) {
     const since = inLimbo.reduce((newest, finding) => Math.max(newest, finding.since), 0);
     const reasons = [...new Set(inLimbo.map(({ condition, reason }) => `${condition}/${reason}`))].sort().join(", ");

@@ -1,10 +1,10 @@
 import type { Config } from "../config/config.js";
 import { jobIn } from "../model/finding.js";
-import { type Container, type Job, lastChangeOf, type Pod } from "../model/objects.js";
+import { type Container, type Job, lastChangeOf, type Pod, repositoryOf } from "../model/objects.js";
 import { latest, type Timestamp } from "../model/time.js";
-import { describeExit, endedForGood, finalRunOf, namesAre, namesOf } from "./containers.js";
+import { describeEnds, endedForGood, failedForGood, finalRunOf, namesAre, namesOf } from "./containers.js";
+import type { Detector } from "./detector.js";
 import { rolesOf } from "./roles.js";
-import type { Row } from "./row.js";
 
 /** A pod whose every main has ended for good. */
 export interface EndedWork {
@@ -25,10 +25,12 @@ export function endedWorkOf(pod: Pod, config: Config, job?: Job): EndedWork | un
   const runs = mains.flatMap((main) => finalRunOf(main) ?? []);
   if (mains.length === 0 || runs.length < mains.length) return undefined;
   const lingers = (container: Container): boolean => !endedForGood(container);
+  // With no sidecar, the failure of any other container would have failed the pod.
+  const failed = [...mains, ...helpers, ...unknown].filter(failedForGood);
   return {
-    result: runs.every(({ exitCode }) => exitCode === 0) ? "Succeeded" : "Failed",
+    result: failed.length > 0 ? "Failed" : "Succeeded",
     endedAt: latest(...runs.map((run) => run.finishedAt ?? latest(run.startedAt, lastChangeOf(pod)))),
-    exits: runs.map((run, index) => `${mains[index]?.name} ${describeExit(run)}`).join(", "),
+    exits: describeEnds([...new Set([...mains, ...failed])]),
     presumed: presumed ? mains[0] : undefined,
     sidecars: sidecars.filter(lingers),
     helpers: helpers.filter(lingers),
@@ -36,37 +38,32 @@ export function endedWorkOf(pod: Pod, config: Config, job?: Job): EndedWork | un
   };
 }
 
-function describeLingering(containers: readonly Container[]): string {
-  const allRun = containers.every(({ state }) => state.is === "running");
-  return allRun ? `${namesAre(containers)} still running` : `${namesOf(containers)} did not end`;
-}
-
-/** With the image, since a sidecar entry holds in every pod, and a name such as `app` is the work in others. */
+/** A sidecar entry applies to every pod, so it names the image too: `app` is the work elsewhere. */
 function sidecarEntryFor({ name, image }: Container): string {
-  const repository = image.replace(/(:[^/@]*)?(@.*)?$/, "");
-  return `{name: ${/^[a-z]/.test(name) ? name : `"${name}"`}, image: ${JSON.stringify(`${repository}*`)}}`;
+  return `{name: ${/^[a-z]/.test(name) ? name : `"${name}"`}, image: ${JSON.stringify(`${repositoryOf(image)}*`)}}`;
 }
 
 function describeDoubt({ presumed, helpers, unknown }: EndedWork): string {
   const entries = unknown.map(sidecarEntryFor).join(", ");
   return [
-    presumed && `${presumed.name} is only presumed to be the main`,
-    helpers.length > 0 && `the platform needs ${namesOf(helpers)} to end unaided, and no setting overrides that`,
+    presumed && `not sure which container does the work; assuming ${presumed.name}`,
+    helpers.length > 0 && `the platform needs ${namesOf(helpers)} to finish, so it is never stopped`,
     unknown.length > 0 && `if ${namesAre(unknown)} safe to stop, add to the configuration: sidecars: [${entries}]`,
   ]
     .filter(Boolean)
     .join("; ");
 }
 
-export const mainTerminated: Row = ({ pod, job, config }) => {
+export const mainTerminated: Detector = ({ pod, job, config }) => {
   const work = endedWorkOf(pod, config, jobIn(job));
   if (!work) return undefined;
   const lingering = [...work.unknown, ...work.helpers, ...work.sidecars];
   // With only native sidecars left, the kubelet finishes the pod itself.
   if (lingering.length === 0) return undefined;
-  const detail = `${work.exits}; ${describeLingering(lingering)}`;
-  const trouble = { condition: "main-terminated", since: work.endedAt } as const;
+  const allRun = lingering.every(({ state }) => state.is === "running");
+  const detail = `${work.exits}; ${allRun ? `${namesAre(lingering)} still running` : `${namesOf(lingering)} did not end`}`;
+  const symptom = { condition: "main-terminated", since: work.endedAt } as const;
   return lingering.length === work.sidecars.length
-    ? { ...trouble, reason: work.result, grace: "main-terminated", detail }
-    : { ...trouble, reason: "Unconfirmed", grace: "unconfirmed", detail: `${detail}; ${describeDoubt(work)}` };
+    ? { ...symptom, reason: work.result, grace: "main-terminated", detail }
+    : { ...symptom, reason: "Unconfirmed", grace: "unconfirmed", detail: `${detail}; ${describeDoubt(work)}` };
 };

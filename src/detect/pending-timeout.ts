@@ -1,8 +1,8 @@
 import type { Reason } from "../model/finding.js";
 import type { Container, Pod } from "../model/objects.js";
-import { latest, type Timestamp } from "../model/time.js";
+import { earliest, latest, type Timestamp } from "../model/time.js";
 import { describeExit, finalRunOf, lastRunOf, namesAre } from "./containers.js";
-import type { Row } from "./row.js";
+import type { Detector } from "./detector.js";
 
 const PULL_FAILURES = new Set([
   "ErrImagePull",
@@ -17,7 +17,7 @@ const CONFIG_FAILURES = new Set(["CreateContainerConfigError", "CreateContainerE
 /** A runtime that is busy, as after a large pull, gives CreateContainerError too. */
 const SLOW_RUNTIME = /deadline exceeded|is reserved|already in use/;
 
-type Cause = { reason: Reason; detail: string };
+type Cause = { reason: Reason; detail: string; since?: Timestamp | undefined };
 
 function waitingFor(pod: Pod, reasons: ReadonlySet<string>): { container: Container; message: string } | undefined {
   for (const container of pod.containers) {
@@ -34,18 +34,36 @@ function unschedulable({ nodeName, scheduled }: Pod): Cause | undefined {
   return { reason: "Unschedulable", detail: `it has no node: ${scheduled?.message ?? "no scheduler has answered"}` };
 }
 
+/** The status keeps two runs, so the first start is lost after a second restart. */
+function firstStartOf({ state, previousRun, restarts }: Container): Timestamp | undefined {
+  if (restarts > 0) return restarts === 1 ? previousRun?.startedAt : undefined;
+  return state.is === "waiting" ? undefined : state.startedAt;
+}
+
+/** When the kubelet could first have tried to start this container: after the volumes and the containers before it. */
+function firstTryOf(container: Container, pod: Pod): Timestamp | undefined {
+  const { containers, sandbox, initialized } = pod;
+  // Both conditions flap: one when the sandbox is made again, the other when a native sidecar restarts.
+  const sandboxAt = sandbox && containers.map(firstStartOf).reduce(earliest, sandbox.since);
+  const steady = initialized?.holds && containers.every(({ type, restarts }) => type !== "native-sidecar" || !restarts);
+  const earlier = containers.slice(0, containers.indexOf(container));
+  return latest(lastStepForward(pod), sandboxAt, steady ? initialized.since : undefined, ...earlier.map(firstStartOf));
+}
+
 function imagePull(pod: Pod): Cause | undefined {
   const found = waitingFor(pod, PULL_FAILURES);
   if (!found) return undefined;
   const { name, image } = found.container;
+  const since = firstTryOf(found.container, pod);
   const cause = found.message.replace(/^(ImagePullBackOff$|Back-off pulling image "[^"]*":? ?)/, "");
-  return { reason: "ImagePull", detail: `${name} cannot pull the image ${image}${cause && `: ${cause}`}` };
+  return { reason: "ImagePull", since, detail: `${name} cannot pull the image ${image}${cause && `: ${cause}`}` };
 }
 
 function configError(pod: Pod): Cause | undefined {
   const found = waitingFor(pod, CONFIG_FAILURES);
   if (!found || SLOW_RUNTIME.test(found.message)) return undefined;
-  return { reason: "ConfigError", detail: `${found.container.name} cannot be created: ${found.message}` };
+  const since = firstTryOf(found.container, pod);
+  return { reason: "ConfigError", since, detail: `${found.container.name} cannot be created: ${found.message}` };
 }
 
 function failsToInitialise(container: Container): boolean {
@@ -85,7 +103,7 @@ function lastStepForward(pod: Pod): Timestamp | undefined {
   );
 }
 
-export const initRunning: Row = ({ pod }) => {
+export const initRunning: Detector = ({ pod }) => {
   if (pod.phase !== "Pending") return undefined;
   for (const { type, state, restarts, previousRun, name } of pod.containers) {
     // After its node's reboot an init container runs again, though it has never failed.
@@ -101,13 +119,13 @@ export const initRunning: Row = ({ pod }) => {
   return undefined;
 };
 
-export const pending: Row = ({ pod }) => {
+export const pending: Detector = ({ pod }) => {
   if (pod.phase !== "Pending") return undefined;
   const cause = unschedulable(pod) ?? imagePull(pod) ?? configError(pod) ?? initFailing(pod) ?? creating(pod);
   return {
     condition: "pending-timeout",
     ...cause,
-    since: lastStepForward(pod),
+    since: cause.since ?? lastStepForward(pod),
     grace: cause.reason === "Unschedulable" ? "unschedulable" : "pending-timeout",
   };
 };

@@ -24,8 +24,8 @@ export function valueFrom(object: Metadata, sources: readonly ValueSource[]): st
 }
 
 /**
- * The namespace's setting, else the platform's, else the general one. A `pending-timeout` nearer to the pod can
- * lengthen an `unschedulable`, and never shortens it.
+ * The namespace's setting, else the platform's, else the general one. A more specific `pending-timeout` can
+ * lengthen a general `unschedulable`, but never shortens it.
  */
 export function graceFor(name: GraceName, namespace: string, platform: Platform | undefined, config: Config): Duration {
   const general = name === "unschedulable" ? "pending-timeout" : name;

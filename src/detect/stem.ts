@@ -1,6 +1,6 @@
 const UUID_ENDING = /-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
-/** These have no vowel either. */
+/** Real words that look generated, as they have no vowel. */
 const WORDS = new Set(["https", "httpd", "mssql", "pgsql", "s390x", "smtps", "dhcpd", "snmpd", "sshfs"]);
 
 function looksGenerated(part: string): boolean {

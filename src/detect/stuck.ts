@@ -1,11 +1,20 @@
 import type { JobLookup, Reason } from "../model/finding.js";
-import { JOB_FINALIZER } from "../model/names.js";
-import { anythingRuns, endOf, holdsJobFinalizer, isFinished, lastChangeOf, type Pod } from "../model/objects.js";
-import type { Timestamp } from "../model/time.js";
-import { namesAre } from "./containers.js";
-import type { Row, Trouble } from "./row.js";
+import { COMPLETED_ANNOTATION, JOB_FINALIZER } from "../model/names.js";
+import {
+  anythingRuns,
+  type Container,
+  endOf,
+  holdsJobFinalizer,
+  isFinished,
+  lastChangeOf,
+  type Pod,
+  type Terminated,
+} from "../model/objects.js";
+import { type Duration, formatDuration, MINUTE, parseTimestamp, type Timestamp } from "../model/time.js";
+import { describeExit, endedForGood, lastRunOf, namesAre } from "./containers.js";
+import type { Detector, Symptom } from "./detector.js";
 
-export function stuck(reason: Reason, since: Timestamp | undefined, detail: string): Trouble {
+function stuck(reason: Reason, since: Timestamp | undefined, detail: string): Symptom {
   return { condition: "stuck", reason, since, grace: "stuck", detail };
 }
 
@@ -13,7 +22,7 @@ function nodeOf({ nodeName }: Pod): string {
   return nodeName === undefined ? "its node" : `node ${nodeName}`;
 }
 
-export const nodeNotReady: Row = ({ pod }) => {
+export const nodeNotReady: Detector = ({ pod }) => {
   // The node controller turns Ready off and gives no reason; the kubelet always gives one.
   const markedByControlPlane = pod.ready?.holds === false && pod.ready.reason === undefined && pod.containersReady;
   const lost = pod.phase === "Unknown" || pod.statusReason === "NodeLost" || markedByControlPlane;
@@ -37,7 +46,7 @@ function describeFinalizer(finalizer: string, pod: Pod, job: JobLookup): string 
   return `${finalizer}, which the ${remover} should remove`;
 }
 
-export const finalizerHeld: Row = ({ pod, job }) => {
+export const finalizerHeld: Detector = ({ pod, job }) => {
   const heldAfterDeletion = pod.deletedAt !== undefined && pod.finalizers.length > 0 && !anythingRuns(pod);
   const jobShouldRelease = job.is === "unknown" || (job.is === "found" && job.job.managedBy === undefined);
   const unreleased = isFinished(pod) && holdsJobFinalizer(pod) && jobShouldRelease;
@@ -47,7 +56,7 @@ export const finalizerHeld: Row = ({ pod, job }) => {
   return stuck("FinalizerHeld", pod.deletedAt ?? endOf(pod), detail);
 };
 
-export const terminating: Row = ({ pod }) => {
+export const terminating: Detector = ({ pod }) => {
   if (pod.deletedAt === undefined) return undefined;
   const running = pod.containers.filter(({ state }) => state.is === "running");
   const cause =
@@ -57,7 +66,7 @@ export const terminating: Row = ({ pod }) => {
   return stuck("Terminating", pod.deletedAt, `deleted, but ${cause}`);
 };
 
-export const notReady: Row = ({ pod }) => {
+export const notReady: Detector = ({ pod }) => {
   if (pod.phase !== "Running" || pod.restartPolicy !== "Always" || pod.ready?.holds) return undefined;
   const unready = pod.containers.filter(({ type, ready }) => type !== "init" && !ready);
   const causes = unready.map(({ name, state }) =>
@@ -67,4 +76,51 @@ export const notReady: Row = ({ pod }) => {
   );
   const detail = causes.join("; ") || (pod.ready?.message ?? "it is not Ready, though its containers are");
   return stuck("NotReady", pod.ready?.since ?? lastChangeOf(pod), detail);
+};
+
+export const stillRunning: Detector = ({ pod }) => {
+  const completedAt = pod.annotations[COMPLETED_ANNOTATION];
+  if (completedAt === undefined || !isFinished(pod)) return undefined;
+  const running = pod.containers.filter(({ type, state }) => type === "app" && state.is === "running");
+  if (running.length === 0) return undefined;
+  const detail = `its phase was set to ${pod.phase}, but ${namesAre(running)} still running on ${nodeOf(pod)}`;
+  return stuck("StillRunning", parseTimestamp(completedAt) ?? endOf(pod), detail);
+};
+
+/** After a run this long the kubelet forgets its back-off too. */
+const HEALTHY_RUN: Duration = 10 * MINUTE;
+const PROOF_OF_RECOVERY: Duration = 2 * MINUTE;
+const NEVER = Number.POSITIVE_INFINITY;
+
+function lengthOf({ startedAt, finishedAt }: Terminated): Duration {
+  return startedAt === undefined || finishedAt === undefined ? 0 : Math.max(0, finishedAt - startedAt);
+}
+
+/** Until when the container counts as looping if nothing changes. */
+function loopsUntil(container: Container): Timestamp {
+  const { state } = container;
+  const lastRun = lastRunOf(container);
+  // Garbage collection can take the last run's record away.
+  if (!lastRun) return state.is === "waiting" && state.reason === "CrashLoopBackOff" ? NEVER : 0;
+  if (lengthOf(lastRun) >= HEALTHY_RUN) return 0;
+  if (state.is !== "running") return NEVER;
+  return (state.startedAt ?? lastRun.finishedAt ?? 0) + lengthOf(lastRun) + PROOF_OF_RECOVERY;
+}
+
+function describeLoop(container: Container): string {
+  const lastRun = lastRunOf(container);
+  const ending = lastRun ? `; its last run ${describeExit(lastRun)} after ${formatDuration(lengthOf(lastRun))}` : "";
+  return `${container.name} has restarted ${container.restarts} times${ending}`;
+}
+
+export const crashLoop: Detector = ({ pod, config, now }) => {
+  const looping = pod.containers.filter(
+    (container) =>
+      container.restarts >= config.crashLoopRestarts && !endedForGood(container) && loopsUntil(container) > now,
+  );
+  if (looping.length === 0) return undefined;
+  const lapsesAt = Math.min(...looping.map(loopsUntil));
+  // No timestamp marks the start of a loop.
+  const symptom = stuck("CrashLoop", pod.startedAt ?? pod.createdAt, looping.map(describeLoop).join("; "));
+  return lapsesAt === NEVER ? symptom : { ...symptom, lapsesAt };
 };

@@ -120,7 +120,7 @@ export class Collector {
   private undecided(object: Fields, line: number): Undecided {
     const shape = kindByShape(object);
     const readings: Undecided["readings"] = {};
-    for (const kind of shape ? [shape] : (["Job", "Namespace"] as const)) {
+    for (const kind of shape ? [shape] : (["Job", "CronJob", "Namespace"] as const)) {
       if (this.wanted(kind)) readings[kind] = readAs(kind, object);
     }
     return { line, name: nameOf(object), shape, readings };

@@ -10,6 +10,7 @@ export type Reading =
 const GROUPS: Readonly<Record<Kind, readonly string[]>> = {
   Pod: [""],
   Job: ["batch"],
+  CronJob: ["batch"],
   Namespace: [""],
   Event: ["", "events.k8s.io"],
 };

@@ -1,4 +1,4 @@
-/** A fault that the user can mend. Its message is shown as one line, with no stack trace. */
+/** A fault that the user can fix. Its message is shown as one line, with no stack trace. */
 export class UserError extends Error {}
 
 export function messageOf(error: unknown): string {

@@ -3,7 +3,7 @@ import type { Platform, QuitEndpoint } from "./platform.js";
 import type { Timestamp } from "./time.js";
 
 export const POD_REASONS = {
-  stuck: ["NodeNotReady", "FinalizerHeld", "Terminating", "CrashLoop", "NotReady"],
+  stuck: ["NodeNotReady", "FinalizerHeld", "Terminating", "CrashLoop", "NotReady", "StillRunning"],
   "main-terminated": ["Succeeded", "Failed", "Unconfirmed"],
   "pending-timeout": ["InitRunning", "Unschedulable", "ImagePull", "ConfigError", "InitFailing", "Creating"],
   "finalizer-orphan": ["NoJob", "JobGone", "JobFinished"],
@@ -13,6 +13,9 @@ export const JOB_REASONS = ["NoPods", "PodsInLimbo"] as const;
 export type Condition = keyof typeof POD_REASONS;
 export type Reason = (typeof POD_REASONS)[Condition][number] | (typeof JOB_REASONS)[number];
 export const CONDITIONS = Object.keys(POD_REASONS) as [Condition, ...Condition[]];
+
+/** Added after the first release. They have no default action, and a rule must name them to match them. */
+export const NEWER_REASONS: ReadonlySet<Reason> = new Set(["StillRunning"]);
 
 export interface Owner {
   kind: string;

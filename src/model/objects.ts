@@ -19,7 +19,7 @@ export interface Metadata {
   /** The deadline: it already includes the termination grace period. */
   deletedAt: Timestamp | undefined;
   labels: StringMap;
-  /** Ours, and the short ones. */
+  /** Only kube-limbo's own annotations and short ones are kept. */
   annotations: StringMap;
   controller: Controller | undefined;
 }
@@ -90,6 +90,9 @@ export interface Pod extends Metadata {
   startedAt: Timestamp | undefined;
   /** Left out once the pod has a node and is past Pending. */
   scheduled: PodCondition | undefined;
+  /** PodReadyToStartContainers and Initialized, kept only while the pod is Pending. */
+  sandbox: PodCondition | undefined;
+  initialized: PodCondition | undefined;
   ready: PodCondition | undefined;
   containersReady: boolean;
   /** In the spec's order, init containers first. Ephemeral containers are left out. */
@@ -137,7 +140,7 @@ export interface Namespace {
   terminating: boolean;
 }
 
-export type Slim = Pod | Job | Namespace;
+export type Slim = Pod | Job | CronJob | Namespace;
 
 export interface ClusterEvent {
   about: { kind: string; namespace: string; name: string; uid: string };
@@ -149,7 +152,7 @@ export interface ClusterEvent {
 }
 
 export function keyOf({ namespace, name }: { namespace: string; name: string }): string {
-  // Joined, it is one string. A template would keep its pieces too, which takes twice the memory.
+  // A template string would keep its pieces too, which takes twice the memory.
   return [namespace, name].join("/");
 }
 
@@ -182,7 +185,7 @@ export function hasStarted({ state, restarts, previousRun }: Container): boolean
   return state.is !== "waiting" || restarts > 0 || previousRun !== undefined;
 }
 
-/** When the pod last changed by its own record; for when the timestamp that should say so is missing. */
+/** The fallback for a missing timestamp. */
 export function lastChangeOf(pod: Pod): Timestamp | undefined {
   return latest(pod.createdAt, pod.startedAt, pod.ready?.since);
 }
@@ -200,4 +203,9 @@ export function annotationSays({ annotations }: { annotations: StringMap }, key:
 /** The scheduler reserves a pod's requests from when it has a node until it has finished. */
 export function occupiesNode(pod: Pod): boolean {
   return pod.nodeName !== undefined && !isFinished(pod);
+}
+
+/** An image without its tag and digest. */
+export function repositoryOf(image: string): string {
+  return image.replace(/(:[^/@]*)?(@.*)?$/, "");
 }

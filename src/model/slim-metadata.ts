@@ -10,14 +10,9 @@ function isWorthKeeping(name: string, value: string): boolean {
 
 function controllerOf(metadata: Fields): Controller | undefined {
   const reference = objectsAt(metadata, "ownerReferences").find((owner) => flagAt(owner, "controller"));
-  return (
-    reference && {
-      apiVersion: textAt(reference, "apiVersion") ?? "",
-      kind: textAt(reference, "kind") ?? "",
-      name: textAt(reference, "name") ?? "",
-      uid: textAt(reference, "uid") ?? "",
-    }
-  );
+  if (!reference) return undefined;
+  const part = (key: string): string => textAt(reference, key) ?? "";
+  return { apiVersion: part("apiVersion"), kind: part("kind"), name: part("name"), uid: part("uid") };
 }
 
 export function slimMetadata(object: Fields): Metadata {

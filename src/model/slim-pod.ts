@@ -12,10 +12,78 @@ import {
   timeAt,
 } from "./fields.js";
 import { JOB_FINALIZER, ONLY_THE_JOB_FINALIZER } from "./names.js";
-import type { Pod, PodCondition } from "./objects.js";
+import type { Container, ContainerState, ExitCodeRule, Pod, PodCondition, Terminated } from "./objects.js";
 import { parseQuantity } from "./quantity.js";
-import { messageAt, slimContainer } from "./slim-container.js";
 import { slimMetadata } from "./slim-metadata.js";
+
+const MAX_MESSAGE = 1000;
+const NOT_REPORTED: ContainerState = { is: "waiting", reason: undefined, message: undefined };
+
+function messageAt(parent: Fields): string | undefined {
+  const message = textAt(parent, "message");
+  return message !== undefined && message.length > MAX_MESSAGE ? `${message.slice(0, MAX_MESSAGE)}...` : message;
+}
+
+function terminatedIn(state: Fields): Terminated | undefined {
+  if (!state.terminated) return undefined;
+  const terminated = fieldsAt(state, "terminated");
+  const exitCode = numberAt(terminated, "exitCode");
+  // The API always sends it, and a guess would decide whether work counts as done.
+  if (exitCode === undefined) throw new MalformedObject("a terminated container has no exitCode");
+  return {
+    is: "terminated",
+    exitCode,
+    reason: textAt(terminated, "reason"),
+    // After a success this is the work's output, which explains nothing.
+    message: exitCode === 0 ? undefined : messageAt(terminated),
+    startedAt: timeAt(terminated, "startedAt"),
+    finishedAt: timeAt(terminated, "finishedAt"),
+  };
+}
+
+function slimState(state: Fields): ContainerState {
+  if (state.running) return { is: "running", startedAt: timeAt(fieldsAt(state, "running"), "startedAt") };
+  if (!state.waiting) return terminatedIn(state) ?? NOT_REPORTED;
+  const waiting = fieldsAt(state, "waiting");
+  return { is: "waiting", reason: textAt(waiting, "reason"), message: messageAt(waiting) };
+}
+
+export function slimExitCodeRule(rule: Fields): ExitCodeRule {
+  return {
+    operator: textAt(rule, "operator") ?? "In",
+    exitCodes: listAt(rule, "values").map((value) => numberAt({ value }, "value") ?? 0),
+  };
+}
+
+function restartRulesOf(spec: Fields): readonly ExitCodeRule[] {
+  const rules = objectsAt(spec, "restartPolicyRules");
+  return rules.length === 0 ? NO_ITEMS : rules.map((rule) => slimExitCodeRule(fieldsAt(rule, "exitCodes")));
+}
+
+function slimContainer(
+  spec: Fields,
+  statuses: readonly Fields[],
+  list: "app" | "init",
+  podRestartPolicy: string,
+): Container {
+  const name = textAt(spec, "name");
+  if (name === undefined) throw new MalformedObject("a container has no name");
+  // Statuses are sorted by name, not in the spec's order.
+  const status = statuses.find((candidate) => textAt(candidate, "name") === name) ?? {};
+  const ownRestartPolicy = textAt(spec, "restartPolicy");
+  return {
+    name,
+    image: textAt(spec, "image") ?? "",
+    type: list === "init" && ownRestartPolicy === "Always" ? "native-sidecar" : list,
+    restartPolicy: ownRestartPolicy ?? podRestartPolicy,
+    restartRules: restartRulesOf(spec),
+    state: slimState(fieldsAt(status, "state")),
+    previousRun: terminatedIn(fieldsAt(status, "lastState")),
+    restarts: numberAt(status, "restartCount") ?? 0,
+    ready: flagAt(status, "ready"),
+    started: flagAt(status, "started"),
+  };
+}
 
 function quantityAt(parent: Fields, resource: string): number | undefined {
   const text = textAt(parent, resource);
@@ -47,8 +115,8 @@ function slimCondition(conditions: readonly Fields[], type: string): PodConditio
   return {
     holds: flagAt(condition, "status"),
     reason,
-    // This one only repeats the containers' statuses.
-    message: reason === "ContainersNotReady" ? undefined : messageAt(condition),
+    // These messages only repeat the containers' statuses.
+    message: reason?.startsWith("ContainersNot") ? undefined : messageAt(condition),
     since: timeAt(condition, "lastTransitionTime"),
   };
 }
@@ -72,7 +140,7 @@ export function slimPod(object: Fields): Pod {
   const conditions = objectsAt(status, "conditions");
   const phase = textAt(status, "phase") ?? "Pending";
   const scheduled = slimCondition(conditions, "PodScheduled");
-  // Spelled out, not spread: V8 then stores every field inside the object, which matters at 150,000 pods.
+  // Without a spread, V8 stores every field inside the object, which saves memory at 150,000 pods.
   return {
     kind: "Pod",
     namespace: metadata.namespace,
@@ -98,6 +166,8 @@ export function slimPod(object: Fields): Pod {
     statusReason: textAt(status, "reason"),
     startedAt: timeAt(status, "startTime"),
     scheduled: phase !== "Pending" && scheduled?.holds ? undefined : scheduled,
+    sandbox: phase === "Pending" ? slimCondition(conditions, "PodReadyToStartContainers") : undefined,
+    initialized: phase === "Pending" ? slimCondition(conditions, "Initialized") : undefined,
     ready: slimCondition(conditions, "Ready"),
     containersReady: conditions.some((each) => each.type === "ContainersReady" && flagAt(each, "status")),
     containers: objectsAt(spec, "initContainers")

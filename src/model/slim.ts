@@ -1,8 +1,7 @@
 import { type Fields, fieldsAt, flagAt, listAt, NO_ITEMS, numberAt, objectsAt, textAt, timeAt } from "./fields.js";
 import type { ClusterEvent, CronJob, FailureRule, Job, Namespace, Slim } from "./objects.js";
-import { slimExitCodeRule } from "./slim-container.js";
 import { slimMetadata } from "./slim-metadata.js";
-import { slimPod } from "./slim-pod.js";
+import { slimExitCodeRule, slimPod } from "./slim-pod.js";
 
 export { slimPod };
 
@@ -29,7 +28,7 @@ export function slimJob(object: Fields): Job {
   const uncountedSuccesses = listAt(uncounted, "succeeded").length;
   const uncountedFailures = listAt(uncounted, "failed").length;
   const metadata = slimMetadata(object);
-  // Spelled out, for the same reason as a pod's.
+  // As for a pod, leaving out the spread saves memory.
   return {
     kind: "Job",
     namespace: metadata.namespace,
@@ -87,13 +86,9 @@ export function slimNamespace(object: Fields): Namespace {
 export function slimEvent(object: Fields): ClusterEvent {
   const about = fieldsAt(object, object.regarding ? "regarding" : "involvedObject");
   const series = fieldsAt(object, "series");
+  const part = (key: string): string => textAt(about, key) ?? "";
   return {
-    about: {
-      kind: textAt(about, "kind") ?? "",
-      namespace: textAt(about, "namespace") ?? "",
-      name: textAt(about, "name") ?? "",
-      uid: textAt(about, "uid") ?? "",
-    },
+    about: { kind: part("kind"), namespace: part("namespace"), name: part("name"), uid: part("uid") },
     type: textAt(object, "type") ?? "Normal",
     reason: textAt(object, "reason") ?? "",
     message: textAt(object, "message") ?? textAt(object, "note") ?? "",
@@ -110,5 +105,6 @@ export function slimEvent(object: Fields): ClusterEvent {
 export const SLIM_BY_KIND: Readonly<Record<Slim["kind"], (object: Fields) => Slim>> = {
   Pod: slimPod,
   Job: slimJob,
+  CronJob: slimCronJob,
   Namespace: slimNamespace,
 };

@@ -13,6 +13,7 @@ const ADVICE: Readonly<Record<Reason, string>> = {
     "Read the kubelet's log on its node, for a container that will not stop or a volume that will not unmount.",
   CrashLoop: "Read the log of the last run, and fix the cause or roll back; a new pod would fail the same way.",
   NotReady: "See which readiness probe or gate fails in the pod's Events and conditions.",
+  StillRunning: "Check the kubelet of its node. A virtual kubelet stops containers only when the pod is deleted.",
   Succeeded: ENDED_MAIN,
   Failed: ENDED_MAIN,
   Unconfirmed:

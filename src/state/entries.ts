@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.js";
+import { endedForGood } from "../detect/containers.js";
 import { isAwaitedByJob } from "../detect/job.js";
 import { detectPod } from "../detect/pod.js";
 import { workHasStarted } from "../detect/roles.js";
@@ -7,6 +8,7 @@ import { COMPLETED_ANNOTATION } from "../model/names.js";
 import {
   anythingRuns,
   endOf,
+  hasStarted,
   holdsJobFinalizer,
   isFinished,
   type Job,
@@ -56,10 +58,18 @@ export function mayBeHalfCompleted(pod: Pod): boolean {
   return COMPLETED_ANNOTATION in pod.annotations && !settled;
 }
 
-/** No passing of time and no change to another object can make this pod a finding. */
+/** Which containers are the mains matters only while they are at different stages. */
+function dependsOnMains({ containers }: Pod): boolean {
+  const apps = containers.filter(({ type }) => type === "app");
+  return [hasStarted, endedForGood].some((reached) => apps.some(reached) && !apps.every(reached));
+}
+
+/** Neither time nor a change to another object can make this pod a finding. */
 function isQuiet(pod: Pod, config: Config, now: Timestamp): boolean {
-  const turnsOnItsJob = holdsJobFinalizer(pod) && (pod.deletedAt !== undefined || isFinished(pod));
-  if (turnsOnItsJob || mayBeHalfCompleted(pod)) return false;
+  const awaitsRelease = holdsJobFinalizer(pod) && (pod.deletedAt !== undefined || isFinished(pod));
+  // Its Job may name the mains, now or later.
+  if (jobRefOf(pod) && dependsOnMains(pod)) return false;
+  if (awaitsRelease || mayBeHalfCompleted(pod)) return false;
   return detectPod({ pod, job: { is: "none" }, config, now }).is === "none";
 }
 
@@ -76,7 +86,7 @@ function memberOf(pod: Pod, config: Config): JobMember | undefined {
   };
 }
 
-/** Nothing is kept of a quiet pod without a Job, so memory follows the trouble and not the cluster's size. */
+/** Nothing is kept of a quiet pod without a Job, so memory grows with the findings and not with the cluster. */
 export function podEntryOf(pod: Pod, config: Config, now: Timestamp): PodEntry | undefined {
   const quiet = isQuiet(pod, config, now);
   const member = memberOf(pod, config);

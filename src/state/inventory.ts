@@ -1,4 +1,4 @@
-import type { Namespace } from "../model/objects.js";
+import { type CronJob, keyOf, type Namespace } from "../model/objects.js";
 import { type Clock, latest } from "../model/time.js";
 import type { Entry, JobEntry, PodEntry } from "./entries.js";
 
@@ -8,6 +8,8 @@ const NO_PODS: readonly PodEntry[] = [];
 export class Inventory {
   readonly pods = new Map<string, PodEntry>();
   readonly jobs = new Map<string, JobEntry>();
+  /** CronJobs are not watched, so only a dump fills this. */
+  readonly cronJobs = new Map<string, CronJob>();
   readonly namespaces = new Map<string, Namespace>();
   /** A Job is assessed together with its pods, so a change to either marks the Job's key. */
   readonly changedJobs = new Set<string>();
@@ -22,8 +24,9 @@ export class Inventory {
     return this.podsByJob.get(jobKey) ?? NO_PODS;
   }
 
-  markChanged(entry: PodEntry): void {
-    if (entry.member) this.changedJobs.add(entry.member.jobKey);
+  markChanged(entry: Entry): void {
+    if (entry.is === "job") this.changedJobs.add(keyOf(entry.job));
+    else if (entry.member) this.changedJobs.add(entry.member.jobKey);
     else this.changedPods.add(entry);
   }
 
@@ -63,7 +66,7 @@ export class Inventory {
     siblings.splice(siblings.indexOf(entry), 1);
     if (siblings.length === 0) this.podsByJob.delete(member.jobKey);
     const job = this.jobs.get(member.jobKey);
-    // A pod that is still there speaks for itself.
+    // The Job needs to remember only a pod that is gone.
     if (job?.uid === member.jobUid && successor?.uid !== entry.uid) {
       job.lastPodSeenAt = latest(job.lastPodSeenAt, member.awaited ? this.clock() : member.endedAt);
     }

@@ -1,20 +1,21 @@
 import type { Config } from "../config/config.js";
 import { detectJob } from "../detect/job.js";
+import { workHasStarted } from "../detect/roles.js";
 import { type Resource, type Scope, sourcesOf } from "../model/feed.js";
-import type { JobLookup, Verdict } from "../model/finding.js";
-import { type Job, jobRefOf, keyOf, type Namespace, type Pod } from "../model/objects.js";
+import { type JobLookup, jobIn, type Owner, type Verdict } from "../model/finding.js";
+import { cronJobRefOf, type Job, jobRefOf, keyOf, type Namespace, type Pod } from "../model/objects.js";
 import type { PlannedFinding } from "../model/remediation.js";
 import { type Clock, earliest, latest, type Timestamp } from "../model/time.js";
 import { PLAN_FOR_JOBS } from "../remediation/policy.js";
 import { assess, type Situation } from "./assess.js";
 import { type Entry, type JobEntry, mayBeHalfCompleted, type PodEntry } from "./entries.js";
-import { shareTextOf } from "./finding-text.js";
+import { EventHandler } from "./event-handler.js";
 import { Freshness } from "./freshness.js";
-import { Intake } from "./intake.js";
 import { Inventory } from "./inventory.js";
 
 /** A large cluster's first findings take several sweeps, so that probes are answered in between. */
 const FIRST_SWEEP_STEP = 15_000;
+const MAX_INTERNED = 30_000;
 
 export interface StoreOptions {
   config: Config;
@@ -23,15 +24,29 @@ export interface StoreOptions {
   origin: "watch" | "list" | "dump";
   /** The cluster's time. */
   clock: Clock;
-  /** This machine's time, by which freshness is told. */
+  /** This machine's time, which freshness is measured by. */
   localClock?: Clock;
+}
+
+/** A dump trimmed by hand may have no UIDs to tell two objects apart. */
+function isSameUid(a: { uid: string }, b: { uid: string }): boolean {
+  return a.uid === b.uid || !a.uid || !b.uid;
+}
+
+/** Lets the many findings that say the same thing share one copy. A full table is cleared, so churn cannot grow it. */
+function intern<Value>(table: Map<string, Value>, key: string, value: Value): Value {
+  const known = table.get(key);
+  if (known !== undefined) return known;
+  if (table.size >= MAX_INTERNED) table.clear();
+  table.set(key, value);
+  return value;
 }
 
 /** The current findings. `feed` takes in objects, and `sweep` detects again whatever changed or fell due. */
 export class Store {
   readonly config: Config;
   readonly clock: Clock;
-  readonly feed: Intake;
+  readonly feed: EventHandler;
   readonly freshness: Freshness;
   /** Moves whenever the findings or the namespaces may have changed. */
   revision = 0;
@@ -45,7 +60,8 @@ export class Store {
   private readonly timed = new Set<Entry>();
   private readonly halfCompleted = new Set<PodEntry>();
   private nextLookAt: Timestamp | undefined;
-  private sweptAt: Timestamp | undefined;
+  private readonly details = new Map<string, string>();
+  private readonly owners = new Map<string, Owner>();
 
   constructor({ config, scope, origin, clock, localClock = Date.now }: StoreOptions) {
     this.config = config;
@@ -53,15 +69,7 @@ export class Store {
     this.clock = clock;
     this.freshness = new Freshness(origin === "watch" ? sourcesOf(scope) : [], localClock);
     this.inventory = new Inventory(clock);
-    this.feed = new Intake({
-      inventory: this.inventory,
-      freshness: this.freshness,
-      config,
-      scope,
-      clock,
-      detectionClock: () => this.sweptAt ?? clock(),
-      isWatching: () => origin === "watch" && this.sweptAt !== undefined,
-    });
+    this.feed = new EventHandler(this.inventory, this.freshness, { config, scope, clock, origin });
   }
 
   get namespaces(): ReadonlyMap<string, Namespace> {
@@ -80,19 +88,19 @@ export class Store {
   }
 
   count(resource: Resource): number {
-    return resource === "namespaces" ? this.namespaces.size : this.feed.census[resource].total;
+    if (resource === "namespaces") return this.namespaces.size;
+    return [...this.feed.counts[resource].values()].reduce((total, count) => total + count, 0);
   }
 
   situationOf(pod: Pod): Situation {
     const reference = jobRefOf(pod);
     const siblings = reference ? this.inventory.podsOfJob(keyOf({ ...pod, name: reference.name })) : [];
-    const started = siblings.find(({ member }) => member?.workStarted && member.jobUid === reference?.uid);
-    return this.situate(pod, started && this.startedJobUids([started]));
+    return this.situate(pod, this.startedJobUids(siblings));
   }
 
   verdictOnJob(key: string): Verdict<Job> | undefined {
     const entry = this.inventory.jobs.get(key);
-    return entry && this.judgeJob(entry, this.inventory.podsOfJob(key), this.sweptAt ?? this.clock());
+    return entry && this.judgeJob(entry, this.inventory.podsOfJob(key), this.feed.sweptAt ?? this.clock());
   }
 
   sweep(): void {
@@ -100,8 +108,8 @@ export class Store {
     if (!this.freshness.ready) return;
     // A grace must not run out on stale data: the pod may have healed meanwhile.
     const frozen = this.freshness.whyStale(["pods", "jobs"]) !== undefined;
-    const now = frozen && this.sweptAt !== undefined ? this.sweptAt : this.clock();
-    this.sweptAt = now;
+    const now = frozen && this.feed.sweptAt !== undefined ? this.feed.sweptAt : this.clock();
+    this.feed.sweptAt = now;
     const { changedPods, changedJobs } = this.inventory;
     this.markChangedNamespaces();
     this.markDue(now);
@@ -122,7 +130,7 @@ export class Store {
   private markChangedNamespaces(): void {
     const { changedNamespaces } = this.inventory;
     if (changedNamespaces.size === 0) return;
-    for (const entry of this.found) if (changedNamespaces.has(entry.namespace)) this.mark(entry);
+    for (const entry of this.found) if (changedNamespaces.has(entry.namespace)) this.inventory.markChanged(entry);
     changedNamespaces.clear();
     this.revision++;
   }
@@ -131,14 +139,9 @@ export class Store {
     if (this.nextLookAt === undefined || now < this.nextLookAt) return;
     this.nextLookAt = undefined;
     for (const entry of this.timed) {
-      if ((entry.lookAgainAt ?? now) <= now) this.mark(entry);
+      if ((entry.lookAgainAt ?? now) <= now) this.inventory.markChanged(entry);
       else this.nextLookAt = earliest(this.nextLookAt, entry.lookAgainAt);
     }
-  }
-
-  private mark(entry: Entry): void {
-    if (entry.is === "pod") this.inventory.markChanged(entry);
-    else this.inventory.changedJobs.add(keyOf(entry.job));
   }
 
   private lookUpJob(pod: Pod): JobLookup {
@@ -146,10 +149,9 @@ export class Store {
     if (!reference) return { is: "none" };
     const { namespace } = pod;
     const job = this.inventory.jobs.get(keyOf({ namespace, name: reference.name }))?.job;
-    // A dump trimmed by hand may have no UIDs to tell two Jobs apart.
-    if (job) return job.uid === reference.uid || !job.uid || !reference.uid ? { is: "found", job } : { is: "gone" };
+    if (job) return isSameUid(job, reference) ? { is: "found", job } : { is: "gone" };
     if (this.origin !== "dump") return { is: "gone" };
-    const showsJobs = this.feed.census.jobs.in(namespace) > 0 || this.namespaces.get(namespace)?.terminating;
+    const showsJobs = this.feed.counts.jobs.has(namespace) || this.namespaces.get(namespace)?.terminating;
     const incomplete = this.lostKinds.has("Job") || this.lostKinds.has(undefined);
     if (showsJobs && !incomplete) return { is: "gone" };
     const lack = incomplete ? "part of the dump could not be read" : `the dump has no Job in ${namespace}`;
@@ -157,13 +159,23 @@ export class Store {
   }
 
   private startedJobUids(pods: readonly PodEntry[]): ReadonlySet<string> {
-    return new Set(pods.flatMap(({ member }) => (member?.workStarted ? member.jobUid : [])));
+    const started = new Set<string>();
+    for (const { pod, member } of pods) {
+      if (!member || started.has(member.jobUid)) continue;
+      if (pod ? workHasStarted(pod, this.config, jobIn(this.lookUpJob(pod))) : member.workStarted)
+        started.add(member.jobUid);
+    }
+    return started;
   }
 
   private situate(pod: Pod, startedJobUids: ReadonlySet<string> | undefined): Situation {
+    const job = this.lookUpJob(pod);
+    const reference = job.is === "found" ? cronJobRefOf(job.job) : undefined;
+    const cronJob = reference && this.inventory.cronJobs.get(keyOf({ namespace: pod.namespace, name: reference.name }));
     return {
       pod,
-      job: this.lookUpJob(pod),
+      job,
+      cronJob: cronJob && reference && isSameUid(cronJob, reference) ? cronJob : undefined,
       namespace: this.namespaces.get(pod.namespace),
       siblingStarted: startedJobUids?.has(pod.controller?.uid ?? "") ?? false,
     };
@@ -172,18 +184,14 @@ export class Store {
   private assessPod(entry: PodEntry, startedJobUids: ReadonlySet<string> | undefined, now: Timestamp): void {
     if (!entry.pod) return;
     if (mayBeHalfCompleted(entry.pod)) this.halfCompleted.add(entry);
-    const situation = this.situate(entry.pod, startedJobUids);
-    if (entry.jobExpectedUntil !== undefined && now < entry.jobExpectedUntil) {
-      this.record(entry, undefined, entry.jobExpectedUntil);
-      return;
-    }
-    const { verdict, finding, plan } = assess(situation, this.config, now);
-    if (!finding || verdict.is !== "finding") {
-      this.record(entry, undefined, verdict.lookAgainAt);
-      return;
-    }
+    const { jobExpectedUntil = 0 } = entry;
+    if (now < jobExpectedUntil) return void this.record(entry, undefined, jobExpectedUntil);
+    const { verdict, finding, plan } = assess(this.situate(entry.pod, startedJobUids), this.config, now);
+    if (!finding || verdict.is !== "finding") return void this.record(entry, undefined, verdict.lookAgainAt);
     const dueAt = plan.is === "remedy" ? plan.remedy.dueAt : undefined;
     const due = dueAt !== undefined && now >= dueAt;
+    finding.detail = intern(this.details, finding.detail, finding.detail);
+    finding.owner = intern(this.owners, `${finding.owner.kind}\0${finding.owner.name}`, finding.owner);
     this.record(entry, { finding, plan, due }, earliest(verdict.lookAgainAt, due ? undefined : dueAt));
   }
 
@@ -213,7 +221,6 @@ export class Store {
     if (planned || entry.planned) this.revision++;
     entry.planned = planned;
     entry.lookAgainAt = lookAgainAt;
-    if (planned) shareTextOf(planned.finding);
     if (planned) this.found.add(entry);
     else this.found.delete(entry);
     if (lookAgainAt === undefined) this.timed.delete(entry);
@@ -221,7 +228,7 @@ export class Store {
     this.nextLookAt = earliest(this.nextLookAt, lookAgainAt);
   }
 
-  /** Not before the sweep that assesses their successors, or a scrape in between would see a gap. */
+  /** Waits for the sweep that assesses their successors, so that a scrape in between sees no gap. */
   private forgetDropped(): void {
     for (const entry of this.inventory.dropped) {
       this.record(entry, undefined, undefined);

@@ -1,16 +1,25 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { load } from "js-yaml";
+import { describe, expect, test } from "vitest";
 import { storeFromDumps } from "../../src/cli/snapshot.js";
 import { configWith, EVERYWHERE, viewsIn } from "../builders.js";
 
-const FOLDER = new URL("../fixtures/cases/", import.meta.url).pathname;
+describe.each(["cases", "safety-cases"])("%s", (set) => {
+  const folder = new URL(`../fixtures/${set}/`, import.meta.url).pathname;
 
-test.each(readdirSync(FOLDER).filter((name) => name !== "README.md"))("%s", async (name) => {
-  const { now, findings } = JSON.parse(readFileSync(`${FOLDER}${name}/expected.json`, "utf8"));
-  const setting = { config: configWith(), scope: EVERYWHERE, clock: () => Date.parse(now) };
+  test.each(readdirSync(folder).filter((name) => name !== "README.md"))("%s", async (name) => {
+    const path = (file) => `${folder}${name}/${file}`;
+    const { now, findings } = JSON.parse(readFileSync(path("expected.json"), "utf8"));
+    const settings = existsSync(path("config.yaml")) ? load(readFileSync(path("config.yaml"), "utf8")) : undefined;
+    const setting = { config: configWith(settings), scope: EVERYWHERE, clock: () => Date.parse(now) };
 
-  const store = await storeFromDumps([`${FOLDER}${name}/dump.yaml`], setting);
+    const store = await storeFromDumps([path("dump.yaml")], setting);
 
-  expect(store.count("pods") + store.count("jobs")).toBeGreaterThan(0);
-  expect(viewsIn(store).filter(({ reason }) => reason !== "PodsInLimbo")).toMatchObject(findings);
+    expect(store.count("pods") + store.count("jobs") + store.count("namespaces")).toBeGreaterThan(0);
+    const views = viewsIn(store).filter(({ reason }) => reason !== "PodsInLimbo");
+    expect(views).toMatchObject(findings.map(({ mentions, ...finding }) => finding));
+    for (const [index, { mentions = [] }] of findings.entries()) {
+      for (const word of mentions) expect(views[index].detail).toContain(word);
+    }
+  });
 });

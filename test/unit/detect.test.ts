@@ -19,6 +19,7 @@ import {
   ofJob,
   running,
   slim,
+  storeOf,
   waiting,
   withBadImage,
 } from "../builders.js";
@@ -87,6 +88,24 @@ describe("an ended main", () => {
     expect(reasonOf(pod, { settings: { sidecars: [{ image: "*/tunnel:*" }] } })).toBe("Succeeded");
   });
 
+  test.each([
+    ["a helper", "airflow-xcom-sidecar", "Failed"],
+    ["an unknown container", "upload", "Failed"],
+    ["a sidecar", "vault-agent", "Succeeded"],
+  ])("beside %s that has failed, %s, is %s", (_, name, reason) => {
+    const containers = [container("base", exited(0)), container(name, exited(3)), proxy];
+    const finding = findingOf(aPod(containers, { labels: { kubernetes_executor: "True" } }));
+    expect([finding.reason, finding.detail.includes(`${name} exited 3`)]).toEqual([reason, reason === "Failed"]);
+  });
+
+  test("whose phase was set stays a finding while its containers run", () => {
+    const marked = (at) => ({ phase: "Succeeded", annotations: { "kube-limbo/completed-at": at } });
+    expect(findingOf(heldBySidecar(marked(ago(15))))).toMatchObject({ reason: "StillRunning", action: null });
+    expect(findingOf(heldBySidecar(marked("yesterday"))).since).toBe(ago(120));
+    const silent = [heldBySidecar(marked(ago(14))), finished(marked(ago(60))), heldBySidecar({ phase: "Succeeded" })];
+    expect(silent.map((pod) => reasonOf(pod))).toEqual([undefined, undefined, undefined]);
+  });
+
   test("is only presumed of the first container, or the default one", () => {
     const containers = [container("server", running()), container("setup", exited(0))];
     const defaulting = (name) => aPod(containers, { annotations: { "kubectl.kubernetes.io/default-container": name } });
@@ -98,8 +117,8 @@ describe("an ended main", () => {
   });
 
   test("never makes a sidecar of the pod's default container", () => {
-    const annotations = { "kubectl.kubernetes.io/default-container": "authenticator" };
-    expect(reasonOf(aPod([container("authenticator", running()), ended], { annotations }))).toBeUndefined();
+    const annotations = { "kubectl.kubernetes.io/default-container": "vault-agent" };
+    expect(reasonOf(aPod([container("vault-agent", running()), ended], { annotations }))).toBeUndefined();
   });
 
   test("of a Job that a dump does not show has no action, and says why", () => {
@@ -176,6 +195,36 @@ describe("a Pending pod", () => {
     expect(reasonOf(pending([], { status: { conditions: [condition("PodScheduled", true, 10)] } }))).toBeUndefined();
     expect(findingOf(pending([container("setup", exited(0, 20))])).since).toBe(ago(20));
   });
+
+  describe.each(["ErrImagePull", "CreateContainerConfigError"])(
+    "in %s counts from the first possible try",
+    (reason) => {
+      const failing = container("main", waiting(reason));
+      const sinceOf = (containers, init, ...conditions) =>
+        findingOf(aPod(containers, { phase: "Pending", init, status: { conditions } })).since;
+      const sandbox = (since) => condition("PodReadyToStartContainers", true, since);
+      const native = (since, more = {}) => container("proxy", running(since), { restartPolicy: "Always", ...more });
+
+      test("after a wait for volumes", () => expect(sinceOf([failing], [], sandbox(20))).toBe(ago(20)));
+
+      test("after the containers before it, and not those after it", () => {
+        expect(sinceOf([container("first", running(30)), failing], [])).toBe(ago(30));
+        expect(sinceOf([failing, container("last", running(30))], [])).toBe(ago(600));
+      });
+
+      test("after a native sidecar's start and its startup probe", () => {
+        expect(sinceOf([failing], [native(40)])).toBe(ago(40));
+        expect(sinceOf([failing], [native(40)], condition("Initialized", true, 25))).toBe(ago(25));
+      });
+
+      test("whatever restarts or flaps later", () => {
+        const initialized = condition("Initialized", true, 1);
+        const once = native(1, { restarts: 1, last: exited(1, 2, { ranFor: 88 }) });
+        expect(sinceOf([failing], [once], initialized, sandbox(1))).toBe(ago(90));
+        expect(sinceOf([failing], [native(1, { restarts: 9, last: exited(1, 2) })], initialized)).toBe(ago(600));
+      });
+    },
+  );
 
   test("with no status yet has found no node", () => {
     expect(reasonOf({ ...pending([], { spec: { nodeName: undefined } }), status: undefined })).toBe("Unschedulable");
@@ -281,6 +330,17 @@ describe("a Job", () => {
     expect(reasonOf([aJob(), heldBySidecar(ofJob())])).toBe("PodsInLimbo");
     expect(reasonOf([aJob(), heldBySidecar(ofJob()), working])).toBeUndefined();
   });
+});
+
+test("a pod's situation has its CronJob if the dump holds that very one", () => {
+  const pod = withBadImage(ofJob());
+  const cronJobIn = (uid) => {
+    const cronJob = { kind: "CronJob", metadata: { namespace: "ci", name: "sync", uid }, spec: { schedule: "@daily" } };
+    return storeOf([pod, aJob(controlledBy("CronJob", "sync")), cronJob], { origin: "dump" }).situationOf(slim(pod))
+      .cronJob;
+  };
+  expect(cronJobIn("uid-sync")).toMatchObject({ schedule: "@daily", concurrencyPolicy: "Allow", suspended: false });
+  expect(cronJobIn("another")).toBeUndefined();
 });
 
 describe("the owner", () => {

@@ -415,7 +415,7 @@ describe("where a platform's rules end", () => {
     expect(outcomeOf(pod)).toBe("silent");
   });
 
-  test.each(["dind", "docker", "svc-0"])("%s is no sidecar outside its platform", (name) => {
+  test.each(["dind", "docker", "svc-0", "authenticator"])("%s is no sidecar outside its platform", (name) => {
     const outcome = outcomeOf(podOf({ name: "report" }, ["work", name], { work: 0 }));
     expect(outcome).toMatchObject({ reason: "Unconfirmed", action: null });
   });
@@ -450,7 +450,6 @@ describe("sidecars", () => {
     ["db=gcr.io/cloud-sql-connectors/cloud-sql-proxy@sha256:fb8c27f9", ":9091/quitquitquit"],
     ["db=mirror.example.com/cloud-sql-proxy", ":9091/quitquitquit"],
     ["db=gcr.io/cloudsql-docker/gce-proxy:1.33.2", undefined],
-    ["authenticator", undefined],
     ["secrets=cyberark/conjur-authn-k8s-client:0.25.0", undefined],
     ["secrets=cyberark/conjur-kubernetes-authenticator:0.19.0", undefined],
     ["secrets=registry.example.com/cyberark/conjur-openshift-authenticator:0.25.0", undefined],
@@ -464,6 +463,8 @@ describe("sidecars", () => {
 
   test.each([
     "hashicorp/vault:1.17.2",
+    "registry.example.com/conjur-authn-k8s-client-tests:1",
+    "gcr.io/cloudsql-docker/gce-proxy-backup:1",
     "docker.io/istio/proxyv2:1.22.3",
     "registry.example.com/migrate-with-cloud-sql-proxy:3",
     "registry.example.com/cloud-sql-proxy/backup:3",

@@ -106,6 +106,7 @@ const anyJob = fc
     name: fc.constantFrom("one", "two"),
     owner: fc.constantFrom({}, controlledBy("CronJob", "nightly")),
     uid: rarely(fc.constant("replaced")),
+    annotations: fc.constantFrom({}, {}, { "kube-limbo/main-containers": "worker" }, { "kube-limbo/ignore": "true" }),
     status: fc.constantFrom(
       {},
       { active: 0 },
@@ -113,7 +114,7 @@ const anyJob = fc
       { active: 0, conditions: [condition("Failed", true, 100)] },
     ),
   })
-  .map(({ name, owner, uid, status }) => aJob({ name, status, ...owner, ...(uid && { uid }) }));
+  .map(({ name, owner, uid, ...rest }) => aJob({ name, ...rest, ...owner, ...(uid && { uid }) }));
 const anyJobs = fc.uniqueArray(anyJob, { selector: (job) => job.metadata.name });
 const podViews = (objects, now = NOW) => viewsIn(storeOf(objects, { now })).filter(({ kind }) => kind === "Pod");
 
@@ -130,7 +131,7 @@ test("detection never throws and gives at most one finding, and the pods reach e
     }),
     { ...RUNS, numRuns: 6000 },
   );
-  expect(reasons.size).toBe(17);
+  expect(reasons.size).toBe(18);
 });
 
 test("the order of the containers' statuses does not matter", () => {

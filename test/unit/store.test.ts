@@ -11,6 +11,7 @@ import {
   container,
   controlledBy,
   EVERYWHERE,
+  exited,
   finished,
   MINUTE,
   NOW,
@@ -197,4 +198,17 @@ test("holds and the phase lock are absent while unknown, and follow the status",
   ]);
   Object.assign(status, { phaseLock: undefined, heldNodes: [] });
   expect(await shown()).toEqual(["limbo_held_nodes 0"]);
+});
+
+test.each(["before", "after"])("the annotations of a Job seen %s its pod cover that pod, and can change", (order) => {
+  const { tell, store } = watching();
+  const pod = aPod([container("tunnel", running()), container("work", exited(0))], ofJob());
+  const reasonAfter = (annotations) => {
+    tell("MODIFIED", aJob({ annotations }));
+    return viewsIn(store).find(({ kind }) => kind === "Pod")?.reason;
+  };
+  const mains = { "kube-limbo/main-containers": "work" };
+  for (const object of order === "before" ? [aJob(), pod] : [pod, aJob()]) tell("ADDED", object);
+  const changes = [{}, mains, { ...mains, "kube-limbo/ignore": "true" }, mains, {}];
+  expect(changes.map(reasonAfter)).toEqual([undefined, "Succeeded", undefined, "Succeeded", undefined]);
 });

@@ -149,11 +149,3 @@ export const SCHEMAS = {
   cronjobs: message({ metadata: [1, metadata], spec: [2, cronJobSpec], status: [3, cronJobStatus] }),
   namespaces: message({ metadata: [1, metadata], status: [3, struct({ phase: [1, word] })] }),
 };
-
-export const LIST_METADATA = message({ resourceVersion: [2, text], continue: [3, text] });
-
-export const STATUS = message({
-  message: [3, text],
-  details: [5, struct({ retryAfterSeconds: [5, int32] })],
-  code: [6, int32],
-});

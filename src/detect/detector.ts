@@ -1,0 +1,37 @@
+import type { Config } from "../config/config.js";
+import type { Condition, Finding, JobLookup, Reason, Verdict } from "../model/finding.js";
+import type { Job, Pod } from "../model/objects.js";
+import type { GraceName } from "../model/platform.js";
+import type { Duration, Timestamp } from "../model/time.js";
+
+export interface DetectInput {
+  pod: Pod;
+  job: JobLookup;
+  config: Config;
+  now: Timestamp;
+}
+
+export interface Symptom {
+  condition: Condition;
+  reason: Reason;
+  since: Timestamp | undefined;
+  grace: GraceName;
+  detail: string;
+  /** When the symptom ends unless the pod changes first. */
+  lapsesAt?: Timestamp;
+}
+
+/** One row of the table in docs/conditions.md. It gives a symptom, why the pod is fine, or undefined if it does not fit. */
+export type Detector = (input: DetectInput) => Symptom | string | undefined;
+
+export function afterGrace<Subject extends Pod | Job>(
+  finding: Finding<Subject>,
+  grace: Duration,
+  now: Timestamp,
+  lapsesAt?: Timestamp,
+): Verdict<Subject> {
+  const graceEndsAt = finding.since + grace;
+  return now >= graceEndsAt
+    ? { is: "finding", finding, lookAgainAt: lapsesAt }
+    : { is: "in-grace", finding, graceEndsAt, lookAgainAt: Math.min(graceEndsAt, lapsesAt ?? graceEndsAt) };
+}
