@@ -50,6 +50,8 @@ const MAX_MESSAGE_LENGTH = 400;
 
 /** What went wrong in one file. Warnings wait until it has proved to be a dump, so that a wrong file gets one line. */
 export class Problems {
+  /** The file shows signs of a dump that went wrong, and so is not just data of another sort. */
+  damaged = false;
   private seen: "none" | "empty-list" | "object" = "none";
   private waiting: string[] = [];
   private count = 0;
@@ -82,21 +84,25 @@ export class Problems {
 
   unparsable(line: number, why: string, text: string): void {
     const { kind, name } = identify(text);
+    this.damaged ||= kind === undefined && name !== undefined;
     this.lost(line, `skipped ${name ? `${kind ?? "object"} ${name}` : "an object"}: ${why}`, kind);
   }
 
   cutShort(line: number): void {
+    this.damaged = true;
     this.lost(line, "the file is cut short here, so objects may be missing", undefined);
   }
 
   /** kubectl prints an empty List when it is refused, and that must not pass for a healthy cluster. */
   requestFailed(line: number, message: string): void {
+    this.damaged = true;
     this.failure ??= `holds an error instead of objects: ${message}`;
     this.lost(line, `objects may be missing: ${message}`, undefined);
   }
 
   otherFormat(line: number, what: string): void {
     if (this.wrongFormat === undefined) this.lost(line, `skipped text: ${what}`, undefined);
+    this.damaged = true;
     this.wrongFormat ??= what;
   }
 

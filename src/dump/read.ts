@@ -1,19 +1,21 @@
 import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { faultIn, readBytes } from "../files/bytes.js";
 import { asUtf8 } from "../files/decode.js";
 import { LARGEST_DUMP } from "../files/limits.js";
 import { UserError } from "../model/errors.js";
 import type { ClusterEvent, Slim } from "../model/objects.js";
-import { printable } from "../model/text.js";
+import { counted, printable } from "../model/text.js";
 import { Collector } from "./collector.js";
 import { Input } from "./input.js";
 import { readJson } from "./json.js";
+import { knownKind } from "./kinds.js";
 import { isKubectlMessage, NotADump, Problems, RIGHT_COMMAND } from "./problems.js";
 import { readYaml } from "./yaml.js";
 
 export interface DumpSink {
-  object(object: Slim): void;
+  /** `replaces` is true if an earlier state of this object has been passed. */
+  object(object: Slim, replaces?: boolean): void;
   /** Events are read only if this is given. */
   event?(event: ClusterEvent): void;
   /** One line, safe for a terminal, that starts with the file's name. */
@@ -23,6 +25,8 @@ export interface DumpSink {
 }
 
 const DUMP_FILE = /\.(json|jsonl|ndjson|yaml|yml)(\.gz)?$/i;
+/** As in `jobs.json`, `pods-errors.json` and `pods/default.json`. */
+const NAMED_AS_A_DUMP = /(^|[/\\])(pods|jobs|namespaces)(-errors)?(\.[^/\\]+|[/\\][^/\\]+)$/i;
 const JSON_START = /^(\{\s*(["}]|$)|\[\s*(\]|\{\s*["}]|null|$))/;
 const YAML_START = /^(-\s|\{|\[\s*\{|["']?[a-z][\w.-]*["']? *:(\s|$))/;
 const DOCUMENT_MARKER = /^(---|\.\.\.)(\s|$)/;
@@ -45,11 +49,11 @@ async function readNext(input: Input, collector: Collector): Promise<void> {
   } else if (!COMMENT.test(line)) collector.problems.strayText(lineNumber, line);
 }
 
-async function readFile(path: string, name: string, sink: DumpSink): Promise<void> {
+async function readFile(path: string, sink: DumpSink, problems: Problems): Promise<void> {
   const chunks = asUtf8(readBytes(path, LARGEST_DUMP));
   try {
     const input = new Input(chunks);
-    const collector = new Collector(sink, new Problems(name, sink));
+    const collector = new Collector(sink, problems);
     while ((await input.skipSpace()) !== undefined) await readNext(input, collector);
     collector.finish();
   } finally {
@@ -71,32 +75,89 @@ async function dumpsIn(folder: string): Promise<string[]> {
   return paths;
 }
 
+/**
+ * A support bundle has hundreds of files about other things. A file's faults are reported only if its name or its
+ * content shows that it should hold objects that are read here. Otherwise it is `unrelated`.
+ */
+async function readFileInFolder(
+  folder: string,
+  path: string,
+  sink: DumpSink,
+): Promise<{ is: "read" } | { is: "refused" | "unrelated"; why: string | undefined }> {
+  let related = NAMED_AS_A_DUMP.test(relative(folder, path));
+  const warnings: string[] = [];
+  const lost = new Set<string | undefined>();
+  const held: DumpSink = {
+    ...sink,
+    object: (object) => {
+      related = true;
+      sink.object(object);
+    },
+    warn: (message) => void warnings.push(message),
+    lost: (kind) => void lost.add(kind),
+  };
+  const problems = new Problems(path, held);
+  let why: string | undefined;
+  try {
+    await readFile(path, held, problems);
+  } catch (error) {
+    const fault = faultIn(path, error);
+    if (!(fault instanceof UserError) || (related && !(error instanceof NotADump))) throw fault;
+    // Nothing shows what an unreadable file holds.
+    related ||= !(error instanceof NotADump);
+    why = fault.message;
+    lost.add(undefined);
+  }
+  related ||= problems.damaged || [...lost].some((kind) => kind && knownKind(kind, undefined));
+  if (!related && (why || warnings.length > 0)) return { is: "unrelated", why };
+  for (const warning of warnings) sink.warn(warning);
+  for (const kind of lost) sink.lost?.(kind);
+  return why ? { is: "refused", why } : { is: "read" };
+}
+
 async function readFolder(folder: string, sink: DumpSink): Promise<void> {
   const paths = await dumpsIn(folder).catch((error) => Promise.reject(faultIn(folder, error)));
-  const refusals: string[] = [];
+  const skipped: { path: string; is: "refused" | "unrelated"; why: string | undefined }[] = [];
   for (const path of paths) {
-    try {
-      await readFile(path, path, sink);
-    } catch (error) {
-      if (!(error instanceof NotADump)) throw faultIn(path, error);
-      refusals.push(printable(`${path}: ${error.message}`));
-      sink.lost?.(undefined);
-    }
+    const result = await readFileInFolder(folder, path, sink);
+    if (result.is !== "read") skipped.push({ path, ...result });
   }
-  if (refusals.length === paths.length) {
+  const refusals = skipped.flatMap(({ is, why }) => (is === "refused" && why) || []);
+  if (skipped.length === paths.length && skipped.every(({ why }) => why)) {
     const empty = `${printable(folder)}: holds no .json or .yaml file; make a dump with: ${RIGHT_COMMAND}`;
-    throw new UserError(refusals[0] ?? empty);
+    throw new UserError(refusals[0] ?? skipped[0]?.why ?? empty);
   }
   for (const refusal of refusals) sink.warn(refusal);
+  const unrelated = skipped.filter(({ is }) => is === "unrelated").map(({ path }) => relative(folder, path));
+  if (unrelated.length === 0) return;
+  const examples = unrelated.slice(0, 3).join(", ") + (unrelated.length > 3 ? ", ..." : "");
+  sink.warn(printable(`${folder}: skipped ${counted(unrelated.length, "file")} with no pods or Jobs (${examples})`));
+}
+
+/** A must-gather has each pod twice. The higher resourceVersion counts, or without one the later copy. */
+function withoutRepeats(sink: DumpSink): DumpSink {
+  const versions = new Map<string, number>();
+  return {
+    ...sink,
+    object: (object) => {
+      const key = [object.kind, "namespace" in object ? object.namespace : "", object.name].join("/");
+      const version = "resourceVersion" in object ? Number.parseInt(object.resourceVersion, 10) : Number.NaN;
+      const earlier = versions.get(key);
+      if (earlier !== undefined && version < earlier) return;
+      versions.set(key, version);
+      sink.object(object, earlier !== undefined);
+    },
+  };
 }
 
 /** Reads files, folders, pipes and standard input (`-`) in turn. Throws a UserError for one that is not a dump. */
-export async function readDumps(paths: readonly string[], sink: DumpSink): Promise<void> {
+export async function readDumps(paths: readonly string[], receiver: DumpSink): Promise<void> {
+  const sink = withoutRepeats(receiver);
   if (paths.filter((path) => path === "-").length > 1) throw new UserError("standard input (-) can be read only once");
   for (const path of paths) {
     const name = path === "-" ? "standard input" : path;
     const isFolder = path !== "-" && (await stat(path).catch(() => undefined))?.isDirectory();
     if (isFolder) await readFolder(path, sink);
-    else await readFile(path, name, sink).catch((error) => Promise.reject(faultIn(name, error)));
+    else await readFile(path, sink, new Problems(name, sink)).catch((error) => Promise.reject(faultIn(name, error)));
   }
 }

@@ -1,12 +1,23 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { readDumps } from "../../src/dump/read.js";
-import { captured, job, jsonLines, list, pod, pretty, read, readPaths, save } from "../fixtures/dumps/reading.js";
+import {
+  captured,
+  job,
+  jsonLines,
+  list,
+  pod,
+  pretty,
+  read,
+  readPaths,
+  refusalOf,
+  save,
+} from "../fixtures/dumps/reading.js";
 import { scratchDir } from "../harness/scratch.js";
 
 const yaml = (value) => dump(value, { seqNoIndent: true, noRefs: true });
@@ -187,6 +198,68 @@ test("a folder is read with its subfolders and without its logs, and a bad file 
     names: ["a", "b"],
     warnings: [expect.stringContaining("jobs.json: is empty")],
     lost: [undefined],
+  });
+});
+
+describe("a support bundle", () => {
+  function bundle(files) {
+    const folder = scratchDir();
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), typeof content === "string" ? content : pretty(content));
+    }
+    return folder;
+  }
+  const sound = { "cluster-resources/pods/shop.json": list([pod("a")], "PodList") };
+
+  test("gets one line for all its unrelated files, and loses nothing by them", async () => {
+    const folder = bundle({
+      ...sound,
+      "analysis.json": [{ name: "node.check", severity: "debug" }],
+      "cluster-info/cluster_version.json": { info: { major: "1" }, string: "v1.34.0" },
+      "cluster-resources/auth-cani-list/shop.json": [{ rule: { verbs: ["*"] } }],
+      "cluster-resources/custom-resources/shop.json": [{ metadata: { name: "kindless" }, spec: {} }],
+      "cluster-resources/deployments/shop.json": list([], "DeploymentList", "apps/v1"),
+      "cluster-resources/pod-disruption-budgets/shop.json": "",
+      "configmaps/shop.yaml": "kind: ConfigMap\nmetadata:\n  name: redacted\ndata:\n  a: ***HIDDEN***\n",
+      "etcd/health.json": "no leader\n",
+    });
+    expect(await readPaths(folder)).toMatchObject({
+      names: ["a"],
+      warnings: [expect.stringMatching(/: skipped 7 files with no pods or Jobs \(analysis.json, .*, \.\.\.\)$/)],
+      lost: [],
+    });
+  });
+
+  test.each([
+    ["cluster-resources/jobs-errors.json", ["jobs.batch is forbidden"]],
+    ["cluster-resources/jobs/shop.json", ""],
+    ["other.json", pretty(list([job("b")])).slice(0, 120)],
+    ["other.json", "Error from server (Forbidden): jobs.batch is forbidden\n"],
+    ["other.json", { ...job("b"), status: { active: "some" } }],
+    ["other.json", "PK\x03\x04"],
+  ])("still names a file that should have held objects: %s, %j", async (name, content) => {
+    const { names, warnings, lost } = await readPaths(bundle({ ...sound, [name]: content }));
+    expect(names).toEqual(["a"]);
+    expect(warnings).toEqual([expect.stringContaining(`${name}: `)]);
+    expect(lost).not.toEqual([]);
+  });
+
+  test("with only unrelated files is refused", async () => {
+    expect(await refusalOf(readPaths(bundle({ "version.json": { major: "1" } })))).toContain("make a dump with");
+  });
+
+  test("gives the newest copy of a pod, and says that it replaces the earlier", async () => {
+    const at = (resourceVersion) => ({ ...pod("a"), metadata: { ...pod("a").metadata, resourceVersion } });
+    const told = [];
+    await readDumps([bundle({ "a.json": at("9"), "b.json": at("8"), "c.json": at("10") })], {
+      object: ({ resourceVersion }, replaces) => told.push([resourceVersion, replaces]),
+      warn: (message) => told.push(message),
+    });
+    expect(told).toEqual([
+      ["9", false],
+      ["10", true],
+    ]);
   });
 });
 
