@@ -33,6 +33,8 @@ export interface Finding<Subject extends Pod | Job = Pod | Job> {
   owner: Owner;
   platform: Platform | undefined;
   detail: string;
+  /** The reason of the Event that the detail quotes as the cause. */
+  event?: string;
 }
 
 /** `lookAgainAt` is when the answer can change though the object has not. */

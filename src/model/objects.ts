@@ -118,6 +118,8 @@ export interface Job extends Metadata {
   /** Its outcome is decided, though it may not be final yet. */
   decided: boolean;
   outcome: "Complete" | "Failed" | undefined;
+  /** What its pods have before any injection. Left out once the Job has finished. */
+  template: { containers: readonly { name: string; image: string }[]; hasInitContainers: boolean } | undefined;
   finishedAt: Timestamp | undefined;
 }
 

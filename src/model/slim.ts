@@ -18,6 +18,16 @@ function failureRulesOf(spec: Fields): readonly FailureRule[] {
   });
 }
 
+function templateOf(jobSpec: Fields): Job["template"] {
+  const spec = fieldsAt(fieldsAt(jobSpec, "template"), "spec");
+  const containers = objectsAt(spec, "containers").map((container) => ({
+    name: textAt(container, "name") ?? "",
+    image: textAt(container, "image") ?? "",
+  }));
+  const hasInitContainers = objectsAt(spec, "initContainers").length > 0;
+  return containers.length > 0 ? { containers, hasInitContainers } : undefined;
+}
+
 export function slimJob(object: Fields): Job {
   const spec = fieldsAt(object, "spec");
   const status = fieldsAt(object, "status");
@@ -56,6 +66,7 @@ export function slimJob(object: Fields): Job {
     failed: (numberAt(status, "failed") ?? 0) + uncountedFailures,
     decided: !!final || conditions.some(({ type }) => type === "FailureTarget" || type === "SuccessCriteriaMet"),
     outcome: final && (final.type === "Complete" ? "Complete" : "Failed"),
+    template: final ? undefined : templateOf(spec),
     finishedAt: final && (timeAt(final, "lastTransitionTime") ?? timeAt(status, "completionTime")),
   };
 }

@@ -6,6 +6,7 @@ import { type ClusterEvent, type Container, keyOf } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
 import { counted, printable } from "../model/text.js";
 import { formatDuration, formatTimestamp, MINUTE, SECOND, type Timestamp } from "../model/time.js";
+import { withCause } from "../state/causes.js";
 import { adviceFor } from "./advice.js";
 import type { Explanation } from "./explanation.js";
 import { ownerText } from "./view.js";
@@ -75,7 +76,7 @@ export function explanationText(
   { events, notes, config, now }: { events: readonly ClusterEvent[]; notes: string[]; config: Config; now: Timestamp },
 ): string[] {
   const lines = [printable(`${object.kind} ${keyOf(object)} ${headline(verdict, now)}`), ""];
-  const finding = verdict.is === "none" ? undefined : verdict.finding;
+  const finding = verdict.is === "none" ? undefined : withCause(verdict.finding, events);
   if (finding) {
     lines.push(
       ...section("Why", [finding.detail]),

@@ -8,6 +8,7 @@ import type { PlannedFinding } from "../model/remediation.js";
 import { type Clock, earliest, latest, type Timestamp } from "../model/time.js";
 import { PLAN_FOR_JOBS } from "../remediation/policy.js";
 import { assess, type Situation } from "./assess.js";
+import { Causes } from "./causes.js";
 import { type Entry, type JobEntry, mayBeHalfCompleted, type PodEntry } from "./entries.js";
 import { EventHandler } from "./event-handler.js";
 import { Freshness } from "./freshness.js";
@@ -54,6 +55,7 @@ export class Store {
   ready = false;
   /** The kinds of which a dump had an object that could not be read; undefined stands for any kind. */
   readonly lostKinds = new Set<string | undefined>();
+  readonly causes = new Causes();
   private readonly origin: StoreOptions["origin"];
   private readonly inventory: Inventory;
   private readonly found = new Set<Entry>();
@@ -78,7 +80,7 @@ export class Store {
 
   *findings(): Generator<PlannedFinding> {
     if (!this.ready) return;
-    for (const { planned } of this.found) if (planned) yield planned;
+    for (const { planned } of this.found) if (planned) yield this.causes.addTo(planned);
   }
 
   /** Pods that carry the mark of `complete-pod` and may not have settled. */

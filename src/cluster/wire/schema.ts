@@ -113,9 +113,15 @@ const failureRule = struct({
   onExitCodes: [2, struct({ containerName: [1, word], operator: [2, word], values: [3, listOf(int32)] })],
 });
 
+const templateSpec = struct({
+  containers: [2, listOf(struct({ name: [1, word], image: [2, word] }))],
+  initContainers: [20, listOf(struct({}))],
+});
+
 const jobSpec = struct({
   parallelism: [1, int32],
   completions: [2, int32],
+  template: [6, struct({ spec: [2, templateSpec] })],
   backoffLimit: [7, int32],
   suspend: [10, flag],
   podFailurePolicy: [11, struct({ rules: [1, listOf(failureRule)] })],

@@ -1,0 +1,95 @@
+import { type Finding, ownerKeyOf, type Reason } from "../model/finding.js";
+import type { ClusterEvent } from "../model/objects.js";
+
+type Subject = ClusterEvent["about"];
+
+const MAX_MESSAGE_LENGTH = 500;
+
+/** The reasons whose cause shows only in an Event, each with the Warnings that can be that cause. */
+const WARNINGS: Partial<Record<Reason, RegExp>> = {
+  Creating: /^(?!FailedScheduling$)/,
+  Terminating: /Kill|PreStop|Unmount|Detach|GracePeriod/i,
+  NoPods: /^FailedCreate/,
+};
+/** After one of these Events, earlier Warnings are out of date. */
+const PROGRESS = ["Pulling", "Pulled", "Created", "Started", "SuccessfulCreate"];
+const ATTACHED = "SuccessfulAttachVolume";
+/** The kubelet repeats this for any volume fault, so it would hide the one Event that names the fault. */
+const VAGUE = /timed out waiting for the condition|context deadline exceeded/;
+
+const timeOf = (event: ClusterEvent | undefined): number => event?.lastSeenAt ?? 0;
+
+function causeAmong(events: readonly ClusterEvent[], reason: Reason): ClusterEvent | undefined {
+  const newestFirst = events.toReversed().sort((a, b) => timeOf(b) - timeOf(a));
+  const progress = newestFirst.find((event) => PROGRESS.includes(event.reason));
+  const attached = newestFirst.find((event) => event.reason === ATTACHED);
+  const warnings = newestFirst.filter(
+    (event) =>
+      event.type !== "Normal" &&
+      WARNINGS[reason]?.test(event.reason) &&
+      timeOf(event) >= Math.max(timeOf(progress), event.reason === "FailedAttachVolume" ? timeOf(attached) : 0),
+  );
+  const slowPull = reason === "Creating" && progress?.reason === "Pulling" ? progress : undefined;
+  return warnings.find(({ message }) => !VAGUE.test(message)) ?? warnings[0] ?? slowPull;
+}
+
+/** Puts the Event that names the cause at the start of the detail, where a narrow table still shows it. */
+export function withCause<Found extends Finding>(finding: Found, events: readonly ClusterEvent[]): Found {
+  const cause = finding.event === undefined && causeAmong(events, finding.reason);
+  if (!cause) return finding;
+  const message = cause.message.replace("(combined from similar events): ", "").trim();
+  const shown = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}...` : message;
+  return { ...finding, event: cause.reason, detail: `${cause.reason}: ${shown}; ${finding.detail}` };
+}
+
+/** The findings that need an Event. Owners take turns, so that one with thousands does not use up a bounded read. */
+export function needingEvents(findings: Iterable<{ finding: Finding }>): Finding[] {
+  const counts = new Map<string, number>();
+  const ranked: { finding: Finding; rank: number }[] = [];
+  for (const { finding } of findings) {
+    if (!WARNINGS[finding.reason]) continue;
+    const owner = ownerKeyOf(finding);
+    const rank = counts.get(owner) ?? 0;
+    counts.set(owner, rank + 1);
+    ranked.push({ finding, rank });
+  }
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ finding }) => finding);
+}
+
+function keyOf({ kind, namespace, name }: Subject): string {
+  return [kind, namespace, name].join("/");
+}
+
+/** A dump trimmed by hand may have no UIDs. */
+function isAbout({ about }: ClusterEvent, { uid }: Subject): boolean {
+  return about.uid === uid || !about.uid || !uid;
+}
+
+/** The Events that can name a finding's cause. They are kept after the cluster expires them, which takes an hour. */
+export class Causes {
+  private readonly events = new Map<string, ClusterEvent[]>();
+
+  /** Keeps the newest Event of each sort for an object. */
+  add(event: ClusterEvent): void {
+    if (event.type === "Normal" && !PROGRESS.includes(event.reason) && event.reason !== ATTACHED) return;
+    const key = keyOf(event.about);
+    const kept = this.events.get(key) ?? [];
+    const same = kept.find(
+      ({ about, reason, message }) =>
+        about.uid === event.about.uid && reason === event.reason && VAGUE.test(message) === VAGUE.test(event.message),
+    );
+    if (timeOf(event) >= timeOf(same)) this.events.set(key, [...kept.filter((each) => each !== same), event]);
+  }
+
+  forget(object: Subject): void {
+    this.events.delete(keyOf(object));
+  }
+
+  addTo<Planned extends { finding: Finding }>(planned: Planned): Planned {
+    const { finding } = planned;
+    const events = WARNINGS[finding.reason] && this.events.get(keyOf(finding.object));
+    if (!events) return planned;
+    const own = events.filter((event) => isAbout(event, finding.object));
+    return { ...planned, finding: withCause(finding, own) };
+  }
+}
