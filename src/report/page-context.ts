@@ -1,3 +1,4 @@
+import type { Scope } from "../model/feed.js";
 import type { Finding } from "../model/finding.js";
 import { jobRefOf, keyOf, type Pod } from "../model/objects.js";
 import type { RemediationStatus } from "../model/remediation.js";
@@ -15,6 +16,9 @@ export interface PageSource {
   status: () => RemediationStatus;
   /** The dumps being served, or undefined for a cluster. */
   dumps: readonly string[] | undefined;
+  scope?: Scope;
+  /** The flags that give `explain` the same cluster and configuration as the exporter has. */
+  explainFlags?: readonly string[];
   version: string;
 }
 

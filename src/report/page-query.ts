@@ -1,10 +1,12 @@
-import { type Finding, OTHER_OWNER } from "../model/finding.js";
+import { type Finding, OTHER_OWNER, type Owner } from "../model/finding.js";
+import { keyOf } from "../model/objects.js";
 import type { ActionReport, PlannedFinding } from "../model/remediation.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { PageSource } from "./page-context.js";
+import { ownerText } from "./view.js";
 
-/** The filters have the names of an alert's labels, so that an alert can link to its own pods. */
-export const FILTER_NAMES = ["namespace", "owner_kind", "owner_name", "condition", "reason"] as const;
+/** All but the search, `q`, have the names of an alert's labels, so that an alert can link to its own pods. */
+export const FILTER_NAMES = ["q", "namespace", "owner_kind", "owner_name", "condition", "reason"] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
 export type Filters = Partial<Record<FilterName, string>>;
 
@@ -47,12 +49,22 @@ function admits(wanted: string | undefined, value: string): boolean {
   return wanted === undefined || wanted === value;
 }
 
+/** With a slash, the search takes `namespace/name` and `Kind/name`, as tables and alerts write them. */
+function isFound(q: string | undefined, object: { namespace: string; name: string }, owner: Owner, node = ""): boolean {
+  if (q === undefined) return true;
+  const names = q.includes("/") ? [keyOf(object), ownerText(owner)] : [object.name, object.namespace, owner.name, node];
+  return names.some((name) => name.toLowerCase().includes(q.toLowerCase()));
+}
+
 /** An owner past `maxOwners` matches both its own name and `(other)`, which metrics call it. */
 export function matches(finding: Finding, filters: Filters, owners: OwnerTable): boolean {
   const admitsOwner = (wanted: string | undefined, part: "kind" | "name"): boolean =>
     admits(wanted, finding.owner[part]) || (wanted === OTHER_OWNER[part] && owners.labelOf(finding) === OTHER_OWNER);
+  const { object } = finding;
+  const node = object.kind === "Pod" ? object.nodeName : undefined;
   return (
-    admits(filters.namespace, finding.object.namespace) &&
+    isFound(filters.q, object, finding.owner, node) &&
+    admits(filters.namespace, object.namespace) &&
     admits(filters.condition, finding.condition) &&
     admits(filters.reason, finding.reason) &&
     admitsOwner(filters.owner_kind, "kind") &&
@@ -67,7 +79,8 @@ export function findingsMatching({ store, owners }: PageSource, filters: Filters
 /** A report has no reason and does not say whether its owner was `(other)`, so those filters match all reports. */
 export function actionsMatching(recent: readonly ActionReport[], filters: Filters): ActionReport[] {
   return recent.filter(
-    ({ namespace, condition, owner }) =>
+    ({ namespace, name, condition, owner }) =>
+      isFound(filters.q, { namespace, name }, owner) &&
       admits(filters.namespace, namespace) &&
       admits(filters.condition, condition) &&
       (filters.owner_kind === OTHER_OWNER.kind || admits(filters.owner_kind, owner.kind)) &&

@@ -1,9 +1,13 @@
+import type { Scope } from "../model/feed.js";
 import { type Condition, type Owner, ownerKeyOf, type Reason } from "../model/finding.js";
 import { occupiesNode } from "../model/objects.js";
 import { type Action, actionOf, type PlannedFinding } from "../model/remediation.js";
 import { counted } from "../model/text.js";
 import { formatTimestamp, type Timestamp } from "../model/time.js";
+import type { Store } from "../state/store.js";
 import { adviceFor } from "./advice.js";
+
+const MAX_NAMES = 3;
 
 /** A finding in `scan -o json` and `/api/findings`. Fields are only ever added. */
 export interface FindingView {
@@ -92,4 +96,23 @@ export function totalsText(summaries: readonly OwnerSummary[]): string {
   const pods = summaries.reduce((sum, summary) => sum + summary.pods, 0);
   const jobs = summaries.reduce((sum, summary) => sum + summary.jobs, 0);
   return [pods > 0 && counted(pods, "pod"), jobs > 0 && counted(jobs, "Job")].filter(Boolean).join(" and ");
+}
+
+/** Names the first few, as in "a, b, c and 12 more". */
+export function someOf(names: readonly string[]): string {
+  const rest = names.length - MAX_NAMES;
+  return rest > 1 ? `${names.slice(0, MAX_NAMES).join(", ")} and ${rest} more` : names.join(", ");
+}
+
+/** Undefined for the whole cluster. */
+export function scopeText({ only, except }: Scope): string | undefined {
+  const named = (names: readonly string[]): string => `the namespace${names.length > 1 ? "s" : ""} ${someOf(names)}`;
+  if (only) return `in ${named(only.filter((name) => !except.includes(name)))}`;
+  return except.length > 0 ? `outside ${named(except)}` : undefined;
+}
+
+/** For example "12 pods and 1 Job in the namespace ci". */
+export function seenText(store: Store, scope: Scope | undefined): string {
+  const seen = `${counted(store.count("pods"), "pod")} and ${counted(store.count("jobs"), "Job")}`;
+  return [seen, scope && scopeText(scope)].filter(Boolean).join(" ");
 }

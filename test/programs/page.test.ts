@@ -68,15 +68,15 @@ describe("the demo", () => {
   test("shows each report under its owner, and not the pod that is at work", async () => {
     const page = await open(exporter);
     expect((await page.locator("h3").allInnerTexts()).map((text) => text.replace(/\s+/g, " "))).toEqual([
+      "Job/fan-out in load-test namespace is Terminating",
       "AWX/automation-job in awx-workers",
       "AirflowDag/daily_sales in airflow",
       "AirflowDag/refresh_catalog in airflow",
       "CronJob/send-invoices in billing",
-      "Job/fan-out in load-test namespace is Terminating",
       "Deployment/awx-dev-web in awx",
     ]);
     expect(await page.locator(".tile span").allInnerTexts()).toEqual(["1 pod, 1 Job", "4 pods", "2 pods", "1 pod"]);
-    expect(await page.locator(".owner").first().innerText()).toContain("3 pods · oldest 3h13m · holds 1.5 CPU, 3Gi");
+    expect(await page.locator(".owner").nth(1).innerText()).toContain("3 pods · oldest 3h13m · holds 1.5 CPU, 3Gi");
     expect(await page.locator(".facts").innerText()).toContain("from a dump");
   });
 
@@ -96,6 +96,28 @@ describe("the demo", () => {
     expect(await shown(page)).toHaveLength(2);
     await follow(page, link(page, "Show everything"));
     expect(await shown(page)).toHaveLength(9);
+  });
+
+  test("finds a pod by a part of its name, and Back undoes the choice in the form too", async () => {
+    const page = await open(exporter);
+    await page.getByRole("searchbox").fill("T8WQK");
+    await page.getByText("Filter", { exact: true }).click();
+    await page.getByLabel("Reason").selectOption("Succeeded");
+    await follow(page, page.getByRole("button", { name: "Search" }));
+    expect(await shown(page)).toEqual(["automation-job-6992145-t8wqk"]);
+
+    await page.goBack();
+    expect(await shown(page)).toHaveLength(9);
+    expect([await page.locator("#q").inputValue(), await page.locator("#reason").inputValue()]).toEqual(["", ""]);
+  });
+
+  test("shows the first pod's cause and plan on a phone without scrolling, from an alert's link", async () => {
+    const link = "?namespace=awx-workers&owner_kind=AWX&owner_name=automation-job&condition=main-terminated";
+    const page = await open(exporter, link, PHONE);
+    const { y, height } = await page.locator(".finding .plan").first().boundingBox();
+    expect(y + height).toBeLessThan(PHONE.viewport.height);
+    await page.getByRole("link", { name: "Search" }).click();
+    expect((await page.getByRole("searchbox").boundingBox()).y).toBeLessThan(PHONE.viewport.height);
   });
 
   test("keeps every link under a path prefix", async () => {
@@ -165,7 +187,7 @@ test("markup in a pod's message, name and owner, and in the URL, stays text", as
   expect(await page.locator("mark, .command").count()).toBe(0);
   expect(await overflow(page)).toBe(0);
 
-  const filters = ["namespace", "owner_kind", "owner_name", "condition", "reason"];
+  const filters = ["q", "namespace", "owner_kind", "owner_name", "condition", "reason"];
   const response = await page.goto(
     `${exporter.pageUrl}/?${new URLSearchParams(filters.map((name) => [name, markup(name)]))}`,
   );

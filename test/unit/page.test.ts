@@ -25,7 +25,7 @@ function unpullable(namespace, name, reason = "ImagePullBackOff") {
 }
 
 /** The page's routes over a watching store that the test feeds. */
-async function serve(pods, { settings = {}, status = {}, synced = true, dumps = undefined } = {}) {
+async function serve(pods, { settings = {}, status = {}, synced = true, dumps = undefined, ...source } = {}) {
   const config = resolveConfig(settings);
   const store = new Store({ config, scope: SCOPE, origin: "watch", clock: () => NOW });
   for (const pod of pods) store.feed.apply("ADDED", slimPod(pod));
@@ -38,6 +38,7 @@ async function serve(pods, { settings = {}, status = {}, synced = true, dumps = 
     status: () => ({ mode, enforceNamespaces, pause: undefined, budgetRemaining: 100, recent: [], ...status }),
     dumps,
     version: "test",
+    ...source,
   });
   const errors = [];
   const log = { debug() {}, info() {}, warn() {}, error: (fields) => errors.push(fields) };
@@ -77,6 +78,13 @@ describe("freshness", () => {
     expect(await text()).toMatch(/from a dump \(pods.yaml\).*No findings in this dump/);
     store.lostKinds.add("Job");
     expect(await text()).toMatch(/Part of the dump could not be read.*there may be some/);
+  });
+
+  test("a dump names its scope, and only a few of many files", async () => {
+    const dumps = Array.from({ length: 400 }, (_, index) => `${index}.json`);
+    const { text } = await serve([], { dumps, scope: { only: ["typo"], except: [] } });
+    expect(await text()).toContain("from a dump (0.json, 1.json, 2.json and 397 more)");
+    expect(await text()).toContain("It has 0 pods and 0 Jobs in the namespace typo.");
   });
 
   test("stale data offers no command that changes the cluster", async () => {
@@ -124,6 +132,13 @@ describe("filters", () => {
     ["?owner_kind=Job", []],
     ["?condition=pending-timeout&reason=ConfigError", ["sync-1"]],
     ["?condition=stuck", []],
+    ["?q=OAD-", ["load-1", "load-2"]],
+    ["?q=b", ["load-2"]],
+    ["?q=NODE&namespace=a", ["load-1", "sync-1"]],
+    ["?q=a/load-1", ["load-1"]],
+    ["?q=None/sync", ["sync-1"]],
+    ["?q=none", []],
+    ["?q=.*", []],
     ["?owner_name=(other)", ["sync-1", "load-2"]],
     ["?namespace=b&owner_kind=%28other%29&owner_name=%28other%29", ["load-2"]],
     ["?owner_name=sync", ["sync-1"]],

@@ -57,7 +57,7 @@ button { cursor: pointer; }
 .facts div { display: flex; gap: 0.5rem; }
 .facts dt { flex: none; }
 
-.tiles { display: grid; grid-template-columns: repeat(4, 1fr); gap: 0.6rem; margin-bottom: 0.6rem; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 0.6rem; margin-bottom: 0.6rem; }
 .tile { display: flex; flex-direction: column; padding: 0.55rem 0.9rem 0.7rem; color: var(--dim); }
 .tile b { color: var(--hue); font-size: 1.7rem; line-height: 1.3; }
 .tile strong { color: var(--hue); }
@@ -65,7 +65,11 @@ button { cursor: pointer; }
 .tile[aria-current="true"] { border-color: var(--hue); box-shadow: 0 0 0 1px var(--hue); }
 .chips { margin-bottom: 0.7rem; row-gap: 0.4rem; }
 .chip { padding: 0.15rem 0.7rem; border: 1px solid var(--link); border-radius: 1rem; }
-form { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); align-items: end; gap: 0.6rem; }
+main { display: flex; flex-direction: column; }
+.phone { display: none; }
+.search { display: flex; gap: 0.6rem; margin-bottom: 0.3rem; }
+.search button { flex: none; width: auto; }
+.fields { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); align-items: end; gap: 0.6rem; }
 form input, form select, form button { width: 100%; height: 2.25rem; }
 
 .owner { margin-bottom: 0.8rem; }
@@ -80,7 +84,7 @@ h3 .badge { display: inline-block; }
 .finding dl { display: grid; grid-template-columns: 4.5rem 1fr; align-items: baseline; gap: 0.4rem 0.6rem; margin: 0.3rem 0; }
 .command { display: flex; align-items: baseline; gap: 0.5rem; padding: 0.25rem 0.25rem 0.25rem 0.6rem; border-radius: 6px; background: var(--well); }
 .command + .command { margin-top: 0.3rem; }
-.command code { flex: 1; white-space: pre-wrap; user-select: all; }
+.command code { flex: 1; max-height: 12rem; overflow-y: auto; white-space: pre-wrap; user-select: all; }
 .command button { flex: none; min-width: 4.4rem; padding: 0.15rem 0.4rem; font-size: 0.8rem; }
 .pager { margin: 0.6rem 0; column-gap: 1rem; }
 .empty { margin-top: 1rem; padding: 2.2rem 1rem; text-align: center; }
@@ -89,6 +93,8 @@ footer { margin-top: 1.75rem; padding-top: 0.75rem; border-top: 1px solid var(--
 
 @media (max-width: 44rem) {
   body { padding: 0.75rem; }
+  .phone { display: inline; }
+  .below { order: 1; margin-top: 1rem; }
   .tiles { grid-template-columns: 1fr 1fr; }
   .tile small { display: none; }
   .facts div { width: 100%; }
@@ -118,6 +124,7 @@ for (const button of document.querySelectorAll(".command button")) {
     setTimeout(() => { button.textContent = "Copy"; }, 2000);
   });
 }
+addEventListener("pageshow", ({ persisted }) => persisted && document.querySelector("form")?.reset());
 const aged = document.getElementById("aged");
 const loadedAt = Date.now();
 if (aged) setInterval(() => { aged.hidden = Date.now() - loadedAt < 5 * 60 * 1000; }, 1000);

@@ -2,12 +2,12 @@ import { createHash } from "node:crypto";
 import { counted } from "../../model/text.js";
 import { formatTimestamp } from "../../model/time.js";
 import { contextOf, type PageSource } from "../../report/page-context.js";
-import { findingsMatching, linkTo, matches, type Query } from "../../report/page-query.js";
+import { findingsMatching, isFiltered, linkTo, matches, type Query } from "../../report/page-query.js";
 import { SCRIPT, STYLE } from "./assets.js";
 import { conditionTiles, filterChips, filterForm } from "./filters.js";
 import { type Html, html } from "./html.js";
 import { ownersSection } from "./owners.js";
-import { actionsSection, dataWarning, nothingToShow, statusSection } from "./status.js";
+import { actionsSection, banners, dataWarning, nothingToShow, statusSection } from "./status.js";
 
 function hashOf({ source }: Html): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
@@ -35,20 +35,25 @@ export function renderPage(source: PageSource, query: Query): string {
   const title = [warning ? `Data ${warning.label}` : counted(findings.length, "finding"), clusterName, "kube-limbo"];
   const reload = html`<a href="${linkTo(filters, query.page)}">Reload</a>`;
   const toActions = store.ready && status.recent.length > 0 && html` · <a href="#actions">Recent actions</a>`;
-  const body =
-    store.ready &&
-    html`${filterChips(filters)}${conditionTiles(ofAnyCondition, filters)}${filterForm(filters)}
-      ${findings.length > 0 ? ownersSection(findings, context) : nothingToShow(context, warning)}
-      ${actionsSection(context)}`;
+  const controls = store.ready && [filterChips(filters), conditionTiles(ofAnyCondition, filters), filterForm(filters)];
+  const results = store.ready && [
+    findings.length > 0 ? ownersSection(findings, context) : nothingToShow(context, warning),
+    actionsSection(context),
+  ];
+  // Someone who follows an alert's link on a phone wants the cause, so there the controls go below the findings.
+  const findingsFirst = isFiltered(filters) && !filters.q && findings.length > 0;
+  const toControls = findingsFirst && html`<span class="phone"> · <a href="#controls">Search</a></span>`;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title.filter(Boolean).join(" · ")}</title><link rel="icon" href="data:,"><style>${STYLE}</style></head>
 <body>
 <header class="top"><h1>kube-limbo${clusterName && html` <span>/</span> ${clusterName}`}</h1>
-  <p>As of ${formatTimestamp(now)} · ${reload}${toActions}</p></header>
+  <p>As of ${formatTimestamp(now)} · ${reload}${toControls}${toActions}</p></header>
 <main>
   ${!dumps && html`<p id="aged" class="banner warn" hidden>This page is more than 5 minutes old. ${reload}</p>`}
-  ${statusSection(context, warning)}${body}
+  ${banners(context, warning)}
+  <div id="controls"${findingsFirst && html` class="below"`}>${statusSection(context, warning)}${controls}</div>
+  <div>${results}</div>
 </main>
 <footer><span>kube-limbo ${version}</span>
   <span>Commands use your current kubectl context.</span>

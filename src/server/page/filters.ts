@@ -50,13 +50,17 @@ export function filterChips(filters: Filters): Content {
   return isFiltered(filters) && html`<p class="chips">${chips}<a href="?">Show everything</a></p>`;
 }
 
+/** Without `autocomplete="off"`, Back would restore a choice that the findings below do not follow. */
 export function filterForm(filters: Filters): Html {
-  return html`<details class="filter"><summary>Filter</summary><form method="get" role="search">
+  return html`<form method="get" role="search" autocomplete="off">
+    <div class="search"><input type="search" id="q" name="q" value="${filters.q}" aria-label="Search"
+      placeholder="Pod, owner, namespace or node" autocapitalize="none" spellcheck="false"><button>Search</button></div>
+    <details><summary>Filter</summary><div class="fields">
       ${textField("Namespace", "namespace", filters)}
       ${textField("Owner kind", "owner_kind", filters)}
       ${textField("Owner name", "owner_name", filters)}
       ${choiceField("Condition", "condition", CONDITIONS, filters)}
       ${choiceField("Reason", "reason", REASONS, filters)}
       <button>Apply</button>
-    </form></details>`;
+    </div></details></form>`;
 }

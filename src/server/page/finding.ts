@@ -12,13 +12,14 @@ import type { PageContext } from "../../report/page-context.js";
 import { linkTo } from "../../report/page-query.js";
 import { age, type Content, type Html, html } from "./html.js";
 
-/** Offers nothing for a name that the API would refuse: in a dump, such a name could be a flag. */
-function commandToExplain({ object }: Finding, { dumps, now }: PageContext): string[] {
+/** Offers nothing for standard input, or for a name that the API would refuse: in a dump, that could be a flag. */
+function commandToExplain({ object }: Finding, { dumps, explainFlags = [], now }: PageContext): string[] {
   const { kind, namespace, name } = object;
   if (!isNamespaceName(namespace) || !isObjectName(name)) return [];
+  if (dumps?.includes("-")) return [];
   const reference = kind === "Job" ? `${namespace}/job/${name}` : keyOf(object);
   const source = dumps ? [...dumps.flatMap((dump) => ["-f", dump]), "--now", formatTimestamp(now)] : [];
-  return [["kube-limbo", "explain", reference, ...source].map(shellWord).join(" ")];
+  return [["kube-limbo", "explain", reference, ...source, ...explainFlags].map(shellWord).join(" ")];
 }
 
 /** Says what keeps the plan from being carried out, so that it does not read as a promise. */

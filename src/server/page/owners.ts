@@ -78,7 +78,9 @@ function manyOwners(summaries: readonly OwnerSummary[], context: PageContext): H
 }
 
 export function ownersSection(findings: readonly PlannedFinding[], context: PageContext): Html {
-  const summaries = summarizeByOwner(findings);
+  // A namespace that cannot be deleted may have a single finding, which would otherwise come last.
+  const rank = ({ namespace }: OwnerSummary): number => (context.store.namespaces.get(namespace)?.terminating ? 0 : 1);
+  const summaries = summarizeByOwner(findings).sort((a, b) => rank(a) - rank(b));
   const only = summaries.length === 1 ? summaries[0] : undefined;
   return html`<h2>${totalsText(summaries)} in limbo <small>${counted(summaries.length, "owner")}</small></h2>
     ${only ? oneOwner(only, context) : manyOwners(summaries, context)}`;

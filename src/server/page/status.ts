@@ -4,6 +4,7 @@ import { counted } from "../../model/text.js";
 import { formatDuration, formatTimestamp, type Timestamp } from "../../model/time.js";
 import type { PageContext } from "../../report/page-context.js";
 import { actionsMatching, isFiltered } from "../../report/page-query.js";
+import { scopeText, seenText, someOf } from "../../report/view.js";
 import { age, type Content, type Html, html } from "./html.js";
 
 type Tone = "good" | "warn" | "bad" | "plain";
@@ -36,7 +37,7 @@ function fact(name: string, tone: Tone, value: Content, note: Content): Html {
 }
 
 function dataFact({ store, dumps }: PageContext, warning: DataWarning | undefined): Html {
-  if (dumps) return fact("Data", "warn", "from a dump", dumps.join(", "));
+  if (dumps) return fact("Data", "warn", "from a dump", someOf(dumps));
   const now = Date.now();
   const syncedAt = Math.min(...store.freshness.all().map((each) => each.syncedAt ?? 0));
   const note = syncedAt > 0 && html`last synced ${age(syncedAt, now)} ago`;
@@ -76,11 +77,16 @@ function warningBanner({ headline, consequence, causes }: DataWarning): Html {
     ${causes.length > 0 && html`<ul>${causes.map((cause) => html`<li>${cause}</li>`)}</ul>`}</div>`;
 }
 
+export function banners({ status, now }: PageContext, warning: DataWarning | undefined): Html {
+  return html`${warning && warningBanner(warning)}${status.pause && pauseBanner(status.pause, now)}`;
+}
+
 export function statusSection(context: PageContext, warning: DataWarning | undefined): Html {
-  const { status, now } = context;
-  return html`${warning && warningBanner(warning)}${status.pause && pauseBanner(status.pause, now)}
-    <dl class="facts">
-      ${dataFact(context, warning)}${modeFact(status)}${budgetFact(status, context.store.config.remediation.budget)}
+  const { status, scope } = context;
+  const narrowed = scope && scopeText(scope);
+  return html`<dl class="facts">
+      ${dataFact(context, warning)}${narrowed && fact("Scope", "plain", `only ${narrowed}`, undefined)}
+      ${modeFact(status)}${budgetFact(status, context.store.config.remediation.budget)}
     </dl>`;
 }
 
@@ -89,8 +95,8 @@ function notice(tone: "good" | "plain", headline: string, text: Content): Html {
 }
 
 /** "All clear" is only for fresh data from a cluster, with no filter to hide anything. */
-export function nothingToShow({ store, dumps, filters }: PageContext, warning: DataWarning | undefined): Html {
-  const seen = `${counted(store.count("pods"), "pod")} and ${counted(store.count("jobs"), "Job")}`;
+export function nothingToShow({ store, dumps, filters, scope }: PageContext, warning: DataWarning | undefined): Html {
+  const seen = seenText(store, scope);
   if (isFiltered(filters)) {
     const { namespace } = filters;
     const others = [...store.findings()].length;
