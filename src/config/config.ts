@@ -7,7 +7,7 @@ export interface Config {
   clusterName: string | undefined;
   teamLabel: string;
   maxOwners: number;
-  grace: Graces & Readonly<Record<Exclude<GraceName, "unschedulable">, Duration>>;
+  grace: Graces & Readonly<Record<Exclude<GraceName, "unschedulable" | "finished" | "running">, Duration>>;
   namespaceGrace: readonly { matches: Pattern; grace: Graces }[];
   crashLoopRestarts: number;
   sidecars: readonly Sidecar[];

@@ -5,7 +5,7 @@ import { gracesOf } from "./durations.js";
 import { anyPattern, compilePattern } from "./pattern.js";
 import type { MatchSettings, PlatformSettings, SidecarSettings } from "./schema.js";
 
-export function compileSidecar({ name = "*", image = "*", repository, quit }: SidecarSettings): Sidecar {
+export function compileSidecar({ name = "*", image = "*", repository, quit, lastingFix }: SidecarSettings): Sidecar {
   const nameMatches = compilePattern(name);
   const imageMatches = compilePattern(image);
   const repositoryMatches = repository === undefined ? undefined : compilePattern(repository);
@@ -13,7 +13,7 @@ export function compileSidecar({ name = "*", image = "*", repository, quit }: Si
     nameMatches(container.name) &&
     imageMatches(container.image) &&
     (repositoryMatches?.(repositoryOf(container.image)) ?? true);
-  return { matches, quit };
+  return { matches, quit, lastingFix };
 }
 
 /** Values match in any case, since YAML turns an unquoted `True` into `true`. */
@@ -41,6 +41,7 @@ function compileMatch({ labels, annotations, name = "*", controller = "*" }: Mat
 function compilePlatform(settings: PlatformSettings): Platform {
   if (!settings.match) throw new UserError(`platforms: "${settings.name}" is not built in, so it needs "match"`);
   const matchers = settings.match.map(compileMatch);
+  const readWhen = settings.readWhen?.map(compileMatch);
   return {
     name: settings.name,
     matches: (object: Metadata) => matchers.some((matches) => matches(object)),
@@ -53,6 +54,9 @@ function compilePlatform(settings: PlatformSettings): Platform {
     grace: gracesOf(settings.grace),
     deleteFinished: settings.deleteFinished ?? false,
     remakesDeleted: settings.remakesDeleted ?? false,
+    completeUnder: (settings.completeUnder ?? []).map(({ kind, onlySucceeded = false }) => ({ kind, onlySucceeded })),
+    hasRead: (pod) => readWhen?.some((matches) => matches(pod)) ?? true,
+    runsForever: settings.runsForever ?? false,
     advice: settings.advice,
   };
 }

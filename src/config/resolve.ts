@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "../model/time.js";
+import { DAY, HOUR, MINUTE } from "../model/time.js";
 import { readBuiltIn } from "./built-in.js";
 import type { Config } from "./config.js";
 import { gracesOf } from "./durations.js";
@@ -14,6 +14,8 @@ const DEFAULT_GRACE: Config["grace"] = {
   "pending-timeout": 15 * MINUTE,
   "init-running": 6 * HOUR,
   "finalizer-orphan": 5 * MINUTE,
+  leftover: HOUR,
+  queued: 3 * DAY,
 };
 
 export function resolveConfig(settings: Settings = {}): Config {

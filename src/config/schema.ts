@@ -25,6 +25,7 @@ const sidecar = z
       })
       .optional()
       .describe("Where a POST makes it exit, for stop-sidecars"),
+    lastingFix: text.optional().describe("For an injected sidecar, its injector's setting that lets pods finish"),
   })
   .refine(({ name, image, repository }) => (name ?? image ?? repository) !== undefined, "needs a name or an image");
 
@@ -65,6 +66,15 @@ const platform = z.strictObject({
   grace: graces.optional(),
   deleteFinished: z.boolean().optional().describe("The platform wants its finished pods deleted"),
   remakesDeleted: z.boolean().optional().describe("The platform makes a deleted pod again, finished or not"),
+  completeUnder: z
+    .array(z.strictObject({ kind: text, onlySucceeded: z.boolean().optional() }))
+    .optional()
+    .describe("The kinds of controller under which complete-pod is the default"),
+  readWhen: z
+    .array(match)
+    .optional()
+    .describe("What shows that the platform has read a finished pod; [] if nothing does"),
+  runsForever: z.boolean().optional().describe("Its pods are meant to run for ever, whatever their restartPolicy"),
   advice: text.optional().describe("The platform's own lasting cure"),
 });
 

@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.js";
 import type { Condition, Finding, JobLookup, Reason, Verdict } from "../model/finding.js";
-import type { Job, Pod } from "../model/objects.js";
+import type { Job, Namespace, Pod } from "../model/objects.js";
 import type { GraceName } from "../model/platform.js";
 import type { Duration, Timestamp } from "../model/time.js";
 
@@ -24,7 +24,7 @@ export interface Symptom {
 /** One row of the table in docs/conditions.md. It gives a symptom, why the pod is fine, or undefined if it does not fit. */
 export type Detector = (input: DetectInput) => Symptom | string | undefined;
 
-export function afterGrace<Subject extends Pod | Job>(
+export function afterGrace<Subject extends Pod | Job | Namespace>(
   finding: Finding<Subject>,
   grace: Duration,
   now: Timestamp,

@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import type { Metadata } from "../model/objects.js";
 import type { GraceName, Platform, ValueSource } from "../model/platform.js";
-import type { Duration } from "../model/time.js";
+import { type Duration, NEVER } from "../model/time.js";
 import { stemOf } from "./stem.js";
 
 export function platformOf(object: Metadata, config: Config): Platform | undefined {
@@ -25,7 +25,7 @@ export function valueFrom(object: Metadata, sources: readonly ValueSource[]): st
 
 /**
  * The namespace's setting, else the platform's, else the general one. A more specific `pending-timeout` can
- * lengthen a general `unschedulable`, but never shortens it.
+ * lengthen a general `unschedulable`, but never shortens it. A grace that is not set is NEVER.
  */
 export function graceFor(name: GraceName, namespace: string, platform: Platform | undefined, config: Config): Duration {
   const general = name === "unschedulable" ? "pending-timeout" : name;
@@ -36,5 +36,5 @@ export function graceFor(name: GraceName, namespace: string, platform: Platform 
     if (own !== undefined) return Math.max(own, nearer ?? 0);
     nearer ??= graces?.[general];
   }
-  return nearer ?? config.grace[general];
+  return nearer ?? config.grace[general] ?? NEVER;
 }

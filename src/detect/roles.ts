@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.js";
+import type { LingeringSidecar } from "../model/finding.js";
 import { DEFAULT_CONTAINER_ANNOTATION, IGNORE_ANNOTATION, MAIN_CONTAINERS_ANNOTATION } from "../model/names.js";
 import { annotationSays, type Container, hasStarted, type Job, type Pod } from "../model/objects.js";
 import type { Platform, QuitEndpoint } from "../model/platform.js";
@@ -87,4 +88,9 @@ export function workHasEnded(pod: Pod, config: Config, job?: Job): boolean {
 export function quitEndpointOf(container: Container, pod: Pod, config: Config): QuitEndpoint | undefined {
   const ofPlatform = platformOf(pod, config)?.sidecars.find(({ matches, quit }) => quit && matches(container));
   return (ofPlatform ?? config.sidecars.find(({ matches }) => matches(container)))?.quit;
+}
+
+export function lingeringSidecarOf(container: Container, pod: Pod, config: Config): LingeringSidecar {
+  const lastingFix = config.sidecars.find((entry) => entry.lastingFix && entry.matches(container))?.lastingFix;
+  return { name: container.name, quit: quitEndpointOf(container, pod, config), lastingFix };
 }

@@ -10,7 +10,7 @@ import {
   type Pod,
   type Terminated,
 } from "../model/objects.js";
-import { type Duration, formatDuration, MINUTE, parseTimestamp, type Timestamp } from "../model/time.js";
+import { type Duration, formatDuration, MINUTE, NEVER, parseTimestamp, type Timestamp } from "../model/time.js";
 import { describeExit, endedForGood, lastRunOf, namesAre } from "./containers.js";
 import type { Detector, Symptom } from "./detector.js";
 
@@ -90,7 +90,6 @@ export const stillRunning: Detector = ({ pod }) => {
 /** After a run this long the kubelet forgets its back-off too. */
 const HEALTHY_RUN: Duration = 10 * MINUTE;
 const PROOF_OF_RECOVERY: Duration = 2 * MINUTE;
-const NEVER = Number.POSITIVE_INFINITY;
 
 function lengthOf({ startedAt, finishedAt }: Terminated): Duration {
   return startedAt === undefined || finishedAt === undefined ? 0 : Math.max(0, finishedAt - startedAt);

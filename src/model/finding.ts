@@ -3,19 +3,38 @@ import type { Platform, QuitEndpoint } from "./platform.js";
 import type { Timestamp } from "./time.js";
 
 export const POD_REASONS = {
-  stuck: ["NodeNotReady", "FinalizerHeld", "Terminating", "CrashLoop", "NotReady", "StillRunning"],
+  stuck: [
+    "NodeNotReady",
+    "FinalizerHeld",
+    "Terminating",
+    "CrashLoop",
+    "NotReady",
+    "StillRunning",
+    "ContainerDied",
+    "Overdue",
+  ],
   "main-terminated": ["Succeeded", "Failed", "Unconfirmed"],
-  "pending-timeout": ["InitRunning", "Unschedulable", "ImagePull", "ConfigError", "InitFailing", "Creating"],
+  "pending-timeout": ["InitRunning", "Unschedulable", "ImagePull", "ConfigError", "InitFailing", "Creating", "Queued"],
   "finalizer-orphan": ["NoJob", "JobGone", "JobFinished"],
+  leftover: ["Rejected", "Evicted", "Completed", "Errored"],
 } as const;
+/** A deleted Job can also be FinalizerHeld. */
 export const JOB_REASONS = ["NoPods", "PodsInLimbo"] as const;
+export const NAMESPACE_REASONS = ["NamespaceTerminating"] as const;
 
 export type Condition = keyof typeof POD_REASONS;
-export type Reason = (typeof POD_REASONS)[Condition][number] | (typeof JOB_REASONS)[number];
+export type Reason = (typeof POD_REASONS)[Condition][number] | (typeof JOB_REASONS | typeof NAMESPACE_REASONS)[number];
 export const CONDITIONS = Object.keys(POD_REASONS) as [Condition, ...Condition[]];
 
 /** Added after the first release. They have no default action, and a rule must name them to match them. */
-export const NEWER_REASONS: ReadonlySet<Reason> = new Set(["StillRunning"]);
+export const NEWER_REASONS: ReadonlySet<Reason> = new Set([
+  "StillRunning",
+  "ContainerDied",
+  "Overdue",
+  "Queued",
+  ...POD_REASONS.leftover,
+  ...NAMESPACE_REASONS,
+]);
 
 export interface Owner {
   kind: string;
@@ -25,7 +44,7 @@ export interface Owner {
 /** Stands for every owner past `maxOwners`. */
 export const OTHER_OWNER: Owner = { kind: "(other)", name: "(other)" };
 
-export interface Finding<Subject extends Pod | Job = Pod | Job> {
+export interface Finding<Subject extends Pod | Job | Namespace = Pod | Job | Namespace> {
   object: Subject;
   condition: Condition;
   reason: Reason;
@@ -38,7 +57,7 @@ export interface Finding<Subject extends Pod | Job = Pod | Job> {
 }
 
 /** `lookAgainAt` is when the answer can change though the object has not. */
-export type Verdict<Subject extends Pod | Job = Pod | Job> =
+export type Verdict<Subject extends Pod | Job | Namespace = Pod | Job | Namespace> =
   | { is: "finding"; finding: Finding<Subject>; lookAgainAt: Timestamp | undefined }
   | { is: "in-grace"; finding: Finding<Subject>; graceEndsAt: Timestamp; lookAgainAt: Timestamp }
   | { is: "none"; why: string; lookAgainAt?: undefined };
@@ -61,7 +80,14 @@ export interface PodContext {
   /** A main container of this pod has ended for good. */
   workEnded: boolean;
   /** The known sidecars that outlive the mains. */
-  lingeringSidecars: readonly { name: string; quit: QuitEndpoint | undefined }[];
+  lingeringSidecars: readonly LingeringSidecar[];
+}
+
+export interface LingeringSidecar {
+  name: string;
+  quit: QuitEndpoint | undefined;
+  /** For an injected sidecar, its injector's own setting that ends the leak. */
+  lastingFix: string | undefined;
 }
 
 export function ownerKeyOf({ object, owner }: Finding): string {

@@ -4,6 +4,7 @@ export const ONLY_THE_JOB_FINALIZER: readonly string[] = Object.freeze([JOB_FINA
 export const IGNORE_ANNOTATION = "kube-limbo/ignore";
 export const REMEDIATE_ANNOTATION = "kube-limbo/remediate";
 export const MAIN_CONTAINERS_ANNOTATION = "kube-limbo/main-containers";
+export const MAX_RUNTIME_ANNOTATION = "kube-limbo/max-runtime";
 export const COMPLETED_ANNOTATION = "kube-limbo/completed-at";
 export const DEFAULT_CONTAINER_ANNOTATION = "kubectl.kubernetes.io/default-container";
 export const MIRROR_ANNOTATION = "kubernetes.io/config.mirror";

@@ -80,14 +80,25 @@ export interface Pod extends Metadata {
   hostNetwork: boolean;
   restartPolicy: string;
   priorityClassName: string | undefined;
+  priority: number;
   schedulerName: string | undefined;
   gated: boolean;
   terminationGraceSeconds: number;
+  /** What it holds of a node. After a resize, that is what its status says. */
   cpuCores: number;
   memoryBytes: number;
+  /** Amounts by name, such as `nvidia.com/gpu`. */
+  extendedResources: Readonly<Record<string, number>>;
   phase: string;
   statusReason: string | undefined;
+  statusMessage: string | undefined;
   startedAt: Timestamp | undefined;
+  /** The latest transition of any condition, kept only once the pod has finished. */
+  lastTransitionAt: Timestamp | undefined;
+  /** DisruptionTarget, if it holds. */
+  disruption: PodCondition | undefined;
+  /** AllContainersRestarting. */
+  restarting: PodCondition | undefined;
   /** Left out once the pod has a node and is past Pending. */
   scheduled: PodCondition | undefined;
   /** PodReadyToStartContainers and Initialized, kept only while the pod is Pending. */
@@ -101,6 +112,7 @@ export interface Pod extends Metadata {
 
 export interface Job extends Metadata {
   kind: "Job";
+  finalizers: readonly string[];
   suspended: boolean;
   /** Set only when that is not Kubernetes' own Job controller. */
   managedBy: string | undefined;
@@ -134,12 +146,13 @@ export interface CronJob extends Metadata {
   activeJobUids: readonly string[];
 }
 
-export interface Namespace {
+/** Its `namespace` is its own name. */
+export interface Namespace extends Metadata {
   kind: "Namespace";
-  name: string;
-  labels: StringMap;
-  annotations: StringMap;
   terminating: boolean;
+  finalizers: readonly string[];
+  /** The conditions that hold, each of which is an obstacle to its deletion. */
+  obstacles: readonly PodCondition[];
 }
 
 export type Slim = Pod | Job | CronJob | Namespace;
@@ -194,7 +207,9 @@ export function lastChangeOf(pod: Pod): Timestamp | undefined {
 
 export function endOf(pod: Pod): Timestamp | undefined {
   const ends = pod.containers.map(({ state }) => (state.is === "terminated" ? state.finishedAt : undefined));
-  return latest(...ends) ?? lastChangeOf(pod);
+  // An evicted pod's containers may have no timestamps, and its init containers ended long before it did.
+  const dated = pod.containers.every(({ type }, index) => type !== "app" || ends[index] !== undefined);
+  return dated ? latest(...ends) : latest(...ends, pod.lastTransitionAt, lastChangeOf(pod));
 }
 
 /** People write `"False"` and `" false"` too, and an opt-out must not fail on spelling. */

@@ -11,6 +11,10 @@ export const GRACE_NAMES = [
   "unschedulable",
   "init-running",
   "finalizer-orphan",
+  "leftover",
+  "finished",
+  "running",
+  "queued",
 ] as const;
 export type GraceName = (typeof GRACE_NAMES)[number];
 export type Graces = Readonly<Partial<Record<GraceName, Duration>>>;
@@ -23,6 +27,7 @@ export interface QuitEndpoint {
 export interface Sidecar {
   matches: (container: { name: string; image: string }) => boolean;
   quit: QuitEndpoint | undefined;
+  lastingFix: string | undefined;
 }
 
 /** Where a value such as an owner's name is read from. */
@@ -45,5 +50,11 @@ export interface Platform {
   grace: Graces;
   deleteFinished: boolean;
   remakesDeleted: boolean;
+  /** The kinds of controller under which `complete-pod` is the default. */
+  completeUnder: readonly { kind: string; onlySucceeded: boolean }[];
+  /** False while the platform may still need this finished pod for its result. */
+  hasRead: (pod: Metadata) => boolean;
+  /** Its pods are meant to run for ever, whatever their `restartPolicy`. */
+  runsForever: boolean;
   advice: string | undefined;
 }

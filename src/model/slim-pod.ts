@@ -13,8 +13,9 @@ import {
 } from "./fields.js";
 import { JOB_FINALIZER, ONLY_THE_JOB_FINALIZER } from "./names.js";
 import type { Container, ContainerState, ExitCodeRule, Pod, PodCondition, Terminated } from "./objects.js";
-import { parseQuantity } from "./quantity.js";
+import { extendedResourcesOf, requestOf } from "./requests.js";
 import { slimMetadata } from "./slim-metadata.js";
+import { latest } from "./time.js";
 
 const MAX_MESSAGE = 1000;
 const NOT_REPORTED: ContainerState = { is: "waiting", reason: undefined, message: undefined };
@@ -85,32 +86,12 @@ function slimContainer(
   };
 }
 
-function quantityAt(parent: Fields, resource: string): number | undefined {
-  const text = textAt(parent, resource);
-  return text === undefined ? undefined : parseQuantity(text);
-}
-
-function ownRequest(spec: Fields, resource: string): number | undefined {
-  return quantityAt(fieldsAt(fieldsAt(spec, "resources"), "requests"), resource);
-}
-
-/** What the scheduler reserves: the larger of the init phase's peak and the steady state, plus overhead. */
-function requestOf(spec: Fields, resource: string): number {
-  let steady = 0;
-  let initPeak = 0;
-  for (const container of objectsAt(spec, "initContainers")) {
-    const request = ownRequest(container, resource) ?? 0;
-    if (container.restartPolicy === "Always") steady += request;
-    else initPeak = Math.max(initPeak, steady + request);
-  }
-  for (const container of objectsAt(spec, "containers")) steady += ownRequest(container, resource) ?? 0;
-  const overhead = quantityAt(fieldsAt(spec, "overhead"), resource) ?? 0;
-  return (ownRequest(spec, resource) ?? Math.max(steady, initPeak)) + overhead;
-}
-
-function slimCondition(conditions: readonly Fields[], type: string): PodCondition | undefined {
+function conditionOf(conditions: readonly Fields[], type: string): PodCondition | undefined {
   const condition = conditions.find((candidate) => candidate.type === type);
-  if (!condition) return undefined;
+  return condition && slimCondition(condition);
+}
+
+export function slimCondition(condition: Fields): PodCondition {
   const reason = textAt(condition, "reason");
   return {
     holds: flagAt(condition, "status"),
@@ -122,7 +103,7 @@ function slimCondition(conditions: readonly Fields[], type: string): PodConditio
 }
 
 /** Nearly all pods share one of two lists. */
-function finalizersOf(object: Fields): readonly string[] {
+export function finalizersOf(object: Fields): readonly string[] {
   const finalizers = textsAt(fieldsAt(object, "metadata"), "finalizers");
   if (finalizers.length === 0) return NO_ITEMS;
   return finalizers.length === 1 && finalizers[0] === JOB_FINALIZER ? ONLY_THE_JOB_FINALIZER : finalizers;
@@ -139,7 +120,9 @@ export function slimPod(object: Fields): Pod {
   const appStatuses = objectsAt(status, "containerStatuses");
   const conditions = objectsAt(status, "conditions");
   const phase = textAt(status, "phase") ?? "Pending";
-  const scheduled = slimCondition(conditions, "PodScheduled");
+  const scheduled = conditionOf(conditions, "PodScheduled");
+  const disruption = conditionOf(conditions, "DisruptionTarget");
+  const finished = phase === "Succeeded" || phase === "Failed";
   // Without a spread, V8 stores every field inside the object, which saves memory at 150,000 pods.
   return {
     kind: "Pod",
@@ -157,18 +140,24 @@ export function slimPod(object: Fields): Pod {
     hostNetwork: flagAt(spec, "hostNetwork"),
     restartPolicy,
     priorityClassName: textAt(spec, "priorityClassName"),
+    priority: numberAt(spec, "priority") ?? 0,
     schedulerName: textAt(spec, "schedulerName"),
     gated: listAt(spec, "schedulingGates").length > 0,
     terminationGraceSeconds: numberAt(spec, "terminationGracePeriodSeconds") ?? 30,
-    cpuCores: requestOf(spec, "cpu"),
-    memoryBytes: requestOf(spec, "memory"),
+    cpuCores: requestOf(spec, status, "cpu"),
+    memoryBytes: requestOf(spec, status, "memory"),
+    extendedResources: extendedResourcesOf(spec, status),
     phase,
     statusReason: textAt(status, "reason"),
+    statusMessage: messageAt(status),
     startedAt: timeAt(status, "startTime"),
+    lastTransitionAt: finished ? latest(...conditions.map((each) => timeAt(each, "lastTransitionTime"))) : undefined,
+    disruption: disruption?.holds ? disruption : undefined,
+    restarting: conditionOf(conditions, "AllContainersRestarting"),
     scheduled: phase !== "Pending" && scheduled?.holds ? undefined : scheduled,
-    sandbox: phase === "Pending" ? slimCondition(conditions, "PodReadyToStartContainers") : undefined,
-    initialized: phase === "Pending" ? slimCondition(conditions, "Initialized") : undefined,
-    ready: slimCondition(conditions, "Ready"),
+    sandbox: phase === "Pending" ? conditionOf(conditions, "PodReadyToStartContainers") : undefined,
+    initialized: phase === "Pending" ? conditionOf(conditions, "Initialized") : undefined,
+    ready: conditionOf(conditions, "Ready"),
     containersReady: conditions.some((each) => each.type === "ContainersReady" && flagAt(each, "status")),
     containers: objectsAt(spec, "initContainers")
       .map((container) => slimContainer(container, initStatuses, "init", restartPolicy))

@@ -1,7 +1,18 @@
-import { type Fields, fieldsAt, flagAt, listAt, NO_ITEMS, numberAt, objectsAt, textAt, timeAt } from "./fields.js";
+import {
+  type Fields,
+  fieldsAt,
+  flagAt,
+  listAt,
+  NO_ITEMS,
+  numberAt,
+  objectsAt,
+  textAt,
+  textsAt,
+  timeAt,
+} from "./fields.js";
 import type { ClusterEvent, CronJob, FailureRule, Job, Namespace, Slim } from "./objects.js";
 import { slimMetadata } from "./slim-metadata.js";
-import { slimExitCodeRule, slimPod } from "./slim-pod.js";
+import { finalizersOf, slimCondition, slimExitCodeRule, slimPod } from "./slim-pod.js";
 
 export { slimPod };
 
@@ -50,6 +61,7 @@ export function slimJob(object: Fields): Job {
     labels: metadata.labels,
     annotations: metadata.annotations,
     controller: metadata.controller,
+    finalizers: finalizersOf(object),
     suspended: flagAt(spec, "suspend"),
     managedBy: managedBy === BUILT_IN_JOB_CONTROLLER ? undefined : managedBy,
     parallelism: numberAt(spec, "parallelism") ?? 1,
@@ -88,9 +100,18 @@ export function slimCronJob(object: Fields): CronJob {
 }
 
 export function slimNamespace(object: Fields): Namespace {
-  const { name, labels, annotations, deletedAt } = slimMetadata(object);
-  const terminating = deletedAt !== undefined || textAt(fieldsAt(object, "status"), "phase") === "Terminating";
-  return { kind: "Namespace", name, labels, annotations, terminating };
+  const metadata = slimMetadata(object);
+  const status = fieldsAt(object, "status");
+  return {
+    kind: "Namespace",
+    ...metadata,
+    namespace: metadata.name,
+    terminating: metadata.deletedAt !== undefined || textAt(status, "phase") === "Terminating",
+    finalizers: [...finalizersOf(object), ...textsAt(fieldsAt(object, "spec"), "finalizers")],
+    obstacles: objectsAt(status, "conditions")
+      .map(slimCondition)
+      .filter(({ holds }) => holds),
+  };
 }
 
 /** Takes both `v1` and `events.k8s.io/v1` Events. */

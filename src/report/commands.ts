@@ -1,6 +1,6 @@
 import type { Finding } from "../model/finding.js";
 import { COMPLETED_ANNOTATION, isNamespaceName, isObjectName } from "../model/names.js";
-import { hasStarted, type Job, type Pod } from "../model/objects.js";
+import { hasStarted } from "../model/objects.js";
 import { shellWord } from "../model/text.js";
 import { formatTimestamp, type Timestamp } from "../model/time.js";
 import { finalizerRemovals } from "../remediation/finalizers.js";
@@ -13,7 +13,7 @@ function line(words: Words): string {
 }
 
 /** Undefined for a name that the API would refuse: from a dump it could be `--all`. */
-function kubectlFor(object: Pod | Job, connection: Words): ((...words: Words) => string) | undefined {
+function kubectlFor(object: Finding["object"], connection: Words): ((...words: Words) => string) | undefined {
   if (!isNamespaceName(object.namespace) || !isObjectName(object.name)) return undefined;
   return (...words) => line(["kubectl", ...connection, "-n", object.namespace, ...words]);
 }
@@ -23,7 +23,7 @@ export function commandsToLook({ object }: Finding, connection: Words = []): str
   const kubectl = kubectlFor(object, connection);
   if (!kubectl) return [];
   const describe = kubectl("describe", object.kind.toLowerCase(), object.name);
-  if (object.kind === "Job") return [describe];
+  if (object.kind !== "Pod") return [describe];
   const troubled = object.containers.filter(
     (container) =>
       hasStarted(container) &&

@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.js";
 import type { Verdict } from "../model/finding.js";
-import type { Job, Pod } from "../model/objects.js";
+import type { Job, Namespace, Pod } from "../model/objects.js";
 import type { GuardName, Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
 import { askEveryGuard, type GuardAnswer, type Moment, type Proposal } from "../remediation/guards.js";
@@ -20,7 +20,7 @@ const ONLY_HOLDS_US_BACK: readonly GuardName[] = [
 ];
 
 export interface Explanation {
-  object: Pod | Job;
+  object: Pod | Job | Namespace;
   verdict: Verdict;
   plan: Plan | undefined;
   guards: GuardAnswer[];
@@ -58,7 +58,7 @@ export function explainPod(situation: Situation, viewpoint: Viewpoint): Explanat
   return { ...explanation, guards, act: offered ? commandsToAct(proposal, now, viewpoint.connection) : [] };
 }
 
-export function explainJob(job: Job, verdict: Verdict<Job>, connection?: readonly string[]): Explanation {
+export function explainJob(job: Job | Namespace, verdict: Verdict, connection?: readonly string[]): Explanation {
   const look = verdict.is === "none" ? [] : commandsToLook(verdict.finding, connection);
   return { object: job, verdict, plan: verdict.is === "none" ? undefined : PLAN_FOR_JOBS, guards: [], look, act: [] };
 }

@@ -41,10 +41,13 @@ function explainerOf(store: Store, now: Timestamp): PageContext["explain"] {
     byJob.set(key, shared);
     return { ...shared, pod };
   };
-  return ({ object }) =>
-    object.kind === "Pod"
+  return (finding) => {
+    const { object } = finding;
+    if (object.kind === "Namespace") return explainJob(object, { is: "finding", finding, lookAgainAt: undefined });
+    return object.kind === "Pod"
       ? explainPod(situationOf(object), { config: store.config, now })
       : explainJob(object, store.verdictOnJob(keyOf(object)) ?? { is: "none", why: "it is gone" });
+  };
 }
 
 export function contextOf(source: PageSource, query: Query): PageContext {

@@ -11,7 +11,7 @@ const MAX_NAMES = 3;
 
 /** A finding in `scan -o json` and `/api/findings`. Fields are only ever added. */
 export interface FindingView {
-  kind: "Pod" | "Job";
+  kind: "Pod" | "Job" | "Namespace";
   namespace: string;
   name: string;
   uid: string;
@@ -84,7 +84,7 @@ export function summarizeByOwner(findings: Iterable<PlannedFinding>): OwnerSumma
     summary.findings.push(planned);
     summary.oldestSince = Math.min(summary.oldestSince, since);
     summary[object.kind === "Pod" ? "pods" : "jobs"]++;
-    if (object.kind === "Job" || !occupiesNode(object)) continue;
+    if (object.kind !== "Pod" || !occupiesNode(object)) continue;
     summary.cpuCores += object.cpuCores;
     summary.memoryBytes += object.memoryBytes;
   }

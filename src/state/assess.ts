@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import { endedWorkOf } from "../detect/main-terminated.js";
 import { detectPod } from "../detect/pod.js";
-import { quitEndpointOf, workHasEnded, workHasStarted } from "../detect/roles.js";
+import { lingeringSidecarOf, workHasEnded, workHasStarted } from "../detect/roles.js";
 import { type Finding, type JobLookup, jobIn, type PodContext, type Verdict } from "../model/finding.js";
 import type { CronJob, Namespace, Pod } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
@@ -30,10 +30,9 @@ export function contextOf({ pod, job, cronJob, namespace, siblingStarted }: Situ
     namespace,
     workStarted: siblingStarted || workHasStarted(pod, config, jobIn(job)),
     workEnded: workHasEnded(pod, config, jobIn(job)),
-    lingeringSidecars: (endedWorkOf(pod, config, jobIn(job))?.sidecars ?? []).map((sidecar) => ({
-      name: sidecar.name,
-      quit: quitEndpointOf(sidecar, pod, config),
-    })),
+    lingeringSidecars: (endedWorkOf(pod, config, jobIn(job))?.sidecars ?? []).map((sidecar) =>
+      lingeringSidecarOf(sidecar, pod, config),
+    ),
   };
 }
 

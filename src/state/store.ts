@@ -1,5 +1,6 @@
 import type { Config } from "../config/config.js";
 import { detectJob } from "../detect/job.js";
+import { detectPod } from "../detect/pod.js";
 import { workHasStarted } from "../detect/roles.js";
 import { type Resource, type Scope, sourcesOf } from "../model/feed.js";
 import { type JobLookup, jobIn, type Owner, type Verdict } from "../model/finding.js";
@@ -81,6 +82,19 @@ export class Store {
   *findings(): Generator<PlannedFinding> {
     if (!this.ready) return;
     for (const { planned } of this.found) if (planned) yield this.causes.addTo(planned);
+  }
+
+  /** The pods and Jobs that will be findings if nothing changes. They are detected again here, to save keeping them. */
+  *inGrace(): Generator<Extract<Verdict, { is: "in-grace" }>> {
+    const now = this.feed.sweptAt ?? this.clock();
+    for (const entry of this.timed) {
+      if (entry.planned) continue;
+      const verdict =
+        entry.is === "job"
+          ? this.verdictOnJob(keyOf(entry.job))
+          : entry.pod && detectPod({ pod: entry.pod, job: this.lookUpJob(entry.pod), config: this.config, now });
+      if (verdict?.is === "in-grace") yield verdict;
+    }
   }
 
   /** Pods that carry the mark of `complete-pod` and may not have settled. */

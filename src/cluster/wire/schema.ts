@@ -41,7 +41,7 @@ const metadata = struct(METADATA);
 /** A Job's labels repeat its name and UID. */
 const jobMetadata = struct({ ...METADATA, name: [1, word], uid: [5, word] });
 
-const resources = struct({ requests: [2, mapOf(quantity)] });
+const resources = struct({ limits: [1, mapOf(quantity)], requests: [2, mapOf(quantity)] });
 
 const restartRule = struct({ exitCodes: [2, struct({ operator: [1, word], values: [2, listOf(int32)] })] });
 
@@ -62,6 +62,7 @@ const podSpec = struct({
   schedulerName: [19, word],
   initContainers: [20, listOf(container)],
   priorityClassName: [24, word],
+  priority: [25, int32],
   overhead: [32, mapOf(quantity)],
   schedulingGates: [38, listOf(struct({}))],
   resources: [40, resources],
@@ -88,9 +89,11 @@ const containerStatus = struct({
   ready: [4, flag],
   restartCount: [5, int32],
   started: [9, flag],
+  allocatedResources: [10, mapOf(quantity)],
+  resources: [11, struct({ requests: [2, mapOf(quantity)] })],
 });
 
-/** Pods and Jobs number theirs alike. */
+/** Pods, Jobs and namespaces number theirs alike. */
 const condition = struct({
   type: [1, word],
   status: [2, word],
@@ -102,6 +105,7 @@ const condition = struct({
 const podStatus = struct({
   phase: [1, word],
   conditions: [2, listOf(condition)],
+  message: [3, word],
   reason: [4, word],
   startTime: [7, time],
   containerStatuses: [8, listOf(containerStatus)],
@@ -153,5 +157,9 @@ export const SCHEMAS = {
   pods: message({ metadata: [1, metadata], spec: [2, podSpec], status: [3, podStatus] }),
   jobs: message({ metadata: [1, jobMetadata], spec: [2, jobSpec], status: [3, jobStatus] }),
   cronjobs: message({ metadata: [1, metadata], spec: [2, cronJobSpec], status: [3, cronJobStatus] }),
-  namespaces: message({ metadata: [1, metadata], status: [3, struct({ phase: [1, word] })] }),
+  namespaces: message({
+    metadata: [1, metadata],
+    spec: [2, struct({ finalizers: [1, listOf(word)] })],
+    status: [3, struct({ phase: [1, word], conditions: [2, listOf(condition)] })],
+  }),
 };

@@ -9,6 +9,7 @@ const MEANINGS: Record<Condition, string> = {
   "main-terminated": "work ended, other containers run on",
   "pending-timeout": "never started",
   "finalizer-orphan": "held for a Job that will not release it",
+  leftover: "finished or dead, and never deleted",
 };
 const REASONS = [...Object.values(POD_REASONS).flat(), ...JOB_REASONS];
 
