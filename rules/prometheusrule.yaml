@@ -84,7 +84,7 @@ spec:
           annotations:
             summary: Abandoned pods are piling up.
             description: '{{ with $labels.namespace }}Namespace {{ . }}{{ else }}The cluster, over several namespaces,{{ end }} has {{ $value }} more abandoned pods than at its lowest in the last 24h. Kubernetes will not remove them.'
-            runbook_url: docs/alerts.md#limboorphansclimbing
+            runbook_url: docs/runbooks.md#limboorphansclimbing
             dashboard_url: http://localhost:3000/d/kube-limbo-overview?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}
     - name: kube-limbo.findings
@@ -107,8 +107,8 @@ spec:
             severity: warning
           annotations:
             summary: Pods are stuck.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} pod(s) crash-looping, not ready, on a silent node or unable to finish deleting.'
-            runbook_url: docs/alerts.md#limbopodsstuck
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NodeNotReady" }}on a node that has stopped reporting{{ else if eq .Labels.reason "FinalizerHeld" }}deleted but held by a finalizer{{ else if eq .Labels.reason "Terminating" }}still Terminating after the grace period{{ else if eq .Labels.reason "CrashLoop" }}crash-looping{{ else if eq .Labels.reason "NotReady" }}not ready{{ else if eq .Labels.reason "StillRunning" }}still running after complete-pod{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: docs/runbooks.md#limbopodsstuck
             dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=stuck
         - alert: LimboMainTerminated
@@ -128,8 +128,8 @@ spec:
             severity: warning
           annotations:
             summary: Pods have done their work, but a sidecar keeps them running.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} pod(s) whose main container has ended while another container runs on.'
-            runbook_url: docs/alerts.md#limbomainterminated
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_notready_main_terminated_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "Succeeded" }}kept running by a sidecar after the work succeeded{{ else if eq .Labels.reason "Failed" }}kept running by a sidecar after the work failed{{ else if eq .Labels.reason "Unconfirmed" }}still running after what may be the main container ended{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: docs/runbooks.md#limbomainterminated
             dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=main-terminated
         - alert: LimboPendingTimeout
@@ -149,8 +149,8 @@ spec:
             severity: warning
           annotations:
             summary: Pods have been Pending for too long.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} pod(s) that cannot start, for want of a node, an image, a Secret, a volume or an init container.'
-            runbook_url: docs/alerts.md#limbopendingtimeout
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_pending_timeout_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "InitRunning" }}waiting for an init container to end{{ else if eq .Labels.reason "Unschedulable" }}unschedulable{{ else if eq .Labels.reason "ImagePull" }}unable to pull an image{{ else if eq .Labels.reason "ConfigError" }}unable to start because of a configuration error{{ else if eq .Labels.reason "InitFailing" }}held up by a failing init container{{ else if eq .Labels.reason "Creating" }}waiting for containers to be created{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: docs/runbooks.md#limbopendingtimeout
             dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=pending-timeout
         - alert: LimboFinalizerOrphans
@@ -170,8 +170,8 @@ spec:
             severity: warning
           annotations:
             summary: Pods hold a Job finalizer that nothing will remove.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} pod(s) holding batch.kubernetes.io/job-tracking with no running Job to release it.'
-            runbook_url: docs/alerts.md#limbofinalizerorphans
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_finalizer_orphan_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoJob" }}held by a Job finalizer, with no Job{{ else if eq .Labels.reason "JobGone" }}held by the finalizer of a Job that is gone{{ else if eq .Labels.reason "JobFinished" }}held by the finalizer of a Job that has finished{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: docs/runbooks.md#limbofinalizerorphans
             dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=finalizer-orphan
         - alert: LimboJobStuck
@@ -191,8 +191,8 @@ spec:
             severity: warning
           annotations:
             summary: Jobs cannot create their pods.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} Job(s) wanting pods and having none, most often because a quota or an admission policy refuses them.'
-            runbook_url: docs/alerts.md#limbojobstuck
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_jobs{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, reason="NoPods", %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} Job{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoPods" }}unable to create pods{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} Job{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: docs/runbooks.md#limbojobstuck
             dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=stuck
         - alert: LimboNamespaceBlocked
@@ -212,8 +212,8 @@ spec:
             severity: warning
           annotations:
             summary: A namespace cannot finish deleting.
-            description: Namespace {{ $labels.namespace }} is Terminating, and {{ $value }} pod(s) in limbo keep it so.
-            runbook_url: docs/alerts.md#limbonamespaceblocked
+            description: Namespace {{ $labels.namespace }} is Terminating, and {{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} blocking it.
+            runbook_url: docs/runbooks.md#limbonamespaceblocked
             dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}
     - name: kube-limbo.remediation
@@ -236,8 +236,8 @@ spec:
             severity: none
           annotations:
             summary: Pods are due for remediation. This alert is for kube-limbo's webhook, not for people.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} {{ $labels.condition }} pod(s) whose action is due.'
-            runbook_url: docs/alerts.md#limboremediate
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} due for remediation ({{ $labels.condition }}).'
+            runbook_url: docs/runbooks.md#limboremediate
             dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition={{ urlquery $labels.condition }}
         - alert: LimboRemediationIdle
@@ -260,7 +260,7 @@ spec:
           annotations:
             summary: Actions are due, but no alert reaches kube-limbo.
             description: Pods are due for remediation, and the webhook has accepted nothing for 15m. Check the route of LimboRemediate, its silences and the token.
-            runbook_url: docs/alerts.md#limboremediationidle
+            runbook_url: docs/runbooks.md#limboremediationidle
             dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboRemediationFailing
           expr: |
@@ -271,7 +271,7 @@ spec:
           annotations:
             summary: Remediation keeps failing.
             description: '{{ $labels.action }} failed about {{ $value }} times in namespace {{ $labels.namespace }} in the last 15m. The exporter''s log has each error.'
-            runbook_url: docs/alerts.md#limboremediationfailing
+            runbook_url: docs/runbooks.md#limboremediationfailing
             dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
             findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}
         - alert: LimboBudgetExhausted
@@ -293,8 +293,40 @@ spec:
             severity: warning
           annotations:
             summary: Remediation keeps running out of budget.
-            description: More pods are due than remediation.budget allows, and it has been so for 30m.
-            runbook_url: docs/alerts.md#limbobudgetexhausted
+            description: For 30m, remediation.budget has kept running out while pods were due.
+            runbook_url: docs/runbooks.md#limbobudgetexhausted
+            dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
+        - alert: LimboNodeHeld
+          expr: |
+            time() - max by (cluster, node) (
+              sum without (reason) (
+                limbo_node_hold_expiry_timestamp_seconds
+                or (
+                  last_over_time(limbo_node_hold_expiry_timestamp_seconds[10m])
+                  and on (cluster, node) ALERTS{alertname="LimboNodeHeld"}
+                  unless on (cluster, job) limbo_held_nodes
+                )
+              )
+            ) > 0
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: kube-limbo has left a node closed to new pods.
+            description: Node {{ $labels.node }} still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired {{ humanizeDuration $value }} ago.
+            runbook_url: docs/runbooks.md#limbonodeheld
+            dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
+        - alert: LimboPhaseLockMissing
+          expr: |
+            max by (cluster) (limbo_phase_lock) == 0
+            and on (cluster) limbo_remediations_total{action="complete-pod", outcome="done"} > 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: Pods are being completed without the phase lock.
+            description: kube-limbo has used complete-pod, and the cluster has no phase lock. In rare cases a Job may run its work twice.
+            runbook_url: docs/runbooks.md#limbophaselockmissing
             dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
     - name: kube-limbo.exporter
       interval: 1m
@@ -312,7 +344,7 @@ spec:
           annotations:
             summary: Prometheus cannot scrape kube-limbo.
             description: No replica has answered for 5m. Pods in limbo go unseen, and nothing is remediated.
-            runbook_url: docs/alerts.md#limboexporterdown
+            runbook_url: docs/runbooks.md#limboexporterdown
             dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboDataStale
           expr: |
@@ -330,5 +362,5 @@ spec:
           annotations:
             summary: kube-limbo has lost touch with the API server.
             description: A replica has had no current view of the cluster for 10m. Its counts are frozen or missing, and it refuses to remediate.
-            runbook_url: docs/alerts.md#limbodatastale
+            runbook_url: docs/runbooks.md#limbodatastale
             dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}

@@ -1,4 +1,4 @@
-# Written by hand: what a person reads, and where the links lead.
+# Not generated: what a person reads, and where the links lead.
 rule_files:
   - ../kube-limbo.rules.yml
 evaluation_interval: 1m
@@ -17,12 +17,12 @@ tests:
           - exp_labels: {severity: warning, cluster: eu 1, namespace: airflow, owner_kind: AirflowDag, owner_name: "a&b=<c>#"}
             exp_annotations:
               summary: Pods have been Pending for too long.
-              description: "AirflowDag/a&b=<c># in namespace airflow has 3 pod(s) that cannot start, for want of a node, an image, a Secret, a volume or an init container."
-              runbook_url: docs/alerts.md#limbopendingtimeout
+              description: "AirflowDag a&b=<c># in airflow: 1 pod is waiting for containers to be created; 2 pods are unable to pull an image."
+              runbook_url: docs/runbooks.md#limbopendingtimeout
               dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-cluster=eu+1&var-namespace=airflow&var-owner_kind=AirflowDag&var-owner_name=a%26b%3D%3Cc%3E%23
               findings_url: http://localhost:8081/?namespace=airflow&owner_kind=AirflowDag&owner_name=a%26b%3D%3Cc%3E%23&condition=pending-timeout
 
-  - name: the page names a namespace, or the cluster
+  - name: the paging alert names a namespace, or the cluster
     interval: 1m
     input_series:
       - {series: 'limbo_namespace_info{namespace="awx", team="automation"}', values: 1+0x40}
@@ -43,14 +43,14 @@ tests:
             exp_annotations:
               summary: Abandoned pods are piling up.
               description: Namespace awx has 50 more abandoned pods than at its lowest in the last 24h. Kubernetes will not remove them.
-              runbook_url: docs/alerts.md#limboorphansclimbing
+              runbook_url: docs/runbooks.md#limboorphansclimbing
               dashboard_url: http://localhost:3000/d/kube-limbo-overview?from=now-24h&to=now&var-namespace=awx
               findings_url: http://localhost:8081/?namespace=awx
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: Abandoned pods are piling up.
               description: The cluster, over several namespaces, has 32 more abandoned pods than at its lowest in the last 24h. Kubernetes will not remove them.
-              runbook_url: docs/alerts.md#limboorphansclimbing
+              runbook_url: docs/runbooks.md#limboorphansclimbing
               dashboard_url: http://localhost:3000/d/kube-limbo-overview?from=now-24h&to=now
               findings_url: http://localhost:8081/?
 
@@ -66,7 +66,50 @@ tests:
           - exp_labels: {severity: none, condition: main-terminated, namespace: awx, owner_kind: AWX, owner_name: automation-job}
             exp_annotations:
               summary: Pods are due for remediation. This alert is for kube-limbo's webhook, not for people.
-              description: AWX/automation-job in namespace awx has 4 main-terminated pod(s) whose action is due.
-              runbook_url: docs/alerts.md#limboremediate
+              description: "AWX automation-job in awx: 4 pods are due for remediation (main-terminated)."
+              runbook_url: docs/runbooks.md#limboremediate
               dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=awx&var-owner_kind=AWX&var-owner_name=automation-job
               findings_url: http://localhost:8081/?namespace=awx&owner_kind=AWX&owner_name=automation-job&condition=main-terminated
+
+  - name: a warning gives its own owner's reason once for two replicas, and a count while the exporter is away
+    interval: 1m
+    input_series:
+      - {series: 'limbo_stuck_pods{instance="a", namespace="ci", owner_kind="None", owner_name="x\"}%s\\", reason="CrashLoop"}', values: 1+0x20 stale}
+      - {series: 'limbo_stuck_pods{instance="b", namespace="ci", owner_kind="None", owner_name="x\"}%s\\", reason="CrashLoop"}', values: 1+0x20 stale}
+      - {series: 'limbo_stuck_pods{instance="a", namespace="ci", owner_kind="None", owner_name="young", reason="NotReady"}', values: _x19 1+0x1 stale}
+    alert_rule_test:
+      - alertname: LimboPodsStuck
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: &crash {severity: warning, namespace: ci, owner_kind: None, owner_name: 'x"}%s\'}
+            exp_annotations:
+              summary: Pods are stuck.
+              description: 'Pod group x"}%s\ in ci: 1 pod is crash-looping.'
+              runbook_url: docs/runbooks.md#limbopodsstuck
+              dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=ci&var-owner_kind=None&var-owner_name=x%22%7D%25s%5C
+              findings_url: http://localhost:8081/?namespace=ci&owner_kind=None&owner_name=x%22%7D%25s%5C&condition=stuck
+      - alertname: LimboPodsStuck
+        eval_time: 23m
+        exp_alerts:
+          - exp_labels: *crash
+            exp_annotations:
+              summary: Pods are stuck.
+              description: 'Pod group x"}%s\ in ci: 1 pod is in limbo.'
+              runbook_url: docs/runbooks.md#limbopodsstuck
+              dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=ci&var-owner_kind=None&var-owner_name=x%22%7D%25s%5C
+              findings_url: http://localhost:8081/?namespace=ci&owner_kind=None&owner_name=x%22%7D%25s%5C&condition=stuck
+
+  - name: LimboNodeHeld names the node and the taint
+    interval: 1m
+    input_series:
+      - {series: 'limbo_node_hold_expiry_timestamp_seconds{node="node-1"}', values: 60+0x10}
+    alert_rule_test:
+      - alertname: LimboNodeHeld
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, node: node-1}
+            exp_annotations:
+              summary: kube-limbo has left a node closed to new pods.
+              description: Node node-1 still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired 9m 0s ago.
+              runbook_url: docs/runbooks.md#limbonodeheld
+              dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now

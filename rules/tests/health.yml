@@ -637,6 +637,35 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationIdle", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples: []
+  - name: LimboRemediationIdle is silent while alerts arrive for pods that a guard keeps refusing
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
+        values: _x10 3+0x50
+      - series: limbo_webhook_requests_total{code="202", job="any-name", instance="a"}
+        values: 0+0x10 1+1x49
+      - series: limbo_remediations_total{namespace="awx", condition="main-terminated", action="delete-pod", outcome="done", job="any-name", instance="a"}
+        values: 0+0x60
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationIdle", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
   - name: LimboRemediationIdle is silent when nothing is due
     interval: 1m
     input_series:
@@ -1026,5 +1055,346 @@ tests:
         values: 100+0x9 0+0x8 100 0+0x8 100 0+0x8 100 0+0x8 100 0+0x8 100 0
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboBudgetExhausted", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
+  - name: LimboNodeHeld fires once past the expiry, until the taint goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_held_nodes{job="any-name", instance="a", cluster="eu"}
+        values: 0+0x9 1+0x19 0+0x30
+      - series: limbo_node_hold_expiry_timestamp_seconds{node="node-1", job="any-name", instance="a", cluster="eu"}
+        values: _x10 720+0x19 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b", cluster="eu"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_held_nodes{job="any-name", instance="b", cluster="eu"}
+        values: 0+0x9 1+0x19 0+0x30
+      - series: limbo_node_hold_expiry_timestamp_seconds{node="node-1", job="any-name", instance="b", cluster="eu"}
+        values: _x10 720+0x19 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNodeHeld", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu", node="node-1"}'
+            value: 18
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNodeHeld", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu", node="node-1"}'
+            value: 29
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNodeHeld", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu", node="node-1"}'
+            value: 12
+  - name: LimboNodeHeld stays firing through a restart
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x29 stale
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x29 stale
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_held_nodes{job="any-name", instance="a"}
+        values: 0+0x9 1+0x19 stale
+      - series: limbo_node_hold_expiry_timestamp_seconds{node="node-1", job="any-name", instance="a"}
+        values: _x10 720+0x19 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: _x34 1+0x26
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: _x34 2040+0x26
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: _x34 1+0x26
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: _x34 0+0x26
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: _x34 0+0x26
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: _x34 1 0+0x25
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: _x35 0+0x25
+      - series: limbo_held_nodes{job="any-name", instance="b"}
+        values: _x35 1+0x25
+      - series: limbo_node_hold_expiry_timestamp_seconds{node="node-1", job="any-name", instance="b"}
+        values: _x35 720+0x25
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNodeHeld", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{node="node-1"}'
+            value: 18
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNodeHeld", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{node="node-1"}'
+            value: 60
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNodeHeld", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{node="node-1"}'
+            value: 43
+  - name: LimboNodeHeld is silent for a long hold that ends in time
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_held_nodes{job="any-name", instance="a"}
+        values: 0+0x9 1+0x29 0+0x20
+      - series: limbo_node_hold_expiry_timestamp_seconds{node="node-1", job="any-name", instance="a"}
+        values: _x10 2400+0x29 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNodeHeld", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
+  - name: LimboNodeHeld is silent for one hold after another
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_held_nodes{job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_node_hold_expiry_timestamp_seconds{node="node-1", job="any-name", instance="a"}
+        values: 60+60x60
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNodeHeld", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
+  - name: LimboNodeHeld is silent for a hold that the next start removes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x10 stale
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x10 stale
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x10 stale
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x10 stale
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x10 stale
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x10 stale
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x10 stale
+      - series: limbo_held_nodes{job="any-name", instance="a"}
+        values: 0+0x9 1 stale
+      - series: limbo_node_hold_expiry_timestamp_seconds{node="node-1", job="any-name", instance="a"}
+        values: _x10 720 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: _x15 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: _x15 900+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: _x15 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: _x15 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: _x15 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: _x15 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: _x15 0+0x45
+      - series: limbo_held_nodes{job="any-name", instance="b"}
+        values: _x15 1 0+0x44
+      - series: limbo_node_hold_expiry_timestamp_seconds{node="node-1", job="any-name", instance="b"}
+        values: _x15 720 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNodeHeld", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
+  - name: LimboPhaseLockMissing fires from the first completion until the lock is there
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x60
+      - series: limbo_phase_lock{job="any-name", instance="a", cluster="eu"}
+        values: 0+0x39 1+0x20
+      - series: limbo_remediations_total{namespace="awx", action="complete-pod", outcome="done", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x9 1+1x50
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b", cluster="eu"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
+        values: 1+0x60
+      - series: limbo_phase_lock{job="any-name", instance="b", cluster="eu"}
+        values: 0+0x39 1+0x20
+      - series: limbo_remediations_total{namespace="awx", action="complete-pod", outcome="done", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x9 1+1x50
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu"}'
+            value: 25
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu"}'
+            value: 39
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu"}'
+            value: 15
+  - name: LimboPhaseLockMissing is silent where the lock cannot be seen
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediations_total{namespace="awx", action="complete-pod", outcome="done", job="any-name", instance="a"}
+        values: 0+0x9 1+1x50
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
+  - name: LimboPhaseLockMissing is silent for other actions
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_phase_lock{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediations_total{namespace="awx", action="delete-pod", outcome="done", job="any-name", instance="a"}
+        values: 0+0x9 1+1x50
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
+  - name: LimboPhaseLockMissing is silent in dry run
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_phase_lock{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediations_total{namespace="awx", action="complete-pod", outcome="dry-run", job="any-name", instance="a"}
+        values: 0+0x9 1+1x50
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples: []

@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { ruleGroups } from "../../tools/rules/groups.js";
 import {
   BUSYBOX_IMAGE,
@@ -12,6 +15,7 @@ import {
   UNPULLABLE_IMAGE,
   waitFor,
 } from "../harness/index.js";
+import { metricsWith } from "../metrics.js";
 
 export interface Scene {
   /** The real namespaces, by their part in the scene. */
@@ -23,6 +27,7 @@ export interface Scene {
 const RULES = ruleGroups({
   interval: "1s",
   warningFor: "1s",
+  nodeHeldFor: "1s",
   climbingPods: 3,
   climbingSettle: "3s",
   climbingFor: "1s",
@@ -63,6 +68,18 @@ function trouble(namespace: string) {
   ];
 }
 
+/** A working exporter removes an expired hold at once, so its series come from the exporter's code with a set status. */
+async function serveExpiredHold(onEnd: (stop: () => Promise<unknown>) => void): Promise<string> {
+  const { render } = metricsWith({ heldNodes: [{ name: "node-1", expiresAt: Date.now() }] });
+  const server = createServer(async (_request, response) => {
+    const lines = String(await render()).match(/^limbo_(held_nodes|node_hold_).*\n/gm);
+    response.setHeader("Content-Type", "text/plain").end(lines?.join(""));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onEnd(async () => server.close());
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
 /**
  * Two replicas, labelled as the cluster `eu`, watch: `busy`, with two AWX pods, a bad image, an unready pod and a Job
  * with no pods; `blocked`, with a finalizer orphan; `cleaned`, whose one AWX pod is remediated; and `healthy`.
@@ -90,7 +107,10 @@ export async function stage(onEnd: (stop: () => Promise<unknown>) => void): Prom
   };
   const [first, second] = await Promise.all([start(), start()]);
   const prometheus = await startPrometheus({
-    targets: [first, second].map(({ url }) => ({ target: url, labels: { cluster: "eu" } })),
+    targets: [first.url, second.url, await serveExpiredHold(onEnd)].map((target) => ({
+      target,
+      labels: { cluster: "eu" },
+    })),
     ruleFiles: [scratchFile("rules.yml", { groups: RULES })],
   });
   onEnd(prometheus.stop);

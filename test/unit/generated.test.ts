@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { HOLD_TAINT } from "../../src/model/names.js";
 import { dashboardFiles } from "../../tools/dashboards/files.js";
 import { generatedFiles } from "../../tools/generate.js";
 import { ruleGroups } from "../../tools/rules/groups.js";
@@ -9,6 +10,7 @@ import type { ApiObject } from "../harness/index.js";
 
 const generated = await generatedFiles();
 const manual = readFileSync("docs/alerts.md", "utf8");
+const runbooks = readFileSync("docs/runbooks.md", "utf8");
 const dashboards: ApiObject[] = Object.values(dashboardFiles()).map((text) => JSON.parse(text));
 const alerts = ruleGroups()
   .flatMap(({ rules }) => rules)
@@ -35,15 +37,24 @@ describe.for(alerts.map((rule) => [rule.alert, rule] as const))("%s", ([name, { 
     expect(annotations.summary).toMatch(/\.$/);
     expect(annotations.description).toMatch(/\.$/);
     expectDashboardLink(annotations.dashboard_url ?? "");
-    expect(annotations.runbook_url).toBe(`docs/alerts.md#${name.toLowerCase()}`);
-    const runbook = manual.split(/^#+ /m).find((section) => section.startsWith(`${name}\n`));
+    expect(annotations.runbook_url).toBe(`docs/runbooks.md#${name.toLowerCase()}`);
+    const runbook = runbooks.split(/^#+ /m).find((section) => section.startsWith(`${name}\n`));
     for (const part of ["Means", "Confirm", "Fix", "Cure"]) expect(runbook).toContain(`**${part}.**`);
+  });
+
+  test("leads to its runbook from a link to docs/alerts.md, as the first release made them", () => {
+    const anchor = name.toLowerCase();
+    expect(manual).toContain(`<a id="${anchor}"></a>[${name}](runbooks.md#${anchor})`);
   });
 
   test("has a scenario in which it fires and one in which it does not", () => {
     const fires = SCENARIOS.filter(({ alert }) => alert === name).map((scenario) => scenario.fires.length > 0);
     expect(new Set(fires)).toEqual(new Set([true, false]));
   });
+});
+
+test("the runbook removes the taint that a hold sets", () => {
+  expect(runbooks).toContain(`kubectl taint node NODE ${HOLD_TAINT}:NoSchedule-`);
 });
 
 test("the manual lists every setting with its default", () => {

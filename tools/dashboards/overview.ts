@@ -81,7 +81,7 @@ export function overview(): Page {
       graph({
         title: "Abandoned pods by namespace",
         description:
-          "The pods that the page counts: not crash loops, not services that are down, not pods that queue for a node. No data unless the rules are loaded.",
+          "The pods that the paging alert counts: not crash loops, not services that are down, not pods that queue for a node. No data unless the rules are loaded.",
         width: 12,
         expr: `sum by (namespace) (namespace:limbo_orphans{${NAMESPACE}}) > 0 or on () sum(namespace:limbo_orphans{${NAMESPACE}})`,
         legend: "{{namespace}}",

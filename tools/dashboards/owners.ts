@@ -35,7 +35,7 @@ export function owners(): Page {
       graph({
         title: "Due for remediation",
         description:
-          "Pods whose action is due. Under enforce this returns to zero within minutes; in dry run it stays.",
+          "Pods whose action is due. Under enforce this falls within minutes, unless a guard refuses them. In dry run it stays.",
         width: 12,
         expr: orZero(total(`limbo_remediable_pods{${OWNER}}`, ...OWNER_LABELS)),
         legend: "{{namespace}} {{owner_kind}} {{owner_name}}",

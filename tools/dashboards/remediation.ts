@@ -69,6 +69,26 @@ function remediationPanels(): PanelBuilder[] {
       unit: "reqpm",
       stacked: true,
     }),
+    graph({
+      title: "Held nodes",
+      description: "Nodes closed to new pods while complete-pod runs. No data without the right to watch nodes.",
+      width: 12,
+      expr: `max by (cluster) (limbo_held_nodes{${CLUSTER}})`,
+      legend: "held {{cluster}}",
+    }),
+    table({
+      title: "Holds past their expiry",
+      description: "These nodes should have been opened again. The runbook of LimboNodeHeld has the command.",
+      width: 12,
+      labels: ["cluster", "node"],
+      columns: [
+        {
+          title: "Overdue",
+          expr: `time() - max by (cluster, node) (limbo_node_hold_expiry_timestamp_seconds{${CLUSTER}}) > 0`,
+          unit: "s",
+        },
+      ],
+    }),
     table({
       title: "Actions by namespace",
       description: "What remediation did in the chosen time range. Prometheus estimates the counts.",
@@ -109,7 +129,7 @@ function healthPanels(): PanelBuilder[] {
     graph({
       title: "Exporter memory",
       description: "Resident memory of each replica.",
-      width: 12,
+      width: 8,
       expr: `max by (cluster, instance) (${ours(`process_resident_memory_bytes{${CLUSTER}}`)})`,
       legend: REPLICA,
       unit: "bytes",
@@ -117,10 +137,18 @@ function healthPanels(): PanelBuilder[] {
     graph({
       title: "Exporter CPU",
       description: "CPU used by each replica.",
-      width: 12,
+      width: 8,
       expr: `max by (cluster, instance) (${ours(`rate(process_cpu_seconds_total{${CLUSTER}}[$__rate_interval])`)})`,
       legend: REPLICA,
       unit: "suffix: cores",
+    }),
+    graph({
+      title: "Sweep time",
+      description: "The share of its time that each replica spends assessing pods. Near 100% it falls behind.",
+      width: 8,
+      expr: `max by (cluster, instance) (rate(limbo_sweep_duration_seconds_sum{${CLUSTER}}[$__rate_interval]))`,
+      legend: REPLICA,
+      unit: "percentunit",
     }),
     table({
       title: "Replicas",

@@ -66,7 +66,7 @@ export function conditionTiles(scope: string): PanelBuilder[] {
 export function dueTile(scope: string): PanelBuilder {
   return countTile(
     "Due for remediation",
-    "Pods whose action is due. In dry run they stay due.",
+    "Pods whose action is due. They stay due in dry run, and while a guard refuses them.",
     `limbo_remediable_pods{${scope}}`,
   );
 }

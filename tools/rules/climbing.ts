@@ -2,7 +2,7 @@ import { annotations } from "./annotations.js";
 import { type AlertingRule, namespaced, promql, type RecordingRule, type Rule, series } from "./rule.js";
 import type { Settings } from "./settings.js";
 
-// The page, in steps. Each reads the ones before it, so all are in one group. docs/alerts.md tells the same story.
+// The paging alert, in steps. Each reads the ones before it, so all are in one group. docs/alerts.md explains them.
 const ORPHANS = "namespace:limbo_orphans";
 const STARTED = "cluster:limbo_start_time_seconds:max";
 const REVEALED = "namespace:limbo_orphans:revealed";
@@ -110,7 +110,7 @@ function growth(settings: Settings): RecordingRule {
   };
 }
 
-function page(settings: Settings): AlertingRule {
+function pagingAlert(settings: Settings): AlertingRule {
   const alert = "LimboOrphansClimbing";
   // Once firing it holds down to half the threshold, or a leak that hovers around the threshold would page every time.
   const alreadyFiring = `and on (cluster, namespace) ALERTS{alertname="${alert}", alertstate="firing"}`;
@@ -147,6 +147,6 @@ export function climbingRules(settings: Settings): Rule[] {
     { record: NET, expr: `${ORPHANS} - ${REVEALED} or ${ORPHANS}\n` },
     { record: CEILING, expr: `max_over_time(${NET}[${settings.climbingSettle}]) and ${NET}\n` },
     growth(settings),
-    page(settings),
+    pagingAlert(settings),
   ];
 }

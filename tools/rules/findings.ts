@@ -1,17 +1,16 @@
+import { type Condition, POD_REASONS } from "../../src/model/finding.js";
 import { annotations } from "./annotations.js";
 import { type AlertingRule, namespaced, steady } from "./rule.js";
 import type { Settings } from "./settings.js";
+import { byReason, type Counted, howMany, OWNER } from "./wording.js";
 
 const OWNER_LABELS = ["namespace", "owner_kind", "owner_name"];
-const OWNER = "{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }}";
 
-interface OwnerWarning {
+interface OwnerWarning extends Partial<Counted> {
   alert: string;
   metric: string;
-  matchers?: string[];
-  condition: string;
+  condition: Condition;
   summary: string;
-  trouble: string;
 }
 
 const OWNER_WARNINGS: OwnerWarning[] = [
@@ -20,28 +19,24 @@ const OWNER_WARNINGS: OwnerWarning[] = [
     metric: "limbo_stuck_pods",
     condition: "stuck",
     summary: "Pods are stuck.",
-    trouble: "pod(s) crash-looping, not ready, on a silent node or unable to finish deleting",
   },
   {
     alert: "LimboMainTerminated",
     metric: "limbo_notready_main_terminated_pods",
     condition: "main-terminated",
     summary: "Pods have done their work, but a sidecar keeps them running.",
-    trouble: "pod(s) whose main container has ended while another container runs on",
   },
   {
     alert: "LimboPendingTimeout",
     metric: "limbo_pending_timeout_pods",
     condition: "pending-timeout",
     summary: "Pods have been Pending for too long.",
-    trouble: "pod(s) that cannot start, for want of a node, an image, a Secret, a volume or an init container",
   },
   {
     alert: "LimboFinalizerOrphans",
     metric: "limbo_finalizer_orphan_pods",
     condition: "finalizer-orphan",
     summary: "Pods hold a Job finalizer that nothing will remove.",
-    trouble: "pod(s) holding batch.kubernetes.io/job-tracking with no running Job to release it",
   },
   {
     alert: "LimboJobStuck",
@@ -50,13 +45,14 @@ const OWNER_WARNINGS: OwnerWarning[] = [
     matchers: ['reason="NoPods"'],
     condition: "stuck",
     summary: "Jobs cannot create their pods.",
-    trouble: "Job(s) wanting pods and having none, most often because a quota or an admission policy refuses them",
+    noun: "Job",
+    reasons: ["NoPods"],
   },
 ];
 
 /** No `condition` label here: with it, a warning routed to the webhook by mistake would start remediation. */
 function ownerWarning(settings: Settings, warning: OwnerWarning): AlertingRule {
-  const { alert, metric, matchers = [], condition, summary, trouble } = warning;
+  const { alert, metric, matchers = [], condition, summary } = warning;
   const count = steady(
     settings,
     alert,
@@ -70,7 +66,7 @@ function ownerWarning(settings: Settings, warning: OwnerWarning): AlertingRule {
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
       summary,
-      description: `${OWNER} has {{ $value }} ${trouble}.`,
+      description: `${OWNER}: ${byReason(settings, { noun: "pod", reasons: POD_REASONS[condition], ...warning })}.`,
       dashboard: "owners",
       filters: OWNER_LABELS,
       condition,
@@ -88,7 +84,7 @@ function namespaceBlocked(settings: Settings): AlertingRule {
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
       summary: "A namespace cannot finish deleting.",
-      description: "Namespace {{ $labels.namespace }} is Terminating, and {{ $value }} pod(s) in limbo keep it so.",
+      description: `Namespace {{ $labels.namespace }} is Terminating, and ${howMany("pod")} blocking it.`,
       dashboard: "owners",
       filters: ["namespace"],
     }),

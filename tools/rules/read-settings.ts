@@ -39,6 +39,7 @@ const SHAPE: Record<keyof Settings, z.ZodType> = {
   remediationFailingFor: wait,
   remediationIdleFor: wait,
   budgetExhaustedFor: wait,
+  nodeHeldFor: wait,
   exporterDownFor: wait,
   exporterMemory: window,
   dataStaleFor: wait,

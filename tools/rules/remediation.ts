@@ -1,6 +1,8 @@
+import { HOLD_TAINT } from "../../src/model/names.js";
 import { annotations } from "./annotations.js";
 import { type AlertingRule, promql, series, steady } from "./rule.js";
 import type { Settings } from "./settings.js";
+import { howMany, OWNER } from "./wording.js";
 
 function remediate(settings: Settings): AlertingRule {
   const alert = "LimboRemediate";
@@ -9,12 +11,11 @@ function remediate(settings: Settings): AlertingRule {
     alert,
     expr: `${steady(settings, alert, series(settings, "limbo_remediable_pods"), by)} > 0\n`,
     for: settings.remediateFor,
-    // Not "info", which kube-prometheus-stack inhibits, nor "warning", which a page may.
+    // Not "info", which kube-prometheus-stack inhibits, nor "warning", which a critical alert may inhibit.
     labels: { severity: "none" },
     annotations: annotations(settings, alert, {
       summary: "Pods are due for remediation. This alert is for kube-limbo's webhook, not for people.",
-      description:
-        "{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} {{ $labels.condition }} pod(s) whose action is due.",
+      description: `${OWNER}: ${howMany("pod")} due for remediation ({{ $labels.condition }}).`,
       dashboard: "owners",
       filters: ["namespace", "owner_kind", "owner_name"],
       condition: "{{ urlquery $labels.condition }}",
@@ -27,6 +28,7 @@ function recently(settings: Settings, by: string, metric: string, matcher: strin
   return `sum by (${by}) (increase(${series(settings, metric, matcher)}[${settings.remediationWindow}]))`;
 }
 
+/** A due pod that a guard refuses does not fire this: its alert goes on arriving, and is accepted. */
 function idle(settings: Settings): AlertingRule {
   const alert = "LimboRemediationIdle";
   const due = steady(settings, alert, series(settings, "limbo_remediable_pods"), "cluster");
@@ -79,12 +81,48 @@ function budgetExhausted(settings: Settings): AlertingRule {
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
       summary: "Remediation keeps running out of budget.",
-      description: `More pods are due than remediation.budget allows, and it has been so for ${settings.budgetExhaustedFor}.`,
+      description: `For ${settings.budgetExhaustedFor}, remediation.budget has kept running out while pods were due.`,
+      dashboard: "remediation",
+    }),
+  };
+}
+
+function nodeHeld(settings: Settings): AlertingRule {
+  const alert = "LimboNodeHeld";
+  const gauge = series(settings, "limbo_node_hold_expiry_timestamp_seconds");
+  return {
+    alert,
+    expr: `time() - ${steady(settings, alert, gauge, "cluster, node", "limbo_held_nodes")} > 0\n`,
+    for: settings.nodeHeldFor,
+    labels: { severity: "warning" },
+    annotations: annotations(settings, alert, {
+      summary: "kube-limbo has left a node closed to new pods.",
+      description: `Node {{ $labels.node }} still has the taint ${HOLD_TAINT}, which expired {{ humanizeDuration $value }} ago.`,
+      dashboard: "remediation",
+    }),
+  };
+}
+
+/** Only once a pod has been completed: no other action needs the lock. */
+function phaseLockMissing(settings: Settings): AlertingRule {
+  const alert = "LimboPhaseLockMissing";
+  const completions = series(settings, "limbo_remediations_total", 'action="complete-pod"', 'outcome="done"');
+  return {
+    alert,
+    expr: promql(`
+      max by (cluster) (${series(settings, "limbo_phase_lock")}) == 0
+      and on (cluster) ${completions} > 0`),
+    for: settings.warningFor,
+    labels: { severity: "warning" },
+    annotations: annotations(settings, alert, {
+      summary: "Pods are being completed without the phase lock.",
+      description:
+        "kube-limbo has used complete-pod, and the cluster has no phase lock. In rare cases a Job may run its work twice.",
       dashboard: "remediation",
     }),
   };
 }
 
 export function remediationRules(settings: Settings): AlertingRule[] {
-  return [remediate(settings), idle(settings), failing(settings), budgetExhausted(settings)];
+  return [remediate, idle, failing, budgetExhausted, nodeHeld, phaseLockMissing].map((rule) => rule(settings));
 }

@@ -38,7 +38,13 @@ export function namespaced(settings: Settings, metric: string, ...matchers: stri
  * it outlasts a restart or a missed scrape. Unlike `keep_firing_for`, that also spares a pending alert's clock, and
  * lets the alert resolve as soon as the trouble ends.
  */
-export function steady(settings: Settings, alert: string, gauge: string, by: string): string {
+export function steady(
+  settings: Settings,
+  alert: string,
+  gauge: string,
+  by: string,
+  hasData: string = "limbo_pods",
+): string {
   return promql(`
     max by (${by}) (
       sum without (reason) (
@@ -46,7 +52,7 @@ export function steady(settings: Settings, alert: string, gauge: string, by: str
         or (
           last_over_time(${gauge}[${settings.scrapeGap}])
           and on (${by}) ALERTS{alertname="${alert}"}
-          unless on (cluster, job) ${series(settings, "limbo_pods")}
+          unless on (cluster, job) ${series(settings, hasData)}
         )
       )
     )`).trimEnd();

@@ -28,6 +28,7 @@ export const DEFAULT_SETTINGS = {
   remediationFailingFor: "5m",
   remediationIdleFor: "15m",
   budgetExhaustedFor: "30m",
+  nodeHeldFor: "5m",
 
   exporterDownFor: "5m",
   exporterMemory: "24h",
@@ -35,7 +36,7 @@ export const DEFAULT_SETTINGS = {
 
   grafanaUrl: "http://localhost:3000",
   findingsUrl: "http://localhost:8081",
-  runbookUrl: "docs/alerts.md",
+  runbookUrl: "docs/runbooks.md",
 
   webhookUrl: "http://kube-limbo.kube-limbo.svc:8080/webhook",
   webhookTokenFile: "/etc/alertmanager/secrets/kube-limbo-webhook/token",

@@ -22,6 +22,9 @@ const idle = about("LimboRemediationIdle");
 const failing = about("LimboRemediationFailing");
 const budget = about("LimboBudgetExhausted");
 
+const held = about("LimboNodeHeld");
+const unlocked = about("LimboPhaseLockMissing");
+
 const DUE = series("limbo_remediable_pods", { ...AWX, condition: "main-terminated" }, from(10, 3));
 const FAILING = { namespace: "awx", action: "delete-pod" };
 const webhooks = (code: string, curve: Curve | number): Series =>
@@ -30,6 +33,19 @@ const remaining = (curve: Curve | number): Series => series("limbo_remediation_b
 const SPENT = remaining((minute) => (minute < 10 || minute % 10 === 9 ? 100 : 0));
 const failures = (curve: Curve): Series => remediations("awx", "main-terminated", "failed", curve);
 const LOST_JOBS = series("limbo_watch_stale", { resource: "jobs" }, (minute) => Number(minute >= 10));
+
+const NODE = { node: "node-1" };
+/** `expiry` gives the minute at which the node's hold should end, while it has one. */
+const holding = (expiry: Curve): Series[] => [
+  series("limbo_held_nodes", {}, (minute) => Number(expiry(minute) !== undefined)),
+  series("limbo_node_hold_expiry_timestamp_seconds", NODE, (minute) => {
+    const at = expiry(minute);
+    return at === undefined ? undefined : at * 60;
+  }),
+];
+const lock = (curve: Curve | number): Series => series("limbo_phase_lock", {}, curve);
+const acted = (action: string, outcome: string): Series =>
+  series("limbo_remediations_total", { namespace: "awx", action, outcome }, counting(9));
 
 export const HEALTH: Scenario[] = [
   down("fires when the exporter is gone, until it is back", restarted([], 10, 30), { labels: {}, at: 15, until: 39 }),
@@ -58,6 +74,10 @@ export const HEALTH: Scenario[] = [
     ...exporter([DUE, webhooks("202", 0)]),
     ...exporter([DUE, webhooks("202", counting(11))], { instance: "b" }),
   ]),
+  idle(
+    "is silent while alerts arrive for pods that a guard keeps refusing",
+    exporter([DUE, webhooks("202", counting(10)), remediations("awx", "main-terminated", "done", 0)], ENFORCE),
+  ),
   idle("is silent when nothing is due", exporter([webhooks("202", 0)])),
   idle("is silent when remediation is disabled", exporter([DUE, webhooks("202", 0)], { mode: "disabled" })),
 
@@ -87,6 +107,28 @@ export const HEALTH: Scenario[] = [
   ),
   budget("is silent when something else holds pods back", exporter([DUE, remaining(100)], ENFORCE)),
   budget("is silent in dry run", exporter([DUE, SPENT])),
+
+  held("fires once past the expiry, until the taint goes", eu(twoReplicas(holding(between(10, 30, 12)))), {
+    labels: { ...EU, ...NODE },
+    at: 18,
+    until: 29,
+  }),
+  held("stays firing through a restart", restarted(holding(from(10, 12)), 30, 4), { labels: NODE, at: 18 }),
+  held("is silent for a long hold that ends in time", exporter(holding(between(10, 40, 40)))),
+  held("is silent for one hold after another", exporter(holding((minute) => minute + 1))),
+  held("is silent for a hold that the next start removes", [
+    ...exporter(holding(from(10, 12)), { end: 11 }),
+    ...exporter(holding(between(10, 16, 12)), { instance: "b", start: 15 }),
+  ]),
+
+  unlocked(
+    "fires from the first completion until the lock is there",
+    eu(twoReplicas([lock((minute) => Number(minute >= 40)), acted("complete-pod", "done")], ENFORCE)),
+    { labels: EU, at: 25, until: 39 },
+  ),
+  unlocked("is silent where the lock cannot be seen", exporter([acted("complete-pod", "done")], ENFORCE)),
+  unlocked("is silent for other actions", exporter([lock(0), acted("delete-pod", "done")], ENFORCE)),
+  unlocked("is silent in dry run", exporter([lock(0), acted("complete-pod", "dry-run")])),
 ];
 
 export const SLOW_HEALTH: Scenario[] = [

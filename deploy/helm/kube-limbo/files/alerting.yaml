@@ -22,12 +22,13 @@ defaults:
   remediationFailingFor: 5m
   remediationIdleFor: 15m
   budgetExhaustedFor: 30m
+  nodeHeldFor: 5m
   exporterDownFor: 5m
   exporterMemory: 24h
   dataStaleFor: 10m
   grafanaUrl: http://localhost:3000
   findingsUrl: http://localhost:8081
-  runbookUrl: docs/alerts.md
+  runbookUrl: docs/runbooks.md
   webhookTokenFile: /etc/alertmanager/secrets/kube-limbo-webhook/token
 patterns:
   groups:
@@ -129,7 +130,7 @@ patterns:
             severity: warning
           annotations:
             summary: Pods are stuck.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} pod(s) crash-looping, not ready, on a silent node or unable to finish deleting.'
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NodeNotReady" }}on a node that has stopped reporting{{ else if eq .Labels.reason "FinalizerHeld" }}deleted but held by a finalizer{{ else if eq .Labels.reason "Terminating" }}still Terminating after the grace period{{ else if eq .Labels.reason "CrashLoop" }}crash-looping{{ else if eq .Labels.reason "NotReady" }}not ready{{ else if eq .Labels.reason "StillRunning" }}still running after complete-pod{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
             runbook_url: __runbookUrl__#limbopodsstuck
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=stuck
@@ -150,7 +151,7 @@ patterns:
             severity: warning
           annotations:
             summary: Pods have done their work, but a sidecar keeps them running.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} pod(s) whose main container has ended while another container runs on.'
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_notready_main_terminated_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "Succeeded" }}kept running by a sidecar after the work succeeded{{ else if eq .Labels.reason "Failed" }}kept running by a sidecar after the work failed{{ else if eq .Labels.reason "Unconfirmed" }}still running after what may be the main container ended{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
             runbook_url: __runbookUrl__#limbomainterminated
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=main-terminated
@@ -171,7 +172,7 @@ patterns:
             severity: warning
           annotations:
             summary: Pods have been Pending for too long.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} pod(s) that cannot start, for want of a node, an image, a Secret, a volume or an init container.'
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_pending_timeout_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "InitRunning" }}waiting for an init container to end{{ else if eq .Labels.reason "Unschedulable" }}unschedulable{{ else if eq .Labels.reason "ImagePull" }}unable to pull an image{{ else if eq .Labels.reason "ConfigError" }}unable to start because of a configuration error{{ else if eq .Labels.reason "InitFailing" }}held up by a failing init container{{ else if eq .Labels.reason "Creating" }}waiting for containers to be created{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
             runbook_url: __runbookUrl__#limbopendingtimeout
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=pending-timeout
@@ -192,7 +193,7 @@ patterns:
             severity: warning
           annotations:
             summary: Pods hold a Job finalizer that nothing will remove.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} pod(s) holding batch.kubernetes.io/job-tracking with no running Job to release it.'
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_finalizer_orphan_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoJob" }}held by a Job finalizer, with no Job{{ else if eq .Labels.reason "JobGone" }}held by the finalizer of a Job that is gone{{ else if eq .Labels.reason "JobFinished" }}held by the finalizer of a Job that has finished{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
             runbook_url: __runbookUrl__#limbofinalizerorphans
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=finalizer-orphan
@@ -213,7 +214,7 @@ patterns:
             severity: warning
           annotations:
             summary: Jobs cannot create their pods.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} Job(s) wanting pods and having none, most often because a quota or an admission policy refuses them.'
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_jobs{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, reason="NoPods", %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} Job{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoPods" }}unable to create pods{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} Job{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
             runbook_url: __runbookUrl__#limbojobstuck
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=stuck
@@ -234,7 +235,7 @@ patterns:
             severity: warning
           annotations:
             summary: A namespace cannot finish deleting.
-            description: Namespace {{ $labels.namespace }} is Terminating, and {{ $value }} pod(s) in limbo keep it so.
+            description: Namespace {{ $labels.namespace }} is Terminating, and {{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} blocking it.
             runbook_url: __runbookUrl__#limbonamespaceblocked
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}
@@ -258,7 +259,7 @@ patterns:
             severity: none
           annotations:
             summary: Pods are due for remediation. This alert is for kube-limbo's webhook, not for people.
-            description: '{{ $labels.owner_kind }}/{{ $labels.owner_name }} in namespace {{ $labels.namespace }} has {{ $value }} {{ $labels.condition }} pod(s) whose action is due.'
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} due for remediation ({{ $labels.condition }}).'
             runbook_url: __runbookUrl__#limboremediate
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition={{ urlquery $labels.condition }}
@@ -315,8 +316,40 @@ patterns:
             severity: warning
           annotations:
             summary: Remediation keeps running out of budget.
-            description: More pods are due than remediation.budget allows, and it has been so for __budgetExhaustedFor__.
+            description: For __budgetExhaustedFor__, remediation.budget has kept running out while pods were due.
             runbook_url: __runbookUrl__#limbobudgetexhausted
+            dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
+        - alert: LimboNodeHeld
+          expr: |
+            time() - max by (cluster, node) (
+              sum without (reason) (
+                limbo_node_hold_expiry_timestamp_seconds{__selector__}
+                or (
+                  last_over_time(limbo_node_hold_expiry_timestamp_seconds{__selector__}[__scrapeGap__])
+                  and on (cluster, node) ALERTS{alertname="LimboNodeHeld"}
+                  unless on (cluster, job) limbo_held_nodes{__selector__}
+                )
+              )
+            ) > 0
+          for: __nodeHeldFor__
+          labels:
+            severity: warning
+          annotations:
+            summary: kube-limbo has left a node closed to new pods.
+            description: Node {{ $labels.node }} still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired {{ humanizeDuration $value }} ago.
+            runbook_url: __runbookUrl__#limbonodeheld
+            dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
+        - alert: LimboPhaseLockMissing
+          expr: |
+            max by (cluster) (limbo_phase_lock{__selector__}) == 0
+            and on (cluster) limbo_remediations_total{action="complete-pod", outcome="done", __selector__} > 0
+          for: __warningFor__
+          labels:
+            severity: warning
+          annotations:
+            summary: Pods are being completed without the phase lock.
+            description: kube-limbo has used complete-pod, and the cluster has no phase lock. In rare cases a Job may run its work twice.
+            runbook_url: __runbookUrl__#limbophaselockmissing
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
     - name: kube-limbo.exporter
       interval: __interval__
