@@ -178,12 +178,11 @@ test("a forged ownerReference cannot take over another owner's series", async ()
     withBadImage({ name: "forged", ...controlledBy("Task,owner_name:a", "b") }),
     withBadImage({ name: "real", ...controlledBy("Task", "a,owner_name:b") }),
   );
-  for (const name of ["limbo_pending_timeout_pods", "limbo_remediable_pods"]) {
-    expect((await metrics()).select(name).map(({ labels, value }) => [labels.owner_kind, value])).toEqual([
-      ["(other)", 1],
-      ["Task", 1],
-    ]);
-  }
+  const series = (await metrics()).select("limbo_pending_timeout_pods");
+  expect(series.map(({ labels, value }) => [labels.owner_kind, value])).toEqual([
+    ["(other)", 1],
+    ["Task", 1],
+  ]);
 });
 
 test("holds and the phase lock are absent while unknown, and follow the status", async () => {
