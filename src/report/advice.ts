@@ -6,7 +6,7 @@ const ENDED_MAIN = "Let the pod finish; deleting it loses its logs and can run t
 const ORPHAN = "Remove that one finalizer, and leave any others to their controllers.";
 const FINISHED = "Delete the pod once nobody needs its logs or its result.";
 
-const ADVICE: Readonly<Record<Reason, string> & Record<string, string>> = {
+const ADVICE: Readonly<Record<Reason, string>> = {
   NodeNotReady:
     "Bring the node back. Only once it is surely off, delete the Node or taint it node.kubernetes.io/out-of-service; a forced delete can leave the pod running twice.",
   FinalizerHeld:

@@ -7,7 +7,7 @@ import type { Plan } from "../model/remediation.js";
 import { counted, printable } from "../model/text.js";
 import { formatDuration, formatTimestamp, MINUTE, SECOND, type Timestamp } from "../model/time.js";
 import { withCause } from "../state/causes.js";
-import { adviceFor } from "./advice.js";
+import { nextStepFor } from "./advice.js";
 import type { Explanation } from "./explanation.js";
 import { ownerText } from "./view.js";
 
@@ -72,10 +72,11 @@ function describeGuards(guards: Explanation["guards"]): string[] {
 }
 
 export function explanationText(
-  { object, verdict, plan, guards, look, act }: Explanation,
+  { object, verdict, plan, guards, look, act, lasting }: Explanation,
   { events, notes, config, now }: { events: readonly ClusterEvent[]; notes: string[]; config: Config; now: Timestamp },
 ): string[] {
-  const lines = [printable(`${object.kind} ${keyOf(object)} ${headline(verdict, now)}`), ""];
+  const name = object.kind === "Namespace" ? object.name : keyOf(object);
+  const lines = [printable(`${object.kind} ${name} ${headline(verdict, now)}`), ""];
   const finding = verdict.is === "none" ? undefined : withCause(verdict.finding, events);
   if (finding) {
     lines.push(
@@ -88,7 +89,7 @@ export function explanationText(
   lines.push(
     ...section("Containers", object.kind === "Pod" ? object.containers.map(describeContainer) : []),
     ...section("Events", describeEvents(events, now)),
-    ...section("Advice", finding ? [adviceFor(finding)] : []),
+    ...section("Advice", finding ? [nextStepFor(finding)] : []),
     ...section("Plan", plan ? [describePlan(plan, now)] : []),
     ...section(
       "Mode",
@@ -97,6 +98,8 @@ export function explanationText(
     ...section("Guards", describeGuards(guards)),
     ...section("To look", look),
     ...section("By hand", act),
+    ...section("For good", lasting ? [lasting.sentences.join(" "), ...(lasting.command ? [lasting.command] : [])] : []),
+    ...section("In Git", lasting?.yaml ?? []),
     ...section("Notes", notes),
   );
   return lines;

@@ -7,6 +7,7 @@ import { askEveryGuard, type GuardAnswer, type Moment, type Proposal } from "../
 import { PLAN_FOR_JOBS } from "../remediation/policy.js";
 import { assess, type Situation } from "../state/assess.js";
 import { commandsToAct, commandsToLook } from "./commands.js";
+import { type LastingFix, lastingFixFor } from "./lasting-fix.js";
 
 /** A person may override these by hand. What any other guard refuses would do harm, so no command is offered. */
 const ONLY_HOLDS_US_BACK: readonly GuardName[] = [
@@ -26,6 +27,7 @@ export interface Explanation {
   guards: GuardAnswer[];
   look: string[];
   act: string[];
+  lasting?: LastingFix;
 }
 
 export interface Viewpoint {
@@ -49,7 +51,8 @@ export function explainPod(situation: Situation, viewpoint: Viewpoint): Explanat
   const { config, now } = viewpoint;
   const { verdict, finding, context, plan } = assess(situation, config, now);
   const look = finding ? commandsToLook(finding, viewpoint.connection) : [];
-  const explanation = { object: situation.pod, verdict, plan, guards: [], look, act: [] };
+  const lasting = finding && lastingFixFor(finding, context, viewpoint.connection);
+  const explanation = { object: situation.pod, verdict, plan, guards: [], look, act: [], lasting };
   if (!finding || plan.is === "none") return explanation;
   const proposal = { finding, context, remedy: plan.remedy, config: config.remediation };
   const guards = guardsOf(proposal, viewpoint);

@@ -5,7 +5,7 @@ import { actionOf, type PlannedFinding } from "../model/remediation.js";
 import { formatCount, printable } from "../model/text.js";
 import { formatDuration, type Timestamp } from "../model/time.js";
 import { alignColumns, type Cell, type Screen } from "./columns.js";
-import { ownerText, summarizeByOwner, totalsText } from "./view.js";
+import { extendedTexts, nameOf, type OwnerSummary, ownerText, summarizeByOwner, totalsText } from "./view.js";
 
 const MAX_ROWS_PER_GROUP = 10;
 
@@ -14,7 +14,7 @@ function findingRow({ finding, plan }: PlannedFinding, now: Timestamp, wide: boo
   const action = actionOf(plan);
   return [
     object.namespace,
-    object.kind === "Job" ? `job/${object.name}` : object.name,
+    nameOf(object),
     { text: condition, style: condition === "stuck" ? "red" : "yellow" },
     reason,
     formatDuration(now - since),
@@ -53,6 +53,24 @@ function limited(findings: readonly PlannedFinding[]): { shown: PlannedFinding[]
   return { shown, notes };
 }
 
+function ownersTable(summaries: readonly OwnerSummary[], now: Timestamp, screen: Screen): string[] {
+  const extra = summaries.some(({ extendedResources }) => extendedResources.size > 0) ? ["ALSO HELD"] : [];
+  const header = ["NAMESPACE", "OWNER", "PODS", "JOBS", "OLDEST", "CPU HELD", "MEMORY HELD", ...extra];
+  const rows = summaries
+    .filter(({ pods, jobs }) => pods + jobs > 0)
+    .map((summary) => [
+      summary.namespace,
+      ownerText(summary.owner),
+      String(summary.pods),
+      String(summary.jobs),
+      formatDuration(now - summary.oldestSince),
+      formatCores(summary.cpuCores),
+      formatBytes(summary.memoryBytes),
+      ...extra.map(() => extendedTexts(summary).join(", ")),
+    ]);
+  return rows.length > 0 ? [...alignColumns(header, rows, screen), ""] : [];
+}
+
 export function findingsTable(
   findings: readonly PlannedFinding[],
   now: Timestamp,
@@ -65,21 +83,12 @@ export function findingsTable(
   const { shown, notes } = wide ? { shown: distinct, notes: [] } : limited(distinct);
   const rows = shown.map((planned) => findingRow(planned, now, wide));
   const summaries = summarizeByOwner(findings);
-  const ownerRows = summaries.map(({ namespace, owner, pods, jobs, oldestSince, cpuCores, memoryBytes }) => [
-    namespace,
-    ownerText(owner),
-    String(pods),
-    String(jobs),
-    formatDuration(now - oldestSince),
-    formatCores(cpuCores),
-    formatBytes(memoryBytes),
-  ]);
+  const onlyNamespaces = findings.every(({ finding }) => finding.object.kind === "Namespace");
   return [
     ...alignColumns(header, rows, wide ? { ...screen, width: undefined } : screen),
     ...notes,
     "",
-    ...alignColumns(["NAMESPACE", "OWNER", "PODS", "JOBS", "OLDEST", "CPU HELD", "MEMORY HELD"], ownerRows, screen),
-    "",
-    `${totalsText(summaries)} in limbo. To see why, and what to do: kube-limbo explain NAMESPACE/NAME`,
+    ...ownersTable(summaries, now, screen),
+    `${totalsText(summaries)} in limbo. To see why, and what to do: kube-limbo explain ${onlyNamespaces ? "namespace" : "NAMESPACE"}/NAME`,
   ];
 }

@@ -1,9 +1,9 @@
 import type { Scope } from "../model/feed.js";
 import { type Condition, type Owner, ownerKeyOf, type Reason } from "../model/finding.js";
-import { occupiesNode } from "../model/objects.js";
+import { type Job, type Namespace, occupiesNode, type Pod, type StringMap } from "../model/objects.js";
 import { type Action, actionOf, type PlannedFinding } from "../model/remediation.js";
-import { counted } from "../model/text.js";
-import { formatTimestamp, type Timestamp } from "../model/time.js";
+import { counted, formatCount, printable } from "../model/text.js";
+import { formatDuration, formatTimestamp, HOUR, type Timestamp } from "../model/time.js";
 import type { Store } from "../state/store.js";
 import { adviceFor } from "./advice.js";
 
@@ -45,12 +45,17 @@ function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-/** By namespace and name, as kubectl lists; pods before Jobs. */
+/** By namespace and name, as kubectl lists. Pods come first, then the Namespace itself, then Jobs. */
 export function sorted(findings: Iterable<PlannedFinding>): PlannedFinding[] {
   return [...findings].sort(
     ({ finding: { object: a } }, { finding: { object: b } }) =>
       compare(a.namespace, b.namespace) || compare(b.kind, a.kind) || compare(a.name, b.name),
   );
+}
+
+/** As kubectl writes it, with the kind left out for a pod. */
+export function nameOf({ kind, name }: Pod | Job | Namespace): string {
+  return kind === "Pod" ? name : `${kind.toLowerCase()}/${name}`;
 }
 
 export function ownerText({ kind, name }: Owner): string {
@@ -67,6 +72,7 @@ export interface OwnerSummary {
   /** Requests of the pods that occupy a node. */
   cpuCores: number;
   memoryBytes: number;
+  extendedResources: Map<string, number>;
 }
 
 /** The owner with the most pods comes first. */
@@ -78,24 +84,57 @@ export function summarizeByOwner(findings: Iterable<PlannedFinding>): OwnerSumma
     const { namespace } = object;
     let summary = summaries.get(key);
     if (!summary) {
-      summary = { namespace, owner, findings: [], pods: 0, jobs: 0, oldestSince: since, cpuCores: 0, memoryBytes: 0 };
+      const held = { cpuCores: 0, memoryBytes: 0, extendedResources: new Map() };
+      summary = { namespace, owner, findings: [], pods: 0, jobs: 0, oldestSince: since, ...held };
       summaries.set(key, summary);
     }
     summary.findings.push(planned);
     summary.oldestSince = Math.min(summary.oldestSince, since);
-    summary[object.kind === "Pod" ? "pods" : "jobs"]++;
+    if (object.kind !== "Namespace") summary[object.kind === "Pod" ? "pods" : "jobs"]++;
     if (object.kind !== "Pod" || !occupiesNode(object)) continue;
     summary.cpuCores += object.cpuCores;
     summary.memoryBytes += object.memoryBytes;
+    for (const [name, amount] of Object.entries(object.extendedResources)) {
+      summary.extendedResources.set(name, (summary.extendedResources.get(name) ?? 0) + amount);
+    }
   }
   return [...summaries.values()].sort((a, b) => b.pods - a.pods || a.oldestSince - b.oldestSince);
 }
 
+/** For example "4 nvidia.com/gpu", for each resource. */
+export function extendedTexts({ extendedResources }: OwnerSummary): string[] {
+  return [...extendedResources].map(([name, amount]) => `${formatCount(amount)} ${name}`);
+}
+
 /** For example "3 pods and 1 Job". */
 export function totalsText(summaries: readonly OwnerSummary[]): string {
-  const pods = summaries.reduce((sum, summary) => sum + summary.pods, 0);
-  const jobs = summaries.reduce((sum, summary) => sum + summary.jobs, 0);
-  return [pods > 0 && counted(pods, "pod"), jobs > 0 && counted(jobs, "Job")].filter(Boolean).join(" and ");
+  const objects = summaries.flatMap(({ findings }) => findings.map(({ finding }) => finding.object));
+  return countsText(objects);
+}
+
+export function countsText(objects: readonly { kind: string }[]): string {
+  const parts = Object.entries({ Pod: "pod", Job: "Job", Namespace: "namespace" }).flatMap(([kind, noun]) => {
+    const count = objects.filter((object) => object.kind === kind).length;
+    return count > 0 ? counted(count, noun) : [];
+  });
+  return parts.length > 2 ? `${parts[0]}, ${parts[1]} and ${parts[2]}` : parts.join(" and ");
+}
+
+/** Says what will be a finding within the hour, so that "no findings" is not taken for "no trouble". */
+export function soonText(store: Store, selects: (labels: StringMap) => boolean = () => true): string | undefined {
+  const now = store.clock();
+  // An earlier `lookAgainAt` means that the trouble passes unless it happens again.
+  const soon = [...store.inGrace()].filter(
+    ({ finding, graceEndsAt, lookAgainAt }) =>
+      lookAgainAt >= graceEndsAt && graceEndsAt <= now + HOUR && selects(finding.object.labels),
+  );
+  if (soon.length === 0) return undefined;
+  const { finding, graceEndsAt } = soon.reduce((first, each) => (each.graceEndsAt < first.graceEndsAt ? each : first));
+  const first = `${finding.object.namespace}/${nameOf(finding.object)} in ${formatDuration(graceEndsAt - now)}`;
+  const count = countsText(soon.map((each) => each.finding.object));
+  const outcome =
+    soon.length > 1 ? "findings within an hour if nothing changes, first" : "a finding if nothing changes:";
+  return printable(`${count} will be ${outcome} ${first} (${finding.condition}/${finding.reason}).`);
 }
 
 /** Names the first few, as in "a, b, c and 12 more". */

@@ -75,7 +75,13 @@ describe("the demo", () => {
       "CronJob/send-invoices in billing",
       "Deployment/awx-dev-web in awx",
     ]);
-    expect(await page.locator(".tile span").allInnerTexts()).toEqual(["1 pod, 1 Job", "4 pods", "2 pods", "1 pod"]);
+    expect(await page.locator(".tile span").allInnerTexts()).toEqual([
+      "1 pod, 1 Job",
+      "4 pods",
+      "2 pods",
+      "1 pod",
+      "0 pods",
+    ]);
     expect(await page.locator(".owner").nth(1).innerText()).toContain("3 pods · oldest 3h13m · holds 1.5 CPU, 3Gi");
     expect(await page.locator(".facts").innerText()).toContain("from a dump");
   });

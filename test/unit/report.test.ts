@@ -1,9 +1,24 @@
+import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { explainPod } from "../../src/report/explanation.js";
 import { explanationText } from "../../src/report/explanation-text.js";
 import { findingsTable } from "../../src/report/table.js";
-import { sorted } from "../../src/report/view.js";
-import { aJob, controlledBy, heldBySidecar, NOW, ofJob, slim, storeOf, withBadImage } from "../builders.js";
+import { soonText, sorted } from "../../src/report/view.js";
+import {
+  aJob,
+  aPod,
+  container,
+  controlledBy,
+  exited,
+  heldBySidecar,
+  NOW,
+  ofJob,
+  running,
+  slim,
+  storeOf,
+  waiting,
+  withBadImage,
+} from "../builders.js";
 
 function explained(objects, { settings = undefined, events = [] } = {}) {
   const store = storeOf(objects, { settings });
@@ -21,6 +36,74 @@ describe("explain", () => {
   });
 });
 
+describe("the lasting fix", () => {
+  const jobWith = (containers, more = {}) => aJob({ spec: { template: { spec: { containers } } }, ...more });
+  const [main, proxy] = [{ name: "main" }, { name: "istio-proxy" }];
+  const ofCronJob = controlledBy("CronJob", "nightly");
+  const pod = heldBySidecar(ofJob());
+  const settings = { sidecars: [{ name: "istio-proxy", lastingFix: "Ask the injector." }] };
+
+  test("patches a CronJob at the sidecar's place in its manifest, not in the pod", () => {
+    const text = explained([pod, jobWith([proxy, main], ofCronJob)]);
+    const operations = JSON.parse(/kubectl -n ci patch cronjob nightly --type=json -p '(.*)'/.exec(text)[1]);
+    const path = "/spec/jobTemplate/spec/template/spec/containers/0/name";
+    expect(operations).toContainEqual({ op: "test", path, value: "istio-proxy" });
+    const [{ target, patch }] = load(text.slice(text.indexOf("patches:")).replace(/^ {12}/gm, "")).patches;
+    expect([target, load(patch)]).toEqual([{ kind: "CronJob", name: "nightly" }, operations]);
+  });
+
+  test("patches a Job's file, as its template is immutable", () => {
+    expect(explained([pod, jobWith([main, proxy])])).toMatch(/immutable.*\n +kubectl patch --local -f job.yaml/);
+  });
+
+  test.each([
+    ["an injected sidecar", [pod, jobWith([main], ofCronJob)], "Ask the injector."],
+    ["settings for an injector", [pod, jobWith([main, { ...proxy, image: "auto" }])], "Ask the injector."],
+    ["another controller", [pod, jobWith([main, proxy], controlledBy("ScaledJob", "s", "keda.sh/v1"))], "ScaledJob s"],
+    ["a name that could be a flag", [pod, jobWith([main, proxy], controlledBy("CronJob", "--all"))], "native sidecar"],
+    ["a platform", [heldBySidecar({ labels: { "dagster/run-id": "r", "dagster/job": "j" } })], "pod_spec_config"],
+  ])("gives a setting and no patch for %s", (_, objects, setting) => {
+    const [, fix] = explained(objects, { settings }).split("For good:");
+    expect(fix).toContain(setting);
+    expect(fix).not.toContain("kubectl");
+  });
+
+  test("is not offered for a container that may be the work", () => {
+    const unsure = aPod([container("main", exited(0)), container("upload", running())], ofJob());
+    const text = explained([unsure, jobWith([main, { name: "upload" }], ofCronJob)]);
+    expect(text).toContain("Unconfirmed");
+    expect(text).not.toContain("For good");
+  });
+});
+
+describe("advice", () => {
+  test("does not send the reader to an Event that the detail quotes", () => {
+    const pod = aPod([container("main", waiting("ContainerCreating"))], { phase: "Pending" });
+    const events = [{ type: "Warning", reason: "FailedMount", message: "no Secret", count: 1 }];
+    expect(explained([pod])).toMatch(/Advice: +Read the pod's Events/);
+    expect(explained([pod], { events })).toMatch(/Why: +FailedMount: no Secret.*Advice: +Create or repair/s);
+  });
+
+  test("does not blame a probe for a container that is not running", () => {
+    const pod = aPod([container("main", waiting("ImagePullBackOff"))], { spec: { restartPolicy: "Always" } });
+    expect(explained([pod])).toMatch(/NotReady.*Advice: +Fix what keeps that container from running/s);
+  });
+});
+
+test("an all-clear counts the pods that will be findings within the hour", () => {
+  const slowInit = aPod([container("main", waiting("PodInitializing"))], {
+    name: "slow",
+    phase: "Pending",
+    age: 1,
+    init: [container("load", running(1))],
+  });
+  const store = storeOf([withBadImage({ name: "a", age: 1 }), withBadImage({ name: "b", age: 12 }), slowInit]);
+  expect(soonText(store)).toBe(
+    "2 pods will be findings within an hour if nothing changes, first ci/b in 3m (pending-timeout/ImagePull).",
+  );
+  expect(soonText(storeOf([slowInit, withBadImage()]))).toBeUndefined();
+});
+
 describe("the table", () => {
   const table = (findings, wide = false) => findingsTable(findings, NOW, wide, { colour: false, width: undefined });
 
@@ -29,6 +112,15 @@ describe("the table", () => {
     expect(findings.map(({ finding }) => finding.reason)).toEqual(["Succeeded", "PodsInLimbo"]);
     expect(table(findings).join("\n")).not.toContain("PodsInLimbo");
     expect(table(findings.slice(1)).join("\n")).toContain("PodsInLimbo");
+  });
+
+  test("adds up the extended resources that an owner holds", () => {
+    const resources = { limits: { "nvidia.com/gpu": 4 } };
+    const containers = [container("main", exited(0), { resources }), container("istio-proxy", running())];
+    const pods = ["train-1", "train-2"].map((name) => aPod(containers, { name }));
+    expect(table([...storeOf(pods).findings()]).join("\n")).toMatch(
+      /ALSO HELD\nci +None\/train .* 8 nvidia.com\/gpu\n/,
+    );
   });
 
   test("shows a few of one owner's 12,000 pods, and every other owner", () => {

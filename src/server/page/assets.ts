@@ -41,7 +41,7 @@ button { cursor: pointer; }
 
 .good { color: var(--green); } .warn { color: var(--amber); } .bad { color: var(--red); } .plain { color: var(--text); }
 .stuck { --hue: var(--red); } .main-terminated { --hue: var(--amber); }
-.pending-timeout { --hue: var(--teal); } .finalizer-orphan { --hue: var(--violet); } .zero { --hue: var(--dim); }
+.pending-timeout { --hue: var(--teal); } .finalizer-orphan { --hue: var(--violet); } .leftover { --hue: var(--text); } .zero { --hue: var(--dim); }
 
 .top, .line, .facts, .chips, .pager, .owner header, footer {
   display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.2rem 0.7rem;

@@ -1,7 +1,7 @@
-import { CONDITIONS, type Condition, JOB_REASONS, POD_REASONS } from "../../model/finding.js";
+import { CONDITIONS, type Condition, JOB_REASONS, NAMESPACE_REASONS, POD_REASONS } from "../../model/finding.js";
 import type { PlannedFinding } from "../../model/remediation.js";
-import { counted } from "../../model/text.js";
 import { FILTER_NAMES, type FilterName, type Filters, isFiltered, linkTo } from "../../report/page-query.js";
+import { countsText } from "../../report/view.js";
 import { type Content, type Html, html } from "./html.js";
 
 const MEANINGS: Record<Condition, string> = {
@@ -11,18 +11,18 @@ const MEANINGS: Record<Condition, string> = {
   "finalizer-orphan": "held for a Job that will not release it",
   leftover: "finished or dead, and never deleted",
 };
-const REASONS = [...Object.values(POD_REASONS).flat(), ...JOB_REASONS];
+const REASONS = [...Object.values(POD_REASONS).flat(), ...JOB_REASONS, ...NAMESPACE_REASONS];
 
 /** The big figure counts pods, as `limbo_pods` does. */
 export function conditionTiles(findings: readonly PlannedFinding[], filters: Filters): Html {
   const tiles = CONDITIONS.map((condition) => {
     const own = findings.filter(({ finding }) => finding.condition === condition);
-    const jobs = own.filter(({ finding }) => finding.object.kind === "Job").length;
-    const pods = own.length - jobs;
+    const others = own.map(({ finding }) => finding.object).filter(({ kind }) => kind !== "Pod");
+    const pods = own.length - others.length;
     const chosen = filters.condition === condition;
     const link = linkTo({ ...filters, condition: chosen ? undefined : condition, reason: undefined });
     return html`<a class="tile ${own.length > 0 ? condition : "zero"}" href="${link}" aria-current="${String(chosen)}">
-      <span><b>${pods}</b> ${pods === 1 ? "pod" : "pods"}${jobs > 0 && `, ${counted(jobs, "Job")}`}</span>
+      <span><b>${pods}</b> ${pods === 1 ? "pod" : "pods"}${others.length > 0 && `, ${countsText(others)}`}</span>
       <strong>${condition}</strong> <small>${MEANINGS[condition]}</small></a>`;
   });
   return html`<nav class="tiles" aria-label="Conditions">${tiles}</nav>`;

@@ -1,15 +1,15 @@
 import { modeIn } from "../../config/remediation.js";
 import type { Finding } from "../../model/finding.js";
 import { isNamespaceName, isObjectName } from "../../model/names.js";
-import { keyOf } from "../../model/objects.js";
 import type { PlannedFinding } from "../../model/remediation.js";
 import { shellWord } from "../../model/text.js";
 import { formatTimestamp } from "../../model/time.js";
-import { adviceFor } from "../../report/advice.js";
+import { nextStepFor } from "../../report/advice.js";
 import type { Explanation } from "../../report/explanation.js";
 import { describePlan } from "../../report/explanation-text.js";
 import type { PageContext } from "../../report/page-context.js";
 import { linkTo } from "../../report/page-query.js";
+import { nameOf } from "../../report/view.js";
 import { age, type Content, type Html, html } from "./html.js";
 
 /** Offers nothing for standard input, or for a name that the API would refuse: in a dump, that could be a flag. */
@@ -17,7 +17,7 @@ function commandToExplain({ object }: Finding, { dumps, explainFlags = [], now }
   const { kind, namespace, name } = object;
   if (!isNamespaceName(namespace) || !isObjectName(name)) return [];
   if (dumps?.includes("-")) return [];
-  const reference = kind === "Job" ? `${namespace}/job/${name}` : keyOf(object);
+  const reference = kind === "Namespace" ? nameOf(object) : `${namespace}/${nameOf(object)}`;
   const source = dumps ? [...dumps.flatMap((dump) => ["-f", dump]), "--now", formatTimestamp(now)] : [];
   return [["kube-limbo", "explain", reference, ...source, ...explainFlags].map(shellWord).join(" ")];
 }
@@ -39,12 +39,20 @@ function obstacle(
   return context.status.budgetRemaining ? undefined : "waits for the budget";
 }
 
+function copyable(lines: readonly string[]): Html {
+  const text = lines.map((line, index) => [index > 0 && html`\n`, line]);
+  return html`<div class="command"><code>${text}</code><button type="button" aria-live="polite" hidden>Copy</button></div>`;
+}
+
 function commands(label: string, lines: readonly string[]): Content {
-  const rows = lines.map(
-    (line) =>
-      html`<div class="command"><code>${line}</code><button type="button" aria-live="polite" hidden>Copy</button></div>`,
-  );
-  return lines.length > 0 && html`<dt>${label}</dt><dd>${rows}</dd>`;
+  return lines.length > 0 && html`<dt>${label}</dt><dd>${lines.map((line) => copyable([line]))}</dd>`;
+}
+
+function lastingFix({ lasting }: Explanation): Content {
+  if (!lasting) return undefined;
+  const { sentences, command, yaml } = lasting;
+  return html`<dt>For good</dt><dd>${sentences.join(" ")}${command && copyable([command])}</dd>
+    ${yaml && html`<dt>In Git</dt><dd>${copyable(yaml)}</dd>`}`;
 }
 
 function byHand({ act }: Explanation, stale: boolean): Content {
@@ -60,15 +68,16 @@ export function findingItem(planned: PlannedFinding, open: boolean, context: Pag
   const note = obstacle(planned, explanation, context);
   const node = object.kind === "Pod" ? object.nodeName : undefined;
   return html`<li class="finding">
-    <div class="line"><h4>${object.kind === "Job" && "job/"}${object.name}</h4>
+    <div class="line"><h4>${nameOf(object)}</h4>
       <a class="badge ${condition}" href="${linkTo({ ...filters, condition, reason })}">${condition}/${reason}</a>
       <span class="when">for ${age(since, now)}${node && ` on ${node}`}</span></div>
     <p class="detail">${detail}</p>
     <p class="plan">Plan: <span class="${plan.is}">${describePlan(plan, now)}</span>${note && ` · ${note}`}</p>
     <details${open && html` open`}><summary>Advice and commands</summary><dl>
-      <dt>Advice</dt><dd>${adviceFor(finding)}</dd>
+      <dt>Advice</dt><dd>${nextStepFor(finding)}</dd>
       ${commands("To look", explanation.look)}
       ${commands("Explain", commandToExplain(finding, context))}
       ${byHand(explanation, stale)}
+      ${lastingFix(explanation)}
     </dl></details></li>`;
 }

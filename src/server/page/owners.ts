@@ -3,7 +3,7 @@ import type { PlannedFinding } from "../../model/remediation.js";
 import { counted } from "../../model/text.js";
 import type { PageContext } from "../../report/page-context.js";
 import { linkTo, type Query } from "../../report/page-query.js";
-import { type OwnerSummary, ownerText, summarizeByOwner, totalsText } from "../../report/view.js";
+import { extendedTexts, type OwnerSummary, ownerText, summarizeByOwner, totalsText } from "../../report/view.js";
 import { findingItem } from "./finding.js";
 import { age, type Content, type Html, html } from "./html.js";
 
@@ -45,13 +45,15 @@ function ownerLink({ namespace, owner }: OwnerSummary, { filters }: PageContext)
 function ownerCard(summary: OwnerSummary, items: readonly Html[], footer: Content, context: PageContext): Html {
   const { namespace, owner, oldestSince, cpuCores, memoryBytes } = summary;
   const terminating = context.store.namespaces.get(namespace)?.terminating;
-  const holds = cpuCores + memoryBytes > 0;
+  const standard =
+    cpuCores + memoryBytes > 0 ? [`${formatCores(cpuCores)} CPU, ${formatBytes(memoryBytes)} memory`] : [];
+  const held = [...extendedTexts(summary), ...standard].join(", ");
   return html`<section class="card owner"><header>
       <h3><a href="${ownerLink(summary, context)}">${ownerText(owner)}</a>
         <span>in <a href="${linkTo({ namespace })}">${namespace}</a></span>
         ${terminating && html`<span class="badge stuck">namespace is Terminating</span>`}</h3>
       <p><b>${totalsText([summary])}</b> · oldest ${age(oldestSince, context.now)}
-        ${holds && ` · holds ${formatCores(cpuCores)} CPU, ${formatBytes(memoryBytes)} memory`}</p>
+        ${held && ` · holds ${held}`}</p>
     </header><ol>${items}</ol>${footer}</section>`;
 }
 

@@ -4,7 +4,7 @@ import { counted } from "../../model/text.js";
 import { formatDuration, formatTimestamp, type Timestamp } from "../../model/time.js";
 import type { PageContext } from "../../report/page-context.js";
 import { actionsMatching, isFiltered } from "../../report/page-query.js";
-import { scopeText, seenText, someOf } from "../../report/view.js";
+import { scopeText, seenText, someOf, soonText } from "../../report/view.js";
 import { age, type Content, type Html, html } from "./html.js";
 
 type Tone = "good" | "warn" | "bad" | "plain";
@@ -106,8 +106,9 @@ export function nothingToShow({ store, dumps, filters, scope }: PageContext, war
     return notice("plain", "No known finding matches these filters", text);
   }
   if (warning) return notice("plain", "No known findings", `The data is ${warning.label}, so there may be some.`);
-  if (dumps) return notice("plain", "No findings in this dump", `It has ${seen}.`);
-  return notice("good", "All clear", `Nothing is in limbo among ${seen}.`);
+  const soon = ` ${soonText(store) ?? ""}`.trimEnd();
+  if (dumps) return notice("plain", "No findings in this dump", `It has ${seen}.${soon}`);
+  return notice("good", "All clear", `Nothing is in limbo among ${seen}.${soon}`);
 }
 
 const TONES: Record<Outcome, Tone> = {
