@@ -1,4 +1,5 @@
 import type { Change } from "../model/feed.js";
+import { type Fields, fieldsAt } from "../model/fields.js";
 import { type Duration, SECOND } from "../model/time.js";
 import type { Cluster, Query } from "./cluster.js";
 import { currentVersion, versionOf, watchEvents } from "./collection.js";
@@ -14,6 +15,7 @@ import {
   slimOf,
   type Watched,
 } from "./source.js";
+import type { WatchEvent } from "./wire/parser.js";
 
 /** A quiet cluster proves itself each time a watch ends, and a silent connection fails to. */
 const WATCH_SECONDS = 30;
@@ -21,16 +23,49 @@ const CATCH_UP_SECONDS = 1;
 const SLACK: Duration = 10 * SECOND;
 const SHORTEST_WATCH: Duration = SECOND / 2;
 
+/** How far we have read. Several events can share a version, and a connection can break between them. */
+interface Cursor {
+  /** The list holds every change up to this version. */
+  listed: string;
+  /** Every event up to this version has come, so the next watch starts here. */
+  complete: string;
+  latest: string;
+  /** The objects whose events at `latest` have come. */
+  seen: Set<string>;
+}
+
 type Position =
   | { next: "list"; start: Query }
-  /** Events after `version` may have been missed, and nobody knows how many. */
-  | { next: "resume"; version: string }
+  /** Events may have been missed, and nobody knows how many. */
+  | { next: "resume"; cursor: Cursor }
   /** While `behind` is set, events are a replay until they reach that version. */
-  | { next: "watch"; version: string; behind: string | undefined };
+  | { next: "watch"; cursor: Cursor; behind: string | undefined };
 
 /** Versions of one resource are ordered as numbers. */
 function isOlder(version: string, other: string): boolean {
   return version.length === other.length ? version < other : version.length < other.length;
+}
+
+/** Moves past the event, and says whether it is a change that has not come before. */
+function advance(cursor: Cursor, { type, object }: WatchEvent): boolean {
+  const version = versionOf(object);
+  // A proxy that reconnects by itself may repeat events, and a lagging server's bookmark may be old.
+  if (isOlder(version, cursor.latest) || version === cursor.listed) return false;
+  if (version !== cursor.latest) {
+    cursor.complete = cursor.latest;
+    cursor.latest = version;
+    cursor.seen.clear();
+  }
+  if (type === "BOOKMARK") cursor.complete = version;
+  const key = keyOf(object);
+  if (type === "BOOKMARK" || cursor.seen.has(key)) return false;
+  cursor.seen.add(key);
+  return true;
+}
+
+function keyOf(object: Fields): string {
+  const { namespace, name } = fieldsAt(object, "metadata");
+  return `${namespace}/${name}`;
 }
 
 /** The server's cache has not reached the version that we asked for, and may never. */
@@ -42,8 +77,8 @@ function afterFailure(position: Position, error: unknown): Position {
   const expired = hasStatus(error, 410);
   if (isAheadOfServer(error)) return { next: "list", start: CONSISTENT };
   if (position.next !== "list") {
-    const { version } = position;
-    return expired ? { next: "list", start: notOlderThan(version) } : { next: "resume", version };
+    const { cursor } = position;
+    return expired ? { next: "list", start: notOlderThan(cursor.latest) } : { next: "resume", cursor };
   }
   // Pages that took too long would do so again: ask for everything in one answer.
   return expired ? { next: "list", start: {} } : position;
@@ -62,32 +97,32 @@ export function listWatch<R extends WatchedResource>(
   async function list(start: Query): Promise<Position> {
     const version = await listInto(sink, source, collection, start);
     sink.synced();
-    return { next: "watch", version, behind: undefined };
+    return {
+      next: "watch",
+      cursor: { listed: version, complete: version, latest: version, seen: new Set() },
+      behind: undefined,
+    };
   }
 
-  async function resume(version: string): Promise<Position> {
+  async function resume(cursor: Cursor): Promise<Position> {
     const newest = await currentVersion(collection);
     // etcd was restored from a backup. A watch from the future would stay quiet and look healthy.
-    if (isOlder(newest, version)) return { next: "list", start: CONSISTENT };
-    return { next: "watch", version, behind: newest };
+    if (isOlder(newest, cursor.latest)) return { next: "list", start: CONSISTENT };
+    return { next: "watch", cursor, behind: newest };
   }
 
   async function watch(at: Extract<Position, { next: "watch" }>): Promise<Position> {
     const seconds = at.behind === undefined ? WATCH_SECONDS - Math.floor(Math.random() * 5) : CATCH_UP_SECONDS;
     const startedAt = performance.now();
+    const { cursor } = at;
     let changes = 0;
-    for await (const events of watchEvents(collection, at.version, seconds, SLACK)) {
-      for (const { type, object } of events) {
-        const version = versionOf(object);
-        // A proxy that reconnects by itself may repeat events, and a lagging server's bookmark may be old.
-        if (!isOlder(at.version, version)) continue;
-        if (type !== "BOOKMARK") {
-          sink.apply(type as Change, slimOf(source, object));
-          changes++;
-        }
-        at.version = version;
+    for await (const events of watchEvents(collection, cursor.complete, seconds, SLACK)) {
+      for (const event of events) {
+        if (!advance(cursor, event)) continue;
+        sink.apply(event.type as Change, slimOf(source, event.object));
+        changes++;
       }
-      if (at.behind !== undefined && !isOlder(at.version, at.behind)) at.behind = undefined;
+      if (at.behind !== undefined && !isOlder(cursor.latest, at.behind)) at.behind = undefined;
       if (at.behind === undefined) sink.synced();
     }
 
@@ -96,14 +131,14 @@ export function listWatch<R extends WatchedResource>(
     // The timeout can fall in mid-replay.
     if (changes > 0 && at.behind !== undefined) return at;
     // The server also hangs up early, and cleanly, on a watcher that has fallen behind.
-    if (changes > 0 && lasted < seconds * SECOND - SHORTEST_WATCH) return { next: "resume", version: at.version };
+    if (changes > 0 && lasted < seconds * SECOND - SHORTEST_WATCH) return { next: "resume", cursor };
     sink.synced();
     return { ...at, behind: undefined };
   }
 
   return async () => {
     try {
-      if (position.next === "resume") position = await resume(position.version);
+      if (position.next === "resume") position = await resume(position.cursor);
       if (position.next === "list") position = await list(position.start);
       if (position.next === "watch") position = await watch(position);
     } catch (error) {

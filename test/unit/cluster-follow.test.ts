@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { delayAfter } from "../../src/cluster/backoff.js";
 import type { ApiRequest, Cluster, Query } from "../../src/cluster/cluster.js";
 import { ApiError } from "../../src/cluster/errors.js";
-import { followCluster } from "../../src/cluster/follow.js";
+import { followCluster, followNodes } from "../../src/cluster/follow.js";
 import { listCluster } from "../../src/cluster/list.js";
 import { watchObject } from "../../src/cluster/reads.js";
 import { recordingFeed, recordingLog } from "../faults/feed.js";
@@ -25,8 +25,8 @@ const pod = (name: string, version: number) => ({
 const list = (version: number, ...items: object[]) => [{ metadata: { resourceVersion: `${version}` }, items }];
 const added = (name: string, version: number) => ({ type: "ADDED", object: pod(name, version) });
 
-/** Gives each request for pods the next answer, and aborts when there is none left. */
-function scripted(answers: Step[][]) {
+/** Gives each request for the resource the next answer, and aborts when there is none left. */
+function scripted(answers: Step[][], resource = "pods") {
   const stop = new AbortController();
   const queries: Query[] = [];
   async function* chunks(steps: Step[]) {
@@ -37,7 +37,7 @@ function scripted(answers: Step[][]) {
     }
   }
   const send = async ({ path, query = {} }: ApiRequest) => {
-    if (!path.endsWith("/pods")) return { contentType: "", chunks: chunks(query.watch ? [60_000] : list(1)) };
+    if (!path.endsWith(resource)) return { contentType: "", chunks: chunks(query.watch ? [60_000] : list(1)) };
     queries.push(query);
     if (answers.length === 0) stop.abort();
     return { contentType: "", chunks: chunks(answers.shift() ?? [CUT]) };
@@ -65,8 +65,8 @@ describe.concurrent("following pods", () => {
 
     expect(story.slice(4)).toEqual(["failed: cut", "ADDED b", "ADDED c", "ADDED d", "synced", "failed: cut"]);
     expect(queries.slice(3, 5)).toMatchObject([
+      { resourceVersion: "8", timeoutSeconds: 1 },
       { resourceVersion: "9", timeoutSeconds: 1 },
-      { resourceVersion: "10", timeoutSeconds: 1 },
     ]);
   });
 
@@ -81,6 +81,21 @@ describe.concurrent("following pods", () => {
     const { story } = await follow(list(8, pod("a", 8)), [added("a", 8), added("b", 9), added("b", 9), CUT]);
 
     expect(story.filter((line) => line.startsWith("ADDED"))).toEqual(["ADDED b"]);
+  });
+
+  test("events that share a version are all delivered", async () => {
+    const { story } = await follow(list(8), [added("a", 9), added("b", 9), added("a", 9), added("c", 9), CUT]);
+
+    expect(story.filter((line) => line.startsWith("ADDED"))).toEqual(["ADDED a", "ADDED b", "ADDED c"]);
+  });
+
+  test("a cut between events that share a version loses none of them, and repeats none", async () => {
+    const events = [added("a", 9), added("b", 10), added("c", 10)];
+    const { story, queries } = await follow(list(8), [...events.slice(0, 2), CUT], list(10), [...events.slice(1), CUT]);
+
+    // A server sends only what is newer than the version that a watch starts from.
+    expect(queries[3]).toMatchObject({ watch: true, resourceVersion: "9" });
+    expect(story.filter((line) => line.startsWith("ADDED"))).toEqual(["ADDED a", "ADDED b", "ADDED c"]);
   });
 
   test("a relist is never older than the last bookmark", async () => {
@@ -119,6 +134,38 @@ describe.concurrent("following pods", () => {
     const { story } = await follow(list(8, pod("a", 1), { metadata: { namespace: "n", name: "b" } }));
 
     expect(story).toEqual([expect.stringContaining("in pods n/b, spec.containers is missing")]);
+  });
+});
+
+describe.concurrent("following nodes", () => {
+  function follow(
+    { cluster, signal }: { cluster: Cluster; signal: AbortSignal },
+    story: string[],
+    log = recordingLog(),
+  ) {
+    const sink = {
+      replace: (nodes: { name: string }[]) => story.push(`all: ${nodes.map(({ name }) => name)}`),
+      apply: (change: string, { name }: { name: string }) => story.push(`${change} ${name}`),
+      failed: (why: string) => story.push(`failed: ${why}`),
+    };
+    return followNodes(cluster, sink, log, signal);
+  }
+
+  test("the end of a failure is told by handing over all nodes", async () => {
+    const story: string[] = [];
+    await follow(scripted([list(8, pod("a", 1)), [added("b", 9), CUT], list(10), [added("c", 10)]], "nodes"), story);
+
+    expect(story).toEqual(["all: a", "ADDED b", "failed: cut", "ADDED c", "all: a,b,c"]);
+  });
+
+  test("an account that may not list them says so once, and does not ask again soon", async () => {
+    const { cluster, queries } = scripted([[new ApiError(403, "no")], list(1)], "nodes");
+    const log = recordingLog();
+    // Any other failure is tried again within 250 ms.
+    await follow({ cluster, signal: AbortSignal.timeout(1000) }, [], log);
+
+    expect(queries).toHaveLength(1);
+    expect(log.lines).toEqual(["cannot follow nodes: the API server answered 403 Forbidden: no"]);
   });
 });
 
