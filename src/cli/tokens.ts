@@ -1,22 +1,15 @@
-import { readFile } from "node:fs/promises";
+import { readText } from "../files/decode.js";
 import { messageOf, UserError } from "../model/errors.js";
 import type { Log } from "../model/log.js";
 
 async function readTokenFile(path: string): Promise<string[]> {
-  let bytes: Buffer;
-  try {
-    bytes = await readFile(path);
-  } catch (error) {
-    throw new UserError(`--webhook-token-file: ${messageOf(error)}`);
-  }
-  // PowerShell's `>` writes UTF-16.
-  const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
-  const tokens = text.split("\n").flatMap((line) => line.trim() || []);
+  const lines = (await readText(path, `--webhook-token-file: ${path}`)).split("\n").map((line) => line.trim());
+  const tokens = lines.filter((line) => line !== "" && !line.startsWith("#"));
   if (tokens.length === 0) throw new UserError(`--webhook-token-file: ${path} holds no token`);
   return tokens;
 }
 
-/** One token a line. The file is read for each request, so that a rotation, or a revocation, holds at once. */
+/** One token a line, and `#` starts a comment line. The file is read for each request, so a change holds at once. */
 export async function tokenReader(path: string | undefined, log: Log): Promise<() => Promise<string[]>> {
   if (path === undefined) return async () => [];
   await readTokenFile(path);

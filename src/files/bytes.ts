@@ -1,4 +1,7 @@
-import { open } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
 import { messageOf, UserError } from "../model/errors.js";
 import { printable } from "../model/text.js";
 import { formatSize, HIGHEST_GZIP_RATIO, LARGEST_OBJECT } from "./limits.js";
@@ -6,8 +9,18 @@ import { formatSize, HIGHEST_GZIP_RATIO, LARGEST_OBJECT } from "./limits.js";
 export type Chunks = AsyncGenerator<Buffer, void>;
 
 const CHUNK_BYTES = 256 * 1024;
-/** Enough to tell a format and an encoding by. */
+/** Enough to tell a format by. */
 const HEAD_BYTES = 512;
+
+const ARCHIVES: readonly (readonly [name: string, offset: number, magic: string])[] = [
+  ["a zip archive", 0, "PK\x03\x04"],
+  ["a tar archive", 257, "ustar\0"],
+  ["a tar archive", 257, "ustar  \0"],
+  ["compressed with zstd", 0, "\x28\xb5\x2f\xfd"],
+  ["compressed with xz", 0, "\xfd7zXZ"],
+  ["compressed with bzip2", 0, "BZh"],
+  ["compressed with gzip twice", 0, "\x1f\x8b"],
+];
 
 const FILE_FAULTS: Readonly<Record<string, string>> = {
   ENOENT: "no such file",
@@ -28,17 +41,8 @@ function tooLarge(limit: number): UserError {
 }
 
 async function* fileChunks(path: string, limit: number): Chunks {
-  const file = await open(path);
-  try {
-    if ((await file.stat()).size > limit) throw tooLarge(limit);
-    for (;;) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
-      if (bytesRead === 0) return;
-      yield buffer.subarray(0, bytesRead);
-    }
-  } finally {
-    await file.close();
-  }
+  if ((await stat(path)).size > limit) throw tooLarge(limit);
+  yield* createReadStream(path, { highWaterMark: CHUNK_BYTES });
 }
 
 async function* standardInput(): Chunks {
@@ -47,7 +51,7 @@ async function* standardInput(): Chunks {
 }
 
 /** Shows the first bytes without using them up: a pipe cannot be read twice. */
-export async function peek(chunks: Chunks): Promise<{ head: Buffer; all: Chunks }> {
+async function peek(chunks: Chunks): Promise<{ head: Buffer; all: Chunks }> {
   let head = Buffer.alloc(0);
   while (head.length < HEAD_BYTES) {
     const next = await chunks.next();
@@ -62,11 +66,10 @@ export async function peek(chunks: Chunks): Promise<{ head: Buffer; all: Chunks 
       await chunks.return();
     }
   }
-  return { head: head.subarray(0, HEAD_BYTES), all: all() };
+  return { head, all: all() };
 }
 
 async function* gunzipped(chunks: Chunks): Chunks {
-  const [{ createGunzip }, { pipeline }] = await Promise.all([import("node:zlib"), import("node:stream")]);
   const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
   let size = 0;
   try {
@@ -89,6 +92,9 @@ export async function* readBytes(path: string, limit: number): Chunks {
   const { head, all } = await peek(path === "-" ? standardInput() : fileChunks(path, limit));
   let size = 0;
   for await (const chunk of head[0] === 0x1f && head[1] === 0x8b ? gunzipped(all) : all) {
+    const start = size === 0 ? chunk.toString("latin1", 0, HEAD_BYTES) : "";
+    const archive = ARCHIVES.find(([, offset, magic]) => start.startsWith(magic, offset));
+    if (archive) throw new UserError(`is ${archive[0]}: unpack it first`);
     size += chunk.length;
     if (size > limit) throw tooLarge(limit);
     yield chunk;

@@ -7,7 +7,7 @@ export const LARGEST_SETTINGS_FILE = MIB;
 /** etcd stores 1.5 MiB at most, and indentation multiplies that. */
 export const LARGEST_OBJECT = 16 * MIB;
 export const DEEPEST_NESTING = 100;
-export const MOST_ALIASED_VALUES = 100_000;
+export const MAX_ALIASED_VALUES = 100_000;
 /** Real dumps stay far below this; gzip itself reaches about 1,000. */
 export const HIGHEST_GZIP_RATIO = 500;
 

@@ -1,21 +1,12 @@
 import { UserError } from "../model/errors.js";
-import { faultIn, readBytes } from "./bytes.js";
-import { asUtf8 } from "./decode.js";
+import { faultIn } from "./bytes.js";
+import { readText } from "./decode.js";
 import { LARGEST_SETTINGS_FILE } from "./limits.js";
 import { isFence, isPrompt, withPlainSpaces } from "./pasted.js";
 import { parseYaml } from "./yaml.js";
 
 const DOCUMENT_MARKER = /^(---|\.\.\.)(?=\s|$)/;
 const NO_CONTENT = /^(---|\.\.\.)?\s*(#|$)|^%[A-Z]/;
-
-async function readLines(path: string): Promise<string[]> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of asUtf8(readBytes(path, LARGEST_SETTINGS_FILE))) chunks.push(chunk);
-  return Buffer.concat(chunks)
-    .toString()
-    .split(/\r*\n|\r/)
-    .map((line) => withPlainSpaces(line.replace(/^\ufeff/, "")));
-}
 
 /** Blanks the wrapping at both ends, so that line numbers still match the file. */
 function unwrapped(lines: readonly string[]): string[] {
@@ -46,8 +37,10 @@ function parseSettings(lines: readonly string[]): unknown {
 
 /** A YAML or JSON file as plain data, or undefined if it holds nothing. */
 export async function readSettingsFile(path: string): Promise<unknown> {
+  const lines = (await readText(path, path, LARGEST_SETTINGS_FILE)).split("\n");
   try {
-    return parseSettings(unwrapped(await readLines(path)));
+    // Files that were joined have a byte order mark in the middle too.
+    return parseSettings(unwrapped(lines.map((line) => withPlainSpaces(line.replace(/^\ufeff/, "")))));
   } catch (error) {
     throw faultIn(path, error);
   }

@@ -2,7 +2,7 @@ import { CORE_SCHEMA, defineScalarTag, loadAll, mergeTag, NOT_RESOLVED, timestam
 import { UserError } from "../model/errors.js";
 import { formatCount } from "../model/text.js";
 import { parseTimestamp } from "../model/time.js";
-import { DEEPEST_NESTING, MOST_ALIASED_VALUES, nestedTooDeeply } from "./limits.js";
+import { DEEPEST_NESTING, MAX_ALIASED_VALUES, nestedTooDeeply } from "./limits.js";
 
 export type ParsedYaml = { is: "parsed"; documents: unknown[] } | { is: "broken"; line: number; why: string };
 
@@ -21,11 +21,11 @@ const timeAsText = defineScalarTag(timestampTag.tagName, {
 const OPTIONS = {
   schema: CORE_SCHEMA.withTags(mergeTag, timeAsText),
   maxDepth: DEEPEST_NESTING,
-  maxTotalMergeKeys: MOST_ALIASED_VALUES,
+  maxTotalMergeKeys: MAX_ALIASED_VALUES,
 };
 
 function tooManyAliases(line: number): UserError {
-  const limit = formatCount(MOST_ALIASED_VALUES);
+  const limit = formatCount(MAX_ALIASED_VALUES);
   return new UserError(`line ${line}: YAML aliases expand to more than the limit of ${limit} values`);
 }
 
@@ -34,7 +34,7 @@ function checkAliases(documents: unknown[], line: number): void {
   const seen = new Set<object>();
   let repeated = 0;
   const walk = (value: unknown, depth: number, isRepeat: boolean): void => {
-    if (isRepeat && ++repeated > MOST_ALIASED_VALUES) throw tooManyAliases(line);
+    if (isRepeat && ++repeated > MAX_ALIASED_VALUES) throw tooManyAliases(line);
     if (typeof value !== "object" || value === null) return;
     if (depth > DEEPEST_NESTING) throw nestedTooDeeply(line);
     const seenBefore = seen.has(value);

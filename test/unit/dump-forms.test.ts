@@ -60,9 +60,8 @@ const SAVINGS = {
   CR: (text) => text.replaceAll("\n", "\r"),
   "no last newline": (text) => text.trimEnd(),
   "PowerShell's UTF-16": (text) => utf16(`\ufeff${text.replaceAll("\n", "\r\n")}`),
-  "UTF-16LE with no BOM": utf16,
   "UTF-16BE": (text) => utf16(`\ufeff${text}`).swap16(),
-  "UTF-16BE with no BOM, in gzip": (text) => gzipSync(utf16(text).swap16()),
+  "UTF-16BE in gzip": (text) => gzipSync(utf16(`\ufeff${text}`).swap16()),
   "a code fence": (text) => `\`\`\`yaml\n${text}\n\`\`\`\n`,
   "a shell prompt": (text) => `ops@bastion:~$ kubectl get pods -A -o json\n${text}ops@bastion:~$ `,
   "a prompt in brackets": (text) => `[ops@bastion ~]$ kubectl get pods\n${text}\n[ops@bastion ~]$ \n`,
@@ -123,7 +122,7 @@ describe.each([
 
   test("a dump far longer than one read loses nothing at the seams", async () => {
     const many = Array.from({ length: 2500 }, (_, n) => pod(`p${n}`));
-    const found = await read(utf16(write(list(many))));
+    const found = await read(utf16(`\ufeff${write(list(many))}`));
     expect(found).toMatchObject({ names: many.map(({ metadata }) => metadata.name), warnings: [] });
   });
 });
@@ -195,7 +194,7 @@ test("a pipe that delivers a few bytes at a time is read", async () => {
   execFileSync("mkfifo", [path]);
   const reading = readPaths(path);
   const pipe = await open(path, "w");
-  const bytes = utf16(pretty(list(objects)));
+  const bytes = utf16(`\ufeff${pretty(list(objects))}`);
   for (let at = 0; at < bytes.length; at += 7) await pipe.write(bytes.subarray(at, at + 7));
   await pipe.close();
   expect(await reading).toEqual(clean);

@@ -13,7 +13,8 @@ test.each(
     "JSON indented with tabs": JSON.stringify(DATA, null, "\t"),
     "a BOM and CRLF": `\ufeff${TEXT.replaceAll("\n", "\r\n")}`,
     "UTF-16LE": Buffer.from(`\ufeff${TEXT}`, "utf16le"),
-    "UTF-16BE with no BOM": Buffer.from(TEXT, "utf16le").swap16(),
+    "text that names a character set": `# <meta charset="latin1">\n${TEXT}`,
+    "UTF-16BE": Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16(),
     "a code fence": `\`\`\`yaml\n${TEXT}\`\`\`\n`,
     "a shell prompt": `$ cat limbo.yaml\n${TEXT}$ `,
     "no-break spaces": TEXT.replaceAll(" ", "\u00a0"),
@@ -45,6 +46,7 @@ test.each([
   ["a: 1\nb: [1\nc: 2\n", "line 3: "],
   [`a0: &a0 x\n${bomb}`, "line 1: YAML aliases expand"],
   [`a: ${"[".repeat(5000)}`, "line 1: nested deeper than the limit of 100"],
+  [Buffer.from(TEXT, "utf16le"), "is binary, or is not UTF-8 and has no byte order mark"],
   ["#".repeat(2 ** 20 + 1), "larger than the limit of 1 MiB"],
 ])("fault %# is one line with the file and the cause", async (content, message) => {
   const path = save(content);
