@@ -8,7 +8,7 @@ RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build \
   && npm prune --omit=dev --ignore-scripts \
-  && rm -r src tools platforms tsconfig.json package-lock.json \
+  && rm -r src tools tsconfig.json package-lock.json \
   && chmod -R a+rX .
 
 FROM ${NODE_IMAGE}

@@ -1,53 +1,36 @@
-// Writes dist/: a CommonJS bundle for each command, which Node.js starts far sooner than the modules in it.
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, resolve } from "node:path";
+// Writes dist/: the program as one bundle, and the licences of the libraries in it. Unbundled, the Kubernetes client
+// would load all of its generated API, which doubles our memory.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { build, type Plugin } from "esbuild";
-import { readBuiltIn } from "../src/config/built-in.js";
-
-const COMMANDS = ["doctor", "explain", "fix", "pause", "scan", "serve"].map((name) => `src/cli/${name}.ts`);
-/** Not copied into the bundles that import them. main.ts must know a command's UserError for its own class. */
-const APART = [...COMMANDS, "src/model/errors.ts"];
-
-const keptApart: Plugin = {
-  name: "kept-apart",
-  setup: ({ onResolve, onLoad }) => {
-    onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir, namespace }) => {
-      if (namespace === "apart") return { path, external: true };
-      const source = resolve(resolveDir, path).replace(/\.js$/, ".ts");
-      return APART.some((each) => resolve(each) === source) ? { path: basename(path), namespace: "apart" } : undefined;
-    });
-    // By require, since an import() would start Node.js's loader of ES modules.
-    onLoad({ filter: /./, namespace: "apart" }, ({ path }) => ({ contents: `module.exports = require("./${path}");` }));
-  },
-};
-
-/** Spares each start the YAML parser. */
-const parsedPlatforms: Plugin = {
-  name: "parsed-platforms",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /[\\/]src[\\/]config[\\/]built-in\.ts$/ }, () => ({
-      contents: `export const readBuiltIn = () => (${JSON.stringify(readBuiltIn())});`,
-    })),
-};
+import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+function licenceOf(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(`${folder}/${file}`))].join("\n\n");
+}
+
+// Two folders deep, like each source file that finds a shipped file by its own URL.
+const outfile = "dist/cli/main.js";
 rmSync("dist", { recursive: true, force: true });
-mkdirSync("dist");
-writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-await build({
-  entryPoints: ["src/cli/main.ts", ...APART],
-  // Two folders deep, like each source file that finds a shipped file by its own URL.
-  outdir: "dist/cli",
-  entryNames: "[name]",
+const { metafile } = await build({
+  entryPoints: ["src/cli/main.ts"],
+  outfile,
   bundle: true,
-  // Libraries stay in node_modules, where scanners and updates find them, and each loads when it is first needed.
-  packages: "external",
   platform: "node",
   target: "node20",
-  format: "cjs",
-  define: { "import.meta.url": "ownUrl" },
-  banner: { js: '"use strict";\nconst ownUrl = require("node:url").pathToFileURL(__filename);' },
-  plugins: [keptApart, parsedPlatforms],
+  format: "esm",
+  metafile: true,
+  // Node.js keeps the source in memory. Names stay, for stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  // The CommonJS libraries in the bundle require Node.js's own modules.
+  banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
 });
-chmodSync("dist/cli/main.js", 0o755);
+chmodSync(outfile, 0o755);
+
+const inputs = Object.keys(metafile.outputs[outfile]?.inputs ?? {});
+const folders = new Set(inputs.flatMap((path) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+writeFileSync("dist/LICENSES.txt", [...folders].sort().map(licenceOf).join("\n\n"));

@@ -11,7 +11,7 @@ export interface ApiRequest {
   body?: object;
   contentType?: string;
   /** How long the server may send nothing. */
-  patience?: Duration;
+  timeout?: Duration;
   signal?: AbortSignal;
 }
 

@@ -12,8 +12,8 @@ import { errorOf } from "./wire/status.js";
 export const PAGE_SIZE = 500;
 
 // The server gives a list a minute, and an older one says nothing until it has encoded it all.
-const LIST_PATIENCE: Duration = 65 * SECOND;
-const PROBE_PATIENCE: Duration = 15 * SECOND;
+const LIST_TIMEOUT: Duration = 65 * SECOND;
+const PROBE_TIMEOUT: Duration = 15 * SECOND;
 const EVENT_TYPES = new Set(["ADDED", "MODIFIED", "DELETED", "BOOKMARK"]);
 
 export interface Collection {
@@ -31,10 +31,10 @@ export function versionOf(object: Fields): string {
   return version;
 }
 
-function get(collection: Collection, query: Query, patience: Duration): Promise<Answer> {
+function get(collection: Collection, query: Query, timeout: Duration): Promise<Answer> {
   const { cluster, path, selectors, schema, signal } = collection;
   const accept = schema ? `${PROTOBUF_TYPE}, ${JSON_TYPE}` : JSON_TYPE;
-  return cluster.send({ path, query: { ...selectors, ...query }, accept, patience, signal });
+  return cluster.send({ path, query: { ...selectors, ...query }, accept, timeout, signal });
 }
 
 /** Lets probes and scrapes in, however fast the chunks come. Those that arrive meanwhile are then handled as one. */
@@ -49,10 +49,10 @@ async function readPage(
   collection: Collection,
   query: Query,
   onItem: (item: Fields) => void,
-  patience: Duration,
+  timeout: Duration,
 ): Promise<Fields> {
   const { schema } = collection;
-  const answer = await get(collection, query, patience);
+  const answer = await get(collection, query, timeout);
   const parser = schema && isProtobuf(answer) ? protobufListParser(schema, onItem) : jsonListParser(onItem);
   for await (const chunk of inTurns(answer.chunks)) parser.push(chunk);
   return parser.end();
@@ -63,10 +63,10 @@ export async function listItems(
   collection: Collection,
   start: Query,
   onItem: (item: Fields) => void,
-  patience: Duration = LIST_PATIENCE,
+  timeout: Duration = LIST_TIMEOUT,
 ): Promise<string> {
   for (let query = start; ; ) {
-    const page = await readPage(collection, query, onItem, patience);
+    const page = await readPage(collection, query, onItem, timeout);
     const token = textAt(fieldsAt(page, "metadata"), "continue");
     if (token === undefined) return versionOf(page);
     query = { limit: PAGE_SIZE, continue: token };
@@ -75,7 +75,7 @@ export async function listItems(
 
 /** The newest resourceVersion, by a consistent read of one item. */
 export async function currentVersion(collection: Collection): Promise<string> {
-  return versionOf(await readPage(collection, { limit: 1 }, () => undefined, PROBE_PATIENCE));
+  return versionOf(await readPage(collection, { limit: 1 }, () => undefined, PROBE_TIMEOUT));
 }
 
 /**

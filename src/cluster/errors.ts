@@ -3,7 +3,7 @@ import { messageOf, UserError } from "../model/errors.js";
 import { printable } from "../model/text.js";
 import type { Duration } from "../model/time.js";
 
-const LONGEST_MESSAGE = 1000;
+const MAX_MESSAGE = 1000;
 const RBAC_DENIAL =
   /^\S+ (?:"[^"]*" )?is forbidden: User "(.*?)" cannot (\S+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?/;
 
@@ -20,7 +20,7 @@ const CAUSES: Readonly<Record<string, string>> = {
 };
 
 export function oneLine(text: string): string {
-  return printable(text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}...` : text).trim();
+  return printable(text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE)}...` : text).trim();
 }
 
 function describe(status: number, serverMessage: string): string {

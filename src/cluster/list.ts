@@ -1,5 +1,5 @@
 import { type Feed, type Resource, type Scope, type Source, sourcesOf } from "../model/feed.js";
-import { patiently } from "./backoff.js";
+import { withRetries } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
 import { hasStatus } from "./errors.js";
 import { CONSISTENT, collectionOf, FROM_CACHE, getNamespaceInto, isOneNamespace, listInto, sinkOf } from "./source.js";
@@ -31,7 +31,7 @@ export async function listCluster(cluster: Cluster, scope: Scope, feed: Feed, on
 
   for (const source of sourcesOf(scope)) {
     try {
-      await patiently(() => list(source));
+      await withRetries(() => list(source));
       feed.synced(source);
     } catch (error) {
       if (source.resource !== "namespaces" || !hasStatus(error, 403)) throw error;

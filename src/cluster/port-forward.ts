@@ -8,7 +8,7 @@ import { type ObjectName, objectPath } from "./resources.js";
 import { CLIENT_NAME } from "./transport.js";
 import { refusalIn } from "./wire/status.js";
 
-const PATIENCE: Duration = 15 * SECOND;
+const TIMEOUT: Duration = 15 * SECOND;
 const DATA_CHANNEL = 0;
 const ERROR_CHANNEL = 1;
 /** Each channel begins with the port's number. */
@@ -24,15 +24,19 @@ function httpPost(port: number, path: string): string {
   return [`POST ${path} HTTP/1.1`, ...headers, "", ""].join("\r\n");
 }
 
-export async function postThroughPortForward(
+/**
+ * POSTs to a port of the pod through a port-forward. Returns the HTTP status, or undefined if the other end closed
+ * the connection without an answer, as a sidecar that quits at once does. Throws if nothing listens.
+ */
+export async function postToPod(
   cluster: Cluster,
   pod: ObjectName,
   { port, path }: { port: number; path: string },
 ): Promise<number | undefined> {
   const post = httpPost(port, path);
   const url = `${cluster.server.replace(/^http/, "ws")}${objectPath("pods", pod)}/portforward?ports=${port}`;
-  const options = (await cluster.requestOptions()) as ClientOptions;
-  const socket = new WebSocket(url, "v4.channel.k8s.io", { ...options, perMessageDeflate: false });
+  const options = await cluster.requestOptions();
+  const socket = new WebSocket(url, "v4.channel.k8s.io", { ...(options as ClientOptions), perMessageDeflate: false });
   const failure = (why: string): UserError => new UserError(oneLine(`port ${port} of pod ${pod.name} ${why}`));
   const received = ["", ""];
   const textOf = (channel: number): string => received[channel]?.slice(PREAMBLE_BYTES) ?? "";
@@ -40,7 +44,7 @@ export async function postThroughPortForward(
 
   try {
     return await new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(failure(`gave no answer in ${formatDuration(PATIENCE)}`)), PATIENCE);
+      timer = setTimeout(() => reject(failure(`gave no answer in ${formatDuration(TIMEOUT)}`)), TIMEOUT);
       socket.on("open", () => socket.send(Buffer.concat([Buffer.of(DATA_CHANNEL), Buffer.from(post)])));
       socket.on("message", (frame: Buffer) => {
         received[frame[0] === DATA_CHANNEL ? DATA_CHANNEL : ERROR_CHANNEL] += frame.toString("latin1", 1);
@@ -59,7 +63,7 @@ export async function postThroughPortForward(
       socket.on("unexpected-response", (_request, response: IncomingMessage) => {
         const { statusCode = 0, headers } = response;
         const answer = { contentType: headers["content-type"] ?? "", chunks: response };
-        refusalIn(answer, statusCode, headers, options.headers?.authorization?.toString()).then(reject);
+        refusalIn(answer, statusCode, headers, options).then(reject);
       });
       socket.on("error", (error) => reject(new ConnectionError(cluster.server, error)));
     });

@@ -1,8 +1,9 @@
+import type { V1SelfSubjectAccessReview } from "@kubernetes/client-node";
 import { type Fields, fieldsAt, flagAt, textAt } from "../model/fields.js";
 import type { ClusterEvent } from "../model/objects.js";
 import { slimEvent } from "../model/slim.js";
 import { SECOND } from "../model/time.js";
-import { patiently } from "./backoff.js";
+import { withRetries } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
 import { listItems, PAGE_SIZE } from "./collection.js";
 import { GarbledAnswer } from "./errors.js";
@@ -14,7 +15,7 @@ export { watchObject } from "./watch-object.js";
 
 // Every read here is consistent: none is answered from a cache that may be behind.
 
-const patience = 15 * SECOND;
+const READ_TIMEOUT = 15 * SECOND;
 
 export interface LogOptions {
   tailLines?: number;
@@ -41,7 +42,7 @@ export interface Selection {
 /** Undefined only if the API server says that the object is gone. */
 export async function readObject(cluster: Cluster, resource: ApiResource, key: ObjectKey): Promise<Fields | undefined> {
   const path = objectPath(resource, key);
-  return patiently(() => getIfPresent(cluster, { path, patience }));
+  return withRetries(() => getIfPresent(cluster, { path, timeout: READ_TIMEOUT }));
 }
 
 /** Reads page by page, and holds only the objects that `keep` accepts. */
@@ -56,9 +57,9 @@ export async function listObjects(
     path: collectionPath(resource, namespace),
     selectors: { labelSelector, fieldSelector },
   };
-  return patiently(async () => {
+  return withRetries(async () => {
     const items: Fields[] = [];
-    await listItems(collection, { limit: PAGE_SIZE }, (item) => keep(item) && items.push(item), 2 * patience);
+    await listItems(collection, { limit: PAGE_SIZE }, (item) => keep(item) && items.push(item), 2 * READ_TIMEOUT);
     return items;
   });
 }
@@ -103,13 +104,13 @@ export async function readLog(
     path,
     query: { container, tailLines, limitBytes, previous },
     accept: `${JSON_TYPE}, */*`,
-    patience,
+    timeout: READ_TIMEOUT,
   };
-  return patiently(async () => (await wholeBody(await cluster.send(request))).toString());
+  return withRetries(async () => (await wholeBody(await cluster.send(request))).toString());
 }
 
 export async function readVersion(cluster: Cluster): Promise<{ gitVersion: string }> {
-  const version = await patiently(() => sendForObject(cluster, { path: "/version", patience }));
+  const version = await withRetries(() => sendForObject(cluster, { path: "/version", timeout: READ_TIMEOUT }));
   const gitVersion = textAt(version, "gitVersion");
   if (gitVersion === undefined) throw new GarbledAnswer("/version names no version");
   return { gitVersion };
@@ -119,11 +120,11 @@ export async function readVersion(cluster: Cluster): Promise<{ gitVersion: strin
 export async function mayI(cluster: Cluster, permission: Permission): Promise<boolean> {
   const path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
   const { verb, group, resource, subresource, namespace, name } = permission;
-  const body = {
+  const body: V1SelfSubjectAccessReview = {
     apiVersion: "authorization.k8s.io/v1",
     kind: "SelfSubjectAccessReview",
     spec: { resourceAttributes: { verb, group, resource, subresource, namespace, name } },
   };
-  const review = await patiently(() => sendForObject(cluster, { method: "POST", path, body, patience }));
+  const review = await withRetries(() => sendForObject(cluster, { method: "POST", path, body, timeout: READ_TIMEOUT }));
   return flagAt(fieldsAt(review, "status"), "allowed");
 }

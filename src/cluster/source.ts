@@ -84,7 +84,7 @@ export async function getNamespaceInto<R extends WatchedResource>(
   signal?: AbortSignal,
 ): Promise<void> {
   const path = objectPath("namespaces", { name: source.namespace ?? "" });
-  const object = await getIfPresent(cluster, { path, patience: 15 * SECOND, signal });
+  const object = await getIfPresent(cluster, { path, timeout: 15 * SECOND, signal });
   const listing = sink.beginList();
   if (object) listing.add(slimOf(source, object));
   listing.commit();

@@ -1,9 +1,9 @@
 import { type Agent, type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest, type RequestOptions } from "node:https";
 import { type Duration, formatDuration, SECOND } from "../model/time.js";
-import type { Access, Credentials } from "./access/access.js";
 import { serverClock } from "./clock.js";
 import type { Answer, ApiRequest, Cluster, Query } from "./cluster.js";
+import type { Credentials, Identity } from "./credentials.js";
 import { ConnectionError } from "./errors.js";
 import { JSON_TYPE } from "./wire/json.js";
 import { refusalIn } from "./wire/status.js";
@@ -11,11 +11,19 @@ import { refusalIn } from "./wire/status.js";
 export const CLIENT_NAME = "kube-limbo";
 
 // Longer than an admission webhook may take.
-const DEFAULT_PATIENCE: Duration = 35 * SECOND;
-const CONNECT_PATIENCE: Duration = 10 * SECOND;
+const DEFAULT_TIMEOUT: Duration = 35 * SECOND;
+const CONNECT_TIMEOUT: Duration = 10 * SECOND;
 /** A list comes in pieces of a few kilobytes, which are cheaper to handle many at a time. */
 const READ_AHEAD = { highWaterMark: 128 * 1024 };
 const CANCELLED = "the request was cancelled";
+
+/** Where the API server is, and how to sign in. */
+export interface Access {
+  server: string;
+  ownNamespace: string | undefined;
+  identity: Identity;
+  optionsWith(credentials: Credentials): Promise<RequestOptions>;
+}
 
 function queryString(query: Query = {}): string {
   const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
@@ -35,34 +43,20 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pr
   });
 }
 
-export function clusterOver(access: Access, agent: Agent): Cluster {
-  const { url, identity } = access;
-  const server = url.origin + url.pathname.replace(/\/+$/, "");
+export function clusterOver({ server, ownNamespace, identity, optionsWith }: Access): Cluster {
   const clock = serverClock();
   const underWay = new Set<ClientRequest>();
+  let agent: Agent | undefined;
   let closed = false;
 
-  function optionsWith({ authorization, cert, key }: Credentials): RequestOptions {
-    return {
-      agent,
-      ca: access.ca(),
-      cert,
-      key,
-      servername: access.tlsServerName,
-      rejectUnauthorized: !access.skipTlsVerify,
-      headers: { "user-agent": CLIENT_NAME, ...access.impersonation, ...(authorization && { authorization }) },
-    };
-  }
-
-  /** What cut or silenced one connection has most likely done so to the idle ones. */
+  /** Also drops the idle connections, which the same fault has most likely broken. */
   function lost(cause: unknown): ConnectionError {
-    for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+    for (const socket of Object.values(agent?.freeSockets ?? {}).flat()) socket?.destroy();
     return new ConnectionError(server, cause);
   }
 
-  function exchange(request: ApiRequest, credentials: Credentials, mayResend: boolean): Promise<IncomingMessage> {
-    const { method = "GET", path, query, body, signal, patience = DEFAULT_PATIENCE } = request;
-    const options = optionsWith(credentials);
+  function exchange(request: ApiRequest, options: RequestOptions, mayResend: boolean): Promise<IncomingMessage> {
+    const { method = "GET", path, query, body, signal, timeout = DEFAULT_TIMEOUT } = request;
     const payload = body && Buffer.from(JSON.stringify(body));
     const headers = {
       ...options.headers,
@@ -72,7 +66,7 @@ export function clusterOver(access: Access, agent: Agent): Cluster {
     return new Promise((resolve, reject) => {
       if (closed || signal?.aborted) throw new Error(CANCELLED);
       const sentAt = Date.now();
-      const open = url.protocol === "https:" ? httpsRequest : httpRequest;
+      const open = server.startsWith("https:") ? httpsRequest : httpRequest;
       const outgoing = open(server + path + queryString(query), { ...options, ...READ_AHEAD, method, headers });
       let answered = false;
       const giveUp = (why: string): void => {
@@ -80,8 +74,8 @@ export function clusterOver(access: Access, agent: Agent): Cluster {
         reject(new Error(why));
         outgoing.destroy();
       };
-      const connecting = setTimeout(giveUp, CONNECT_PATIENCE, `no connection in ${formatDuration(CONNECT_PATIENCE)}`);
-      const waiting = setTimeout(giveUp, patience, `no answer in ${formatDuration(patience)}`);
+      const connecting = setTimeout(giveUp, CONNECT_TIMEOUT, `no connection in ${formatDuration(CONNECT_TIMEOUT)}`);
+      const waiting = setTimeout(giveUp, timeout, `no answer in ${formatDuration(timeout)}`);
       const stopTimers = (): void => [connecting, waiting].forEach(clearTimeout);
       const cancel = (): void => giveUp(CANCELLED);
       signal?.addEventListener("abort", cancel);
@@ -102,21 +96,21 @@ export function clusterOver(access: Access, agent: Agent): Cluster {
         stopTimers();
         // The server may close an idle connection just as we take it up again.
         const resend = mayResend && !answered && !outgoing.destroyed && outgoing.reusedSocket && isReset(error);
-        if (resend) resolve(exchange(request, credentials, true));
+        if (resend) resolve(exchange(request, options, true));
         else reject(error);
       });
       outgoing.end(payload);
     });
   }
 
-  async function* chunksOf(response: IncomingMessage, patience: Duration): AsyncGenerator<Buffer> {
-    const silent = (): void => void response.destroy(new Error(`no answer in ${formatDuration(patience)}`));
-    let timer = setTimeout(silent, patience);
+  async function* chunksOf(response: IncomingMessage, timeout: Duration): AsyncGenerator<Buffer> {
+    const silent = (): void => void response.destroy(new Error(`no answer in ${formatDuration(timeout)}`));
+    let timer = setTimeout(silent, timeout);
     try {
       for await (const chunk of response) {
         clearTimeout(timer);
         yield chunk;
-        timer = setTimeout(silent, patience);
+        timer = setTimeout(silent, timeout);
       }
     } catch (error) {
       throw lost(error);
@@ -126,26 +120,28 @@ export function clusterOver(access: Access, agent: Agent): Cluster {
   }
 
   async function sendAs(credentials: Credentials, request: ApiRequest, mayRenew: boolean): Promise<Answer> {
-    const response = await exchange(request, credentials, (request.method ?? "GET") === "GET").catch((error) => {
+    const options = await optionsWith(credentials);
+    agent = options.agent as Agent;
+    const response = await exchange(request, options, (request.method ?? "GET") === "GET").catch((error) => {
       throw lost(error);
     });
     const { statusCode = 0, headers } = response;
-    const chunks = chunksOf(response, request.patience ?? DEFAULT_PATIENCE);
+    const chunks = chunksOf(response, request.timeout ?? DEFAULT_TIMEOUT);
     const answer = { contentType: headers["content-type"] ?? "", chunks };
     if (statusCode >= 200 && statusCode < 300) return answer;
 
-    const refusal = await refusalIn(answer, statusCode, headers, credentials.authorization);
+    const refusal = await refusalIn(answer, statusCode, headers, options);
     if (statusCode !== 401 || !mayRenew) throw refusal;
     // A 401 changed nothing, so even a write may be sent again.
     identity.rejected?.(credentials);
     const renewed = await unlessAborted(identity.current(), request.signal);
-    if (renewed.authorization === credentials.authorization && renewed.cert === credentials.cert) throw refusal;
+    if (renewed.token === credentials.token && renewed.certData === credentials.certData) throw refusal;
     return sendAs(renewed, request, false);
   }
 
   return {
     server,
-    ownNamespace: access.ownNamespace,
+    ownNamespace,
     now: clock.now,
     send: async (request) => sendAs(await unlessAborted(identity.current(), request.signal), request, true),
     requestOptions: async () => optionsWith(await identity.current()),
@@ -153,7 +149,7 @@ export function clusterOver(access: Access, agent: Agent): Cluster {
       closed = true;
       identity.close?.();
       for (const request of underWay) request.destroy();
-      agent.destroy();
+      agent?.destroy();
     },
   };
 }

@@ -8,13 +8,13 @@ import { checkedName, collectionPath, type ObjectName } from "./resources.js";
 // All short, since a pod that is being completed cannot wait for a silent connection.
 const WATCH_SECONDS = 5;
 const SLACK: Duration = 3 * SECOND;
-const READ_PATIENCE: Duration = 10 * SECOND;
-const LONGEST_DELAY: Duration = SECOND;
+const READ_TIMEOUT: Duration = 10 * SECOND;
+const MAX_DELAY: Duration = SECOND;
 
 /** The object now, and then its versions for the length of one watch. */
 async function* versionsOf(collection: Collection): AsyncGenerator<Fields | undefined> {
   const found: Fields[] = [];
-  const version = await listItems(collection, {}, (item) => found.push(item), READ_PATIENCE);
+  const version = await listItems(collection, {}, (item) => found.push(item), READ_TIMEOUT);
   yield found[0];
   for await (const events of watchEvents(collection, version, WATCH_SECONDS, SLACK)) {
     for (const { type, object } of events) if (type !== "BOOKMARK") yield type === "DELETED" ? undefined : object;
@@ -49,6 +49,6 @@ export async function* watchObject(
       fault = error;
     }
     if (fault === undefined && performance.now() - startedAt > SECOND) failures = 0;
-    else await pause(delayAfter(++failures, fault, LONGEST_DELAY), signal);
+    else await pause(delayAfter(++failures, fault, MAX_DELAY), signal);
   }
 }

@@ -1,10 +1,25 @@
-import type { V1PodSpec, V1Taint } from "@kubernetes/client-node";
+import type {
+  CoreV1Event,
+  EventsV1Event,
+  V1ConfigMap,
+  V1DeleteOptions,
+  V1Eviction,
+  V1Job,
+  V1JobSpec,
+  V1Node,
+  V1Pod,
+  V1PodSpec,
+  V1PodStatus,
+  V1Taint,
+} from "@kubernetes/client-node";
 import { UserError } from "../model/errors.js";
-import { type Fields, fieldsAt, textAt } from "../model/fields.js";
+import type { Fields } from "../model/fields.js";
 import type { ApiRequest, Cluster } from "./cluster.js";
 import { sendForObject } from "./requests.js";
 import { checkedName, collectionPath, type ObjectName, objectPath } from "./resources.js";
 import { CLIENT_NAME } from "./transport.js";
+
+export { postToPod } from "./port-forward.js";
 
 // Every write is sent once. A refusal, 404 included, throws ApiError; after a ConnectionError its fate is unknown.
 
@@ -12,6 +27,16 @@ export interface Target extends ObjectName {
   uid: string;
   resourceVersion: string;
 }
+
+/** One of the library's types as we send it. A time may be RFC 3339 text already. */
+export type Body<T> = T extends Date ? Date | string : T extends object ? { readonly [K in keyof T]: Body<T[K]> } : T;
+
+/** A merge patch names only what changes, and a null removes a field. It replaces a list whole. */
+export type Patch<T> = T extends Date | unknown[]
+  ? Body<T>
+  : T extends object
+    ? { readonly [K in keyof T]?: Patch<T[K]> | null }
+    : T;
 
 /** A null removes the annotation. */
 export type Annotations = Readonly<Record<string, string | null>>;
@@ -39,17 +64,17 @@ function write(cluster: Cluster, request: ApiRequest): Promise<Fields> {
   return sendForObject(cluster, { ...request, query: { fieldManager: CLIENT_NAME } });
 }
 
-function mergePatch(cluster: Cluster, path: string, body: object): Promise<Fields> {
+function mergePatch<T>(cluster: Cluster, path: string, body: Patch<T> & object): Promise<Fields> {
   return write(cluster, { method: "PATCH", path, body, contentType: "application/merge-patch+json" });
 }
 
 export async function deletePod(cluster: Cluster, target: Target): Promise<void> {
-  const body = { apiVersion: "v1", kind: "DeleteOptions", preconditions: preconditionsOf(target) };
+  const body: V1DeleteOptions = { apiVersion: "v1", kind: "DeleteOptions", preconditions: preconditionsOf(target) };
   await sendForObject(cluster, { method: "DELETE", path: objectPath("pods", target), body });
 }
 
 export async function evictPod(cluster: Cluster, target: Target): Promise<void> {
-  const body = {
+  const body: V1Eviction = {
     apiVersion: "policy/v1",
     kind: "Eviction",
     metadata: { namespace: target.namespace, name: target.name },
@@ -81,81 +106,68 @@ export async function annotatePod(
   const { name, uid, resourceVersion } = pod;
   const preconditions =
     resourceVersion === undefined ? { uid: required(uid, "uid", name) } : preconditionsOf({ ...pod, resourceVersion });
-  return mergePatch(cluster, objectPath("pods", pod), { metadata: { ...preconditions, annotations } });
+  return mergePatch<V1Pod>(cluster, objectPath("pods", pod), { metadata: { ...preconditions, annotations } });
 }
 
 export async function patchPodStatus(
   cluster: Cluster,
   target: Target,
-  { annotations, status }: { annotations?: Annotations; status: object },
+  { annotations, status }: { annotations?: Annotations; status: Patch<V1PodStatus> },
 ): Promise<Fields> {
   const metadata = { ...preconditionsOf(target), annotations };
-  return mergePatch(cluster, `${objectPath("pods", target)}/status`, { metadata, status });
+  return mergePatch<V1Pod>(cluster, `${objectPath("pods", target)}/status`, { metadata, status });
 }
 
 export async function patchPodSpec(
   cluster: Cluster,
   target: Target,
-  { annotations, spec }: { annotations?: Annotations; spec: Partial<V1PodSpec> },
+  { annotations, spec }: { annotations?: Annotations; spec: Patch<V1PodSpec> },
 ): Promise<Fields> {
   const metadata = { ...preconditionsOf(target), annotations };
-  return mergePatch(cluster, objectPath("pods", target), { metadata, spec });
+  return mergePatch<V1Pod>(cluster, objectPath("pods", target), { metadata, spec });
 }
 
 /** The taints are one atomic list, so `taints` must hold all that are to stay. */
 export async function setNodeTaints(
   cluster: Cluster,
   node: Omit<Target, "namespace">,
-  taints: readonly V1Taint[],
+  taints: Body<V1Taint[]>,
 ): Promise<Fields> {
-  return mergePatch(cluster, objectPath("nodes", node), { metadata: preconditionsOf(node), spec: { taints } });
+  return mergePatch<V1Node>(cluster, objectPath("nodes", node), { metadata: preconditionsOf(node), spec: { taints } });
 }
 
 export async function patchJob(
   cluster: Cluster,
   target: Target,
-  { annotations, spec }: { annotations?: Annotations; spec?: object },
+  { annotations, spec }: { annotations?: Annotations; spec?: Patch<V1JobSpec> },
 ): Promise<Fields> {
   const metadata = { ...preconditionsOf(target), annotations };
-  return mergePatch(cluster, objectPath("jobs", target), { metadata, spec });
+  return mergePatch<V1Job>(cluster, objectPath("jobs", target), { metadata, spec });
 }
 
-export async function createConfigMap(cluster: Cluster, namespace: string, object: Fields): Promise<Fields> {
+export async function createConfigMap(cluster: Cluster, namespace: string, object: Body<V1ConfigMap>): Promise<Fields> {
   return write(cluster, { method: "POST", path: collectionPath("configmaps", namespace), body: object });
 }
 
 /** The object must carry the resourceVersion that was read, so that another writer's change is never lost. */
-export async function replaceConfigMap(cluster: Cluster, object: Fields): Promise<Fields> {
-  const metadata = fieldsAt(object, "metadata");
-  const name = textAt(metadata, "name") ?? "";
-  const path = objectPath("configmaps", { namespace: textAt(metadata, "namespace") ?? "", name });
-  required(textAt(metadata, "resourceVersion"), "resourceVersion", name);
+export async function replaceConfigMap(cluster: Cluster, object: Body<V1ConfigMap>): Promise<Fields> {
+  const { namespace, name = "", resourceVersion } = object.metadata ?? {};
+  const path = objectPath("configmaps", { namespace, name });
+  required(resourceVersion, "resourceVersion", name);
   return write(cluster, { method: "PUT", path, body: object });
 }
 
 /** Needs no earlier read, so it cannot lose to a busy writer. A null removes the key. */
 export async function patchConfigMap(cluster: Cluster, name: ObjectName, data: Annotations): Promise<Fields> {
-  return mergePatch(cluster, objectPath("configmaps", name), { data });
+  return mergePatch<V1ConfigMap>(cluster, objectPath("configmaps", name), { data });
 }
 
-export async function createEvent(
+export async function createEvent<Group extends "core" | "events.k8s.io">(
   cluster: Cluster,
-  group: "core" | "events.k8s.io",
+  group: Group,
   namespace: string,
-  object: Fields,
+  object: Body<Group extends "core" ? CoreV1Event : EventsV1Event>,
 ): Promise<Fields> {
   const path = collectionPath(group === "core" ? "events" : "events.events.k8s.io", namespace);
   return write(cluster, { method: "POST", path, body: object });
-}
-
-/**
- * POSTs to a port of the pod through a port-forward. Returns the HTTP status, or undefined if the other end closed
- * the connection without an answer, as a sidecar that quits at once does. Throws if nothing listens.
- */
-export async function postToPod(
-  cluster: Cluster,
-  pod: ObjectName,
-  endpoint: { port: number; path: string },
-): Promise<number | undefined> {
-  return (await import("./port-forward.js")).postThroughPortForward(cluster, pod, endpoint);
 }

@@ -1,20 +1,8 @@
+import { distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { UserError } from "../model/errors.js";
 import { isFields } from "../model/fields.js";
 import { type Settings, settingsSchema } from "./schema.js";
-
-function editDistance(a: string, b: string): number {
-  let previous = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (const [row, letter] of [...a].entries()) {
-    const current = [row + 1];
-    for (let column = 0; column < b.length; column++) {
-      const substitution = (previous[column] ?? 0) + (letter === b[column] ? 0 : 1);
-      current.push(Math.min(substitution, (previous[column + 1] ?? 0) + 1, (current[column] ?? 0) + 1));
-    }
-    previous = current;
-  }
-  return previous[b.length] ?? 0;
-}
 
 function knownKeysAt(path: readonly PropertyKey[]): string[] {
   let schema: unknown = settingsSchema;
@@ -27,25 +15,18 @@ function knownKeysAt(path: readonly PropertyKey[]): string[] {
   return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
 }
 
-function formatPath(path: readonly PropertyKey[]): string {
-  return path
-    .map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`))
-    .join("")
-    .replace(/^\./, "");
-}
-
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code === "unrecognized_keys") {
     const key = (issue.keys[0] ?? "").slice(0, 100);
-    const distanceTo = (known: string): number => editDistance(key.toLowerCase(), known.toLowerCase());
+    const distanceTo = (known: string): number => distance(key.toLowerCase(), known.toLowerCase());
     const [nearest] = knownKeysAt(issue.path).sort((a, b) => distanceTo(a) - distanceTo(b));
-    return `unknown key "${formatPath([...issue.path, key])}"; the nearest known one is "${nearest}"`;
+    return `unknown key "${z.core.toDotPath([...issue.path, key])}"; the nearest known one is "${nearest}"`;
   }
   const message =
     issue.code === "invalid_value" ? `must be one of ${issue.values.map(String).join(", ")}` : issue.message;
   const isScalar = issue.input !== undefined && typeof issue.input !== "object";
   const found = isScalar ? ` (found ${JSON.stringify(issue.input).slice(0, 80)})` : "";
-  return `${formatPath(issue.path) || "the configuration"}: ${message.replace(/^Invalid input: /, "")}${found}`;
+  return `${z.core.toDotPath(issue.path) || "the configuration"}: ${message.replace(/^Invalid input: /, "")}${found}`;
 }
 
 // Left empty, any other key would quietly widen what we may touch: an unset `enforceNamespaces` means everywhere.

@@ -1,4 +1,4 @@
-import { patiently } from "../cluster/backoff.js";
+import { withRetries } from "../cluster/backoff.js";
 import type { Cluster } from "../cluster/cluster.js";
 import { hasStatus } from "../cluster/errors.js";
 import { mayI, type Permission } from "../cluster/reads.js";
@@ -30,7 +30,7 @@ export function otherAccount(cluster: Cluster, { namespace, name }: ServiceAccou
     const spec = { user, groups, resourceAttributes };
     const body = { apiVersion: "authorization.k8s.io/v1", kind: "SubjectAccessReview", spec };
     try {
-      const review = await patiently(() => sendForObject(cluster, { method: "POST", path, body }));
+      const review = await withRetries(() => sendForObject(cluster, { method: "POST", path, body }));
       return flagAt(fieldsAt(review, "status"), "allowed");
     } catch (error) {
       if (!hasStatus(error, 403)) throw error;
@@ -46,7 +46,7 @@ export async function checkAccountExists(cluster: Cluster, { namespace, name }: 
   const shown = `ServiceAccount ${namespace}/${name}`;
   try {
     const path = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}`;
-    if (await patiently(() => getIfPresent(cluster, { path }))) return ok("account", shown);
+    if (await withRetries(() => getIfPresent(cluster, { path }))) return ok("account", shown);
   } catch (error) {
     if (!hasStatus(error, 403)) throw error;
     return ok("account", `${shown}, taken on trust: you may not look it up`);

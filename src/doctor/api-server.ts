@@ -14,7 +14,7 @@ export async function whoAmI(cluster: Cluster): Promise<string | undefined> {
   const path = "/apis/authentication.k8s.io/v1/selfsubjectreviews";
   const body = { apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" };
   try {
-    const review = await sendForObject(cluster, { method: "POST", path, body, patience: 15 * SECOND });
+    const review = await sendForObject(cluster, { method: "POST", path, body, timeout: 15 * SECOND });
     return textAt(fieldsAt(fieldsAt(review, "status"), "userInfo"), "username");
   } catch (error) {
     if (error instanceof ApiError && error.status !== 401) return undefined;

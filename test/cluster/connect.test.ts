@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Cluster } from "../../src/cluster/cluster.js";
 import { connect } from "../../src/cluster/connect.js";
+import { isGone, isNamespaceTerminating } from "../../src/cluster/errors.js";
 import { listCluster } from "../../src/cluster/list.js";
 import * as reads from "../../src/cluster/reads.js";
 import * as writes from "../../src/cluster/writes.js";
@@ -41,16 +42,22 @@ async function idlePod(name: string, metadata: object = {}) {
 describe.concurrent("reads", () => {
   test("give the object, or undefined when there is none", async () => {
     const { uid } = await idlePod("read", { labels: { app: "read" } });
+    const selection = { namespace, labelSelector: "app in (read, other)" };
 
-    expect(await reads.readPod(cluster, namespace, "read")).toMatchObject({ metadata: { uid } });
-    expect(await reads.listPods(cluster, namespace, "app in (read, other)")).toMatchObject([{ metadata: { uid } }]);
-    expect(await reads.readNamespace(cluster, namespace)).toMatchObject({ status: { phase: "Active" } });
+    expect(await reads.readObject(cluster, "pods", { namespace, name: "read" })).toMatchObject({ metadata: { uid } });
+    expect(await reads.listObjects(cluster, "pods", selection)).toMatchObject([{ metadata: { uid } }]);
+    expect(await reads.listObjects(cluster, "pods", selection, () => false)).toEqual([]);
+    expect(await reads.readObject(cluster, "namespaces", { name: namespace })).toMatchObject({
+      status: { phase: "Active" },
+    });
     expect(await reads.readVersion(cluster)).toEqual({ gitVersion: real.version });
-    for (const read of [reads.readPod, reads.readJob, reads.readCronJob, reads.readConfigMap]) {
-      expect(await read(cluster, namespace, "absent")).toBeUndefined();
-      expect(await read(cluster, "absent-namespace", "absent")).toBeUndefined();
+    for (const resource of ["pods", "jobs", "cronjobs", "configmaps"] as const) {
+      expect(await reads.readObject(cluster, resource, { namespace, name: "absent" })).toBeUndefined();
+      expect(
+        await reads.readObject(cluster, resource, { namespace: "absent-namespace", name: "absent" }),
+      ).toBeUndefined();
     }
-    expect(await reads.readNamespace(cluster, "absent-namespace")).toBeUndefined();
+    expect(await reads.readObject(cluster, "namespaces", { name: "absent-namespace" })).toBeUndefined();
   });
 
   test("name the permission that is missing, and a scan does without namespaces", async () => {
@@ -59,7 +66,7 @@ describe.concurrent("reads", () => {
     const user = `for user system:serviceaccount:${namespace}:lister`;
     const { feed, story } = recordingFeed();
 
-    await expect(reads.readJob(limited, namespace, "any")).rejects.toThrow(
+    await expect(reads.readObject(limited, "jobs", { namespace, name: "any" })).rejects.toThrow(
       `missing permission: get jobs (API group batch) in namespace ${namespace}, ${user}`,
     );
     await expect(listCluster(limited, { only: undefined, except: [] }, feed)).rejects.toThrow(
@@ -99,6 +106,7 @@ describe.concurrent("writes", () => {
     patch: (target: writes.Target) =>
       writes.patchPod(cluster, target, [{ op: "add", path: "/metadata/labels", value: { a: "b" } }]),
     annotate: (target: writes.Target) => writes.annotatePod(cluster, target, { a: "b" }),
+    spec: (target: writes.Target) => writes.patchPodSpec(cluster, target, { spec: { activeDeadlineSeconds: 600 } }),
     status: (target: writes.Target) => writes.patchPodStatus(cluster, target, { status: { phase: "Failed" } }),
   };
 
@@ -145,7 +153,7 @@ describe.concurrent("writes", () => {
     await writes.replaceConfigMap(cluster, { ...made, data: { by: "first" } });
     await expect(writes.replaceConfigMap(cluster, { ...made, data: {} })).rejects.toMatchObject({ status: 409 });
 
-    const found = await reads.listConfigMaps(cluster, undefined, `namespace=${namespace}`);
+    const found = await reads.listObjects(cluster, "configmaps", { labelSelector: `namespace=${namespace}` });
     expect(found).toMatchObject([{ data: { by: "first" } }]);
   });
 
@@ -170,6 +178,34 @@ describe.concurrent("writes", () => {
     });
 
     expect(await reads.listEvents(cluster, { namespace, uid })).toMatchObject([{ reason: "Old" }, { reason: "New" }]);
+  });
+
+  test("a refusal carries the Status's reason and details, over JSON and protobuf", async () => {
+    const closing = await createNamespace(real, "connect");
+    const held = { name: "held", namespace: closing, finalizers: ["test.example/hold"] };
+    await real.apply({ apiVersion: "v1", kind: "ConfigMap", metadata: held });
+    await real.kubectl(["delete", "namespace", closing, "--wait=false"]);
+
+    for (const accept of ["application/json", "application/vnd.kubernetes.protobuf"]) {
+      const path = `/api/v1/namespaces/${closing}/configmaps`;
+      const absent = await cluster.send({ path: `${path}/absent`, accept }).catch((error) => error);
+      expect(absent).toMatchObject({ reason: "NotFound", details: { kind: "configmaps", name: "absent" } });
+      expect([isGone(absent), isGone(absent, "absent"), isGone(absent, "other")]).toEqual([true, true, false]);
+      const body = { metadata: { generateName: "a" } };
+      await waitFor("the namespace to refuse", () =>
+        cluster.send({ method: "POST", path, body, accept }).then(() => false, isNamespaceTerminating),
+      );
+    }
+    await real.kubectl([
+      "patch",
+      "configmap",
+      "held",
+      "-n",
+      closing,
+      "--type=merge",
+      "-p",
+      '{"metadata":{"finalizers":null}}',
+    ]);
   });
 
   test("an admission denial keeps the server's words", async ({ expect }) => {

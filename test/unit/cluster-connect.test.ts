@@ -3,11 +3,13 @@ import { createServer as createHttpServer, type IncomingMessage, type RequestLis
 import { createServer } from "node:https";
 import { createServer as createTcpServer, connect as dial, type Socket } from "node:net";
 import { delimiter, dirname, join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { inClusterAccess } from "../../src/cluster/access/in-cluster.js";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { serverClock } from "../../src/cluster/clock.js";
-import { connect } from "../../src/cluster/connect.js";
-import { readJob, readPod, readVersion } from "../../src/cluster/reads.js";
+import { connect, connectTo } from "../../src/cluster/connect.js";
+import { isGone, isNamespaceTerminating } from "../../src/cluster/errors.js";
+import { type Context, contextInPod } from "../../src/cluster/kubeconfig.js";
+import { readPhaseLock } from "../../src/cluster/phase-lock.js";
+import { readObject, readVersion } from "../../src/cluster/reads.js";
 import { annotatePod, deletePod, postToPod, replaceConfigMap } from "../../src/cluster/writes.js";
 import { UserError } from "../../src/model/errors.js";
 import { selfSigned } from "../faults/certificate.js";
@@ -15,7 +17,7 @@ import { base64, execPlugin, kubeconfigOf, listenOnLoopback } from "../faults/ku
 import { freePort } from "../harness/ports.js";
 import { scratchDir, scratchFile } from "../harness/scratch.js";
 
-const tls = selfSigned("api.test");
+const tls = selfSigned("api.test", "127.0.0.1");
 const SECRET = "s3cret-0123456789-0123456789-0123456789";
 const TARGET = { namespace: "a", name: "b", uid: "u", resourceVersion: "1" };
 const version: RequestListener = (_, response) => response.end('{"gitVersion":"v1"}');
@@ -93,20 +95,33 @@ describe("finding the cluster", () => {
     [kubeconfigOf({}), 'cluster "test" has no server'],
     [kubeconfigOf({ server: `ftp://me:${SECRET}@127.0.0.1` }), "is not a URL"],
     [kubeconfigOf({ server: "127.0.0.1:1" }, { tokenFile: "absent" }), "absent: no such file"],
+    [kubeconfigOf({ server: "127.0.0.1:1", "certificate-authority": "absent" }), "absent: no such file"],
     [kubeconfigOf({ server: "127.0.0.1:1" }, { "auth-provider": { name: "gcp" } }), "use an exec plugin"],
   ])("a bad kubeconfig is refused in one line: %#", async ([content, cause]) => {
     expect(await complaint(connect({ kubeconfig: scratchFile("config", content) }))).toContain(cause);
   });
 
   test("a pod uses its service account, whose token rotates", async () => {
-    const dir = scratchDir();
-    for (const name of ["token", "ca.crt", "namespace"]) writeFileSync(join(dir, name), `the-${name}\n`);
-    const access = inClusterAccess({ KUBERNETES_SERVICE_HOST: "::1", KUBERNETES_SERVICE_PORT: "6443" }, dir);
+    const { port, tokens } = await serve();
+    const root = scratchDir();
+    const dir = join(root, "var/run/secrets/kubernetes.io/serviceaccount");
+    mkdirSync(dir, { recursive: true });
+    const files = { token: "first\n", "ca.crt": tls.cert, namespace: "the-namespace\n" };
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(dir, name), content);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const inPod = (host: string) => {
+      vi.stubEnv("KUBERNETES_SERVICE_HOST", host).stubEnv("KUBERNETES_SERVICE_PORT", `${port}`);
+      return connectTo(contextInPod(root) as Context);
+    };
+    const cluster = await inPod("127.0.0.1");
+    onTestFinished(cluster.close);
 
+    await readVersion(cluster);
     writeFileSync(join(dir, "token"), "next");
+    await readVersion(cluster);
 
-    expect([access?.url.origin, access?.ownNamespace]).toEqual(["https://[::1]:6443", "the-namespace"]);
-    expect(await access?.identity.current()).toEqual({ authorization: "Bearer next" });
+    expect(tokens()).toEqual(["Bearer first", "Bearer next"]);
+    expect(await inPod("::1")).toMatchObject({ server: `https://[::1]:${port}`, ownNamespace: "the-namespace" });
   });
 });
 
@@ -171,6 +186,13 @@ describe("credentials", () => {
       "impersonate-group": ["a", "b"],
       "user-agent": ["kube-limbo"],
     });
+  });
+
+  test("an OIDC token that is not accepted is left to kubectl to refresh", async () => {
+    const { entry } = await serve((_, response) => response.writeHead(401).end());
+    const provider = { name: "oidc", config: { "id-token": SECRET, "refresh-token": SECRET } };
+
+    expect(await complaint(readVersion(await open(entry, { "auth-provider": provider })))).toContain("run any kubectl");
   });
 
   test("none is sent in the clear", async () => {
@@ -238,7 +260,7 @@ describe("the connection", () => {
     );
     expect(await failure({ "certificate-authority-data": null })).toContain(`${entry.server}: TLS: self-signed`);
     expect(await failure({ "tls-server-name": "other.test" })).toContain("TLS: Hostname/IP does not match");
-    expect(await complaint((await open(entry)).send({ path: "/", patience: 1000 }))).toContain("no answer in 1s");
+    expect(await complaint((await open(entry)).send({ path: "/", timeout: 1000 }))).toContain("no answer in 1s");
   });
 
   test("when a kept connection dies under a request, a read is sent again and a write is not", async () => {
@@ -260,7 +282,25 @@ describe("the connection", () => {
   test("a proxy's 404 does not mean that a Job is gone", async () => {
     const { entry } = await serve((_, response) => response.writeHead(404).end("default backend - 404"));
 
-    expect(await complaint(readJob(await open(entry), "a", "b"))).toBe("the API server answered 404 Not Found");
+    const cluster = await open(entry);
+
+    expect(await complaint(readObject(cluster, "jobs", TARGET))).toBe("the API server answered 404 Not Found");
+    expect(await readPhaseLock(cluster)).toMatchObject({ is: "unknown" });
+  });
+
+  const notFound = { kind: "Status", reason: "NotFound", message: 'pods "b" not found' };
+  test.for<[string, object, boolean]>([
+    ["a Status that names it, in any words", { ...notFound, message: "weg", details: { name: "b" } }, true],
+    ["the right words alone", { message: notFound.message }, false],
+    ["a Status that names no object", { ...notFound, details: {} }, false],
+    ["a Status that names another", { ...notFound, details: { kind: "namespaces", name: "a" } }, false],
+    ["a body that is no Status", { ...notFound, kind: "Error", details: { name: "b" } }, false],
+  ])("whether a 404 means that the pod is gone: %s", async ([, body, gone]) => {
+    const cluster = await open((await serve((_, response) => response.writeHead(404).end(JSON.stringify(body)))).entry);
+    const error = await deletePod(cluster, TARGET).catch((thrown) => thrown);
+
+    expect([isGone(error, "b"), isNamespaceTerminating(error)]).toEqual([gone, false]);
+    expect(await readObject(cluster, "pods", TARGET).catch(() => "failed")).toBe(gone ? undefined : "failed");
   });
 });
 
@@ -274,7 +314,7 @@ test("a bad name or an empty precondition is refused before anything is sent", a
       { ...TARGET, namespace: bad },
     ]) {
       expect(await complaint(deletePod(cluster, target))).toContain("is not a valid");
-      expect(await complaint(readPod(cluster, target.namespace, target.name))).toContain("is not a valid");
+      expect(await complaint(readObject(cluster, "pods", target))).toContain("is not a valid");
     }
   }
   expect(await complaint(deletePod(cluster, { ...TARGET, uid: "" }))).toContain("without its uid");

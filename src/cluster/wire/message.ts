@@ -10,8 +10,14 @@ import { sharedText } from "./shared-text.js";
 
 type Reader = protobuf.Reader;
 
-/** Reads one value of a field. For a list or a map, `earlier` is what the field holds so far. */
-export type Type<Value = unknown> = (reader: Reader, earlier: unknown) => Value;
+export interface Type<Value = unknown> {
+  /** Reads one value of a field. For a list or a map, `earlier` is what the field holds so far. */
+  (reader: Reader, earlier: unknown): Value;
+  /** What a struct, a list or a map is made of, so that a test can compare it with what slimming reads. */
+  shape?: Shape;
+  item?: Type;
+  value?: Type;
+}
 
 /** By JSON name: the field's number and type. Other fields are skipped. */
 export type Shape = Readonly<Record<string, readonly [number, Type]>>;
@@ -36,54 +42,50 @@ export const word: Type<string> = (reader) => {
   return sharedText(reader.buf as Buffer, start, end);
 };
 
-export type Message = (reader: Reader, end: number) => Fields;
+export type Message = ((reader: Reader, end: number) => Fields) & { shape: Shape };
 
-/**
- * Compiles a reader for the shape. One loop shared by all shapes would have V8 look up each field's name and type anew.
- * Only the shape goes into the code, and nothing that a server sends.
- */
 export function message(shape: Shape): Message {
-  const fields = Object.entries(shape).map(([name, [number, type]]) => ({ name, number, type }));
-  const each = (code: (number: number, name: string) => string): string =>
-    fields.map(({ number, name }) => code(number, JSON.stringify(name))).join("\n");
-  const source = `return (reader, end) => {
-    ${each((n) => `let value${n};`)}
+  const byNumber: { name: string; type: Type }[] = [];
+  for (const [name, [number, type]] of Object.entries(shape)) byNumber[number] = { name, type };
+  const read = (reader: Reader, end: number): Fields => {
+    const object: Record<string, unknown> = {};
     while (reader.pos < end) {
       const tag = reader.uint32();
-      switch (tag >>> 3) {
-        ${each((n) => `case ${n}: value${n} = type${n}(reader, value${n}); break;`)}
-        default: reader.skipType(tag & 7);
-      }
+      const field = byNumber[tag >>> 3];
+      if (field) object[field.name] = field.type(reader, object[field.name]);
+      else reader.skipType(tag & 7);
     }
     if (reader.pos > end) throw new RangeError("a field runs past its message");
-    return { ${each((n, name) => `${name}: value${n},`)} };
-  }`;
-  return new Function(...fields.map(({ number }) => `type${number}`), source)(...fields.map(({ type }) => type));
+    return object;
+  };
+  return Object.assign(read, { shape });
 }
 
 export function struct(shape: Shape): Type<Fields> {
   const read = message(shape);
-  return (reader) => read(reader, endOfValue(reader));
+  return Object.assign((reader: Reader) => read(reader, endOfValue(reader)), { shape });
 }
 
 /** Kubernetes never packs a repeated number. */
 export function listOf(type: Type): Type<unknown[]> {
-  return (reader, earlier) => {
+  const read: Type<unknown[]> = (reader, earlier) => {
     const item = type(reader, undefined);
     if (!Array.isArray(earlier)) return [item];
     earlier.push(item);
     return earlier;
   };
+  return Object.assign(read, { item: type });
 }
 
 export function mapOf(type: Type): Type<Fields> {
   const entry = struct({ key: [1, word], value: [2, type] });
-  return (reader, earlier) => {
+  const read: Type<Fields> = (reader, earlier) => {
     const map = (earlier ?? {}) as Record<string, unknown>;
     const { key = "", value = "" } = entry(reader, undefined);
     map[String(key)] = value;
     return map;
   };
+  return Object.assign(read, { value: type });
 }
 
 const timeFields = struct({ seconds: [1, int64] });

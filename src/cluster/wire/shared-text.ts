@@ -1,5 +1,5 @@
 const SLOTS = 1 << 15;
-const LONGEST_SHARED = 256;
+const MAX_SHARED = 256;
 
 const recent: string[] = new Array(SLOTS).fill("");
 
@@ -14,7 +14,7 @@ function spells(text: string, bytes: Buffer, start: number, end: number): boolea
  * The table has a fixed size and a newcomer takes its slot, so churn cannot grow it.
  */
 export function sharedText(bytes: Buffer, start: number, end: number): string {
-  if (end - start > LONGEST_SHARED) return bytes.toString("utf8", start, end);
+  if (end - start > MAX_SHARED) return bytes.toString("utf8", start, end);
   let hash = 0;
   let allBits = 0;
   for (let at = start; at < end; at++) {

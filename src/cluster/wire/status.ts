@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from "node:http";
+import type { IncomingHttpHeaders, RequestOptions } from "node:http";
 import { type Fields, fieldsAt, numberAt, objectsAt, textAt } from "../../model/fields.js";
 import { type Duration, SECOND } from "../../model/time.js";
 import type { Answer } from "../cluster.js";
@@ -40,10 +40,12 @@ export async function refusalIn(
   answer: Answer,
   code: number,
   headers: IncomingHttpHeaders,
-  authorization: string | undefined,
+  sent: RequestOptions,
 ): Promise<ApiError> {
   const retryAfter = retryAfterIn(headers);
-  const secret = authorization?.split(" ")[1];
+  const secret =
+    (sent.headers as IncomingHttpHeaders).Authorization?.toString().split(" ")[1] ??
+    Buffer.from(sent.auth ?? "").toString("base64");
   try {
     const body = await wholeBody(answer);
     if (isProtobuf(answer)) return errorFrom(decodeEnveloped(body, STATUS), code, retryAfter, secret);

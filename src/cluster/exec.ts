@@ -1,22 +1,14 @@
 import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { UserError } from "../../model/errors.js";
-import {
-  type Fields,
-  fieldsAt,
-  flagAt,
-  listAt,
-  MalformedObject,
-  objectsAt,
-  textAt,
-  timeAt,
-} from "../../model/fields.js";
-import { MINUTE, SECOND, type Timestamp } from "../../model/time.js";
-import { oneLine } from "../errors.js";
-import type { Credentials, Identity } from "./access.js";
-import type { Entry } from "./kubeconfig-files.js";
+import { UserError } from "../model/errors.js";
+import { type Fields, fieldsAt, flagAt, listAt, MalformedObject, objectsAt, textAt, timeAt } from "../model/fields.js";
+import { MINUTE, SECOND, type Timestamp } from "../model/time.js";
+import type { Credentials, Identity } from "./credentials.js";
+import { oneLine } from "./errors.js";
+import type { Context } from "./kubeconfig.js";
 
-const LONGEST_OUTPUT = 1024 * 1024;
+const MAX_OUTPUT = 1024 * 1024;
 const LIKE_A_SECRET = /[\w.+/=~-]{32,}/g;
 
 interface Plugin {
@@ -31,29 +23,29 @@ interface Issued {
   expiresAt: Timestamp;
 }
 
-function clusterInfo({ fields }: Entry, ca: string | undefined): Fields {
-  const extension = objectsAt(fields, "extensions").find(({ name }) => name === "client.authentication.k8s.io/exec");
+function clusterInfo({ cluster, written }: Context): Fields {
+  const extensions = objectsAt(written.cluster, "extensions");
   return {
-    server: fields.server,
-    "tls-server-name": fields["tls-server-name"],
-    "insecure-skip-tls-verify": fields["insecure-skip-tls-verify"],
-    "certificate-authority-data": ca && Buffer.from(ca).toString("base64"),
-    "proxy-url": fields["proxy-url"],
-    config: extension?.extension,
+    server: cluster.server,
+    "tls-server-name": cluster.tlsServerName,
+    "insecure-skip-tls-verify": cluster.skipTLSVerify || undefined,
+    "certificate-authority-data": cluster.caFile ? readFileSync(cluster.caFile, "base64") : cluster.caData,
+    "proxy-url": cluster.proxyUrl,
+    config: extensions.find(({ name }) => name === "client.authentication.k8s.io/exec")?.extension,
   };
 }
 
-function pluginOf(user: Entry, cluster: Entry, ca: string | undefined): Plugin {
-  const exec = fieldsAt(user.fields, "exec");
+function pluginOf(context: Context): Plugin {
+  const exec = fieldsAt(context.written.user, "exec");
   const command = textAt(exec, "command");
-  if (command === undefined) throw new MalformedObject(`user "${user.name}" has no exec.command`);
+  if (command === undefined) throw new MalformedObject(`user "${context.user.name}" has no exec.command`);
   const interactive = process.stdin.isTTY === true && exec.interactiveMode !== "Never";
-  const spec = { interactive, cluster: flagAt(exec, "provideClusterInfo") ? clusterInfo(cluster, ca) : undefined };
+  const spec = { interactive, cluster: flagAt(exec, "provideClusterInfo") ? clusterInfo(context) : undefined };
   const env = { ...process.env };
   for (const variable of objectsAt(exec, "env")) env[textAt(variable, "name") ?? ""] = textAt(variable, "value") ?? "";
   env.KUBERNETES_EXEC_INFO = JSON.stringify({ kind: "ExecCredential", apiVersion: exec.apiVersion, spec });
   return {
-    command: basename(command) === command ? command : resolve(user.dir, command),
+    command: basename(command) === command ? command : resolve(context.userDir, command),
     args: listAt(exec, "args").map(String),
     env,
     interactive,
@@ -74,7 +66,7 @@ function run(plugin: Plugin, closed: AbortSignal): Promise<string> {
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const) {
       child[name]?.setEncoding("utf8").on("data", (text: string) => {
-        output[name] = (output[name] + text).slice(-LONGEST_OUTPUT);
+        output[name] = (output[name] + text).slice(-MAX_OUTPUT);
       });
     }
     const giveUp = (why: string): void => {
@@ -105,8 +97,8 @@ function parseIssued(output: string): Issued | undefined {
     if (!token && !cert) return undefined;
     return {
       credentials: {
-        ...(token && { authorization: `Bearer ${token}` }),
-        ...(cert && { cert, key: textAt(status, "clientKeyData") }),
+        token,
+        ...(cert && { certData: btoa(cert), keyData: btoa(textAt(status, "clientKeyData") ?? "") }),
       },
       expiresAt: timeAt(status, "expirationTimestamp") ?? Number.POSITIVE_INFINITY,
     };
@@ -120,8 +112,8 @@ function parseIssued(output: string): Issued | undefined {
  * Runs the plugin once for all who wait, and again when its credential expires or is rejected. The client library's
  * runner has no timeout, runs for every request when there is no expiry, and sets no KUBERNETES_EXEC_INFO.
  */
-export function execIdentity(user: Entry, cluster: Entry, ca: string | undefined): Identity {
-  const plugin = pluginOf(user, cluster, ca);
+export function execIdentity(context: Context): Identity {
+  const plugin = pluginOf(context);
   const closing = new AbortController();
   let issued: Issued | undefined;
   let pending: Promise<Credentials> | undefined;
@@ -140,9 +132,8 @@ export function execIdentity(user: Entry, cluster: Entry, ca: string | undefined
       pending ??= issue();
       return pending;
     },
-    rejected({ authorization, cert }: Credentials): void {
-      const held = issued?.credentials;
-      if (held?.authorization === authorization && (held?.cert ?? cert) === cert) issued = undefined;
+    rejected(credentials: Credentials): void {
+      if (issued?.credentials === credentials) issued = undefined;
     },
     close: () => closing.abort(),
   };
