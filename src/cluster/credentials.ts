@@ -50,6 +50,7 @@ export async function identityOf(context: Context): Promise<Identity> {
   if (tokenFile !== undefined) return tokenFileIdentity(resolve(userDir, tokenFile));
   if (user.token) return { current: async () => ({ token: textAt(written.user, "token")?.trim() }) };
   if (user.username) return NO_IDENTITY;
+  if (user.exec && !user.exec.command) throw new MalformedObject(`user "${user.name}" has no exec.command`);
   if (user.exec) return execIdentity(context);
   return user.authProvider ? oidcIdentity(user) : NO_IDENTITY;
 }

@@ -1,23 +1,23 @@
 import { setMaxListeners } from "node:events";
 import { messageOf } from "../model/errors.js";
-import { type Change, type Feed, type Scope, sourcesOf } from "../model/feed.js";
+import { type Change, type Feed, type Scope, type Source, sourcesOf } from "../model/feed.js";
 import type { Log } from "../model/log.js";
 import type { Node } from "../model/node.js";
 import { type Duration, MINUTE, SECOND } from "../model/time.js";
 import { delayAfter, pause } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
 import { hasStatus } from "./errors.js";
+import { type FeedOf, getNamespaceInto, isOneNamespace } from "./list.js";
 import { listWatch } from "./list-watch.js";
-import type { SlimOf, WatchedResource } from "./resources.js";
-import { getNamespaceInto, isOneNamespace, type Sink, sinkOf, type Watched } from "./source.js";
+import type { WatchedResource } from "./resources.js";
 
 const NAMESPACE_INTERVAL: Duration = 15 * SECOND;
 const FORBIDDEN_NODES_DELAY: Duration = MINUTE;
 
 async function follow<R extends WatchedResource>(
   cluster: Cluster,
-  source: Watched<R>,
-  sink: Sink<SlimOf<R>>,
+  source: Source<R>,
+  feed: FeedOf<R>,
   log: Log,
   signal: AbortSignal,
   forbiddenDelay: Duration = 0,
@@ -27,28 +27,28 @@ async function follow<R extends WatchedResource>(
   let failures = 0;
 
   function synced(): void {
-    sink.synced();
+    feed.synced(source);
     if (problem !== undefined) log.warn({ ...source }, `following ${what} again`);
     problem = undefined;
   }
 
   const round = isOneNamespace(source)
     ? async (): Promise<void> => {
-        await getNamespaceInto(sink, source, cluster, signal);
+        await getNamespaceInto(feed, source, cluster, signal);
         synced();
         await pause(NAMESPACE_INTERVAL, signal);
       }
-    : listWatch(cluster, source, { ...sink, synced }, signal);
+    : listWatch(cluster, source, feed, synced, signal);
 
   while (!signal.aborted) {
     try {
       await round();
-      // Not at each list: a server that lists well and fails every watch must not be asked for list after list.
+      // Only a whole round resets the backoff, or a server that fails every watch would get list after list.
       failures = 0;
     } catch (error) {
       if (signal.aborted) return;
       const why = messageOf(error);
-      sink.failed(why);
+      feed.failed(source, why);
       if (why !== problem) log.warn({ ...source }, `cannot follow ${what}: ${why}`);
       problem = why;
       await pause(Math.max(delayAfter(++failures, error), hasStatus(error, 403) ? forbiddenDelay : 0), signal);
@@ -66,7 +66,7 @@ export async function followCluster(
 ): Promise<void> {
   // Every source listens to it.
   setMaxListeners(0, signal);
-  await Promise.all(sourcesOf(scope).map((source) => follow(cluster, source, sinkOf(feed, source), log, signal)));
+  await Promise.all(sourcesOf(scope).map((source) => follow(cluster, source, feed, log, signal)));
 }
 
 export interface NodeSink {
@@ -81,7 +81,7 @@ export interface NodeSink {
 export async function followNodes(cluster: Cluster, sink: NodeSink, log: Log, signal: AbortSignal): Promise<void> {
   let nodes = new Map<string, Node>();
   let announced = false;
-  const own: Sink<Node> = {
+  const feed: FeedOf<"nodes"> = {
     beginList() {
       const listed = new Map<string, Node>();
       return {
@@ -101,10 +101,10 @@ export async function followNodes(cluster: Cluster, sink: NodeSink, log: Log, si
       if (!announced) sink.replace([...nodes.values()]);
       announced = true;
     },
-    failed(why) {
+    failed(_, why) {
       announced = false;
       sink.failed(why);
     },
   };
-  await follow(cluster, { resource: "nodes", namespace: undefined }, own, log, signal, FORBIDDEN_NODES_DELAY);
+  await follow(cluster, { resource: "nodes", namespace: undefined }, feed, log, signal, FORBIDDEN_NODES_DELAY);
 }

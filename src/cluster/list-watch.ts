@@ -1,20 +1,11 @@
-import type { Change } from "../model/feed.js";
-import { type Fields, fieldsAt } from "../model/fields.js";
+import type { Change, Source } from "../model/feed.js";
+import { fieldsAt } from "../model/fields.js";
 import { type Duration, SECOND } from "../model/time.js";
 import type { Cluster, Query } from "./cluster.js";
 import { currentVersion, versionOf, watchEvents } from "./collection.js";
 import { ApiError, GarbledAnswer, hasStatus } from "./errors.js";
-import type { SlimOf, WatchedResource } from "./resources.js";
-import {
-  CONSISTENT,
-  collectionOf,
-  FROM_CACHE,
-  listInto,
-  notOlderThan,
-  type Sink,
-  slimOf,
-  type Watched,
-} from "./source.js";
+import { CONSISTENT, collectionOf, type FeedOf, FROM_CACHE, listInto, notOlderThan, slimOf } from "./list.js";
+import type { WatchedResource } from "./resources.js";
 import type { WatchEvent } from "./wire/parser.js";
 
 /** A quiet cluster proves itself each time a watch ends, and a silent connection fails to. */
@@ -57,15 +48,9 @@ function advance(cursor: Cursor, { type, object }: WatchEvent): boolean {
     cursor.seen.clear();
   }
   if (type === "BOOKMARK") cursor.complete = version;
-  const key = keyOf(object);
-  if (type === "BOOKMARK" || cursor.seen.has(key)) return false;
-  cursor.seen.add(key);
-  return true;
-}
-
-function keyOf(object: Fields): string {
   const { namespace, name } = fieldsAt(object, "metadata");
-  return `${namespace}/${name}`;
+  const known = cursor.seen.size;
+  return type !== "BOOKMARK" && cursor.seen.add(`${namespace}/${name}`).size > known;
 }
 
 /** The server's cache has not reached the version that we asked for, and may never. */
@@ -87,21 +72,19 @@ function afterFailure(position: Position, error: unknown): Position {
 /** Returns a function that runs one watch, after a list if one is needed. Each call goes on where the last ended. */
 export function listWatch<R extends WatchedResource>(
   cluster: Cluster,
-  source: Watched<R>,
-  sink: Sink<SlimOf<R>>,
+  source: Source<R>,
+  feed: FeedOf<R>,
+  synced: () => void,
   signal: AbortSignal,
 ): () => Promise<void> {
   const collection = collectionOf(cluster, source, signal);
   let position: Position = { next: "list", start: FROM_CACHE };
 
   async function list(start: Query): Promise<Position> {
-    const version = await listInto(sink, source, collection, start);
-    sink.synced();
-    return {
-      next: "watch",
-      cursor: { listed: version, complete: version, latest: version, seen: new Set() },
-      behind: undefined,
-    };
+    const version = await listInto(feed, source, collection, start);
+    synced();
+    const cursor = { listed: version, complete: version, latest: version, seen: new Set<string>() };
+    return { next: "watch", cursor, behind: undefined };
   }
 
   async function resume(cursor: Cursor): Promise<Position> {
@@ -119,11 +102,11 @@ export function listWatch<R extends WatchedResource>(
     for await (const events of watchEvents(collection, cursor.complete, seconds, SLACK)) {
       for (const event of events) {
         if (!advance(cursor, event)) continue;
-        sink.apply(event.type as Change, slimOf(source, event.object));
+        feed.apply(event.type as Change, slimOf(source, event.object));
         changes++;
       }
       if (at.behind !== undefined && !isOlder(cursor.latest, at.behind)) at.behind = undefined;
-      if (at.behind === undefined) sink.synced();
+      if (at.behind === undefined) synced();
     }
 
     const lasted = performance.now() - startedAt;
@@ -132,7 +115,7 @@ export function listWatch<R extends WatchedResource>(
     if (changes > 0 && at.behind !== undefined) return at;
     // The server also hangs up early, and cleanly, on a watcher that has fallen behind.
     if (changes > 0 && lasted < seconds * SECOND - SHORTEST_WATCH) return { next: "resume", cursor };
-    sink.synced();
+    synced();
     return { ...at, behind: undefined };
   }
 

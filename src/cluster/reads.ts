@@ -3,15 +3,20 @@ import { type Fields, fieldsAt, flagAt, textAt } from "../model/fields.js";
 import type { ClusterEvent } from "../model/objects.js";
 import { slimEvent } from "../model/slim.js";
 import { SECOND } from "../model/time.js";
-import { withRetries } from "./backoff.js";
+import { delayAfter, pause, withRetries } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
-import { listItems, PAGE_SIZE } from "./collection.js";
+import { type Collection, listItems, PAGE_SIZE, versionOf, watchEvents } from "./collection.js";
 import { GarbledAnswer } from "./errors.js";
 import { getIfPresent, sendForObject } from "./requests.js";
-import { type ApiResource, collectionPath, type ObjectKey, type ObjectName, objectPath } from "./resources.js";
+import {
+  type ApiResource,
+  checkedName,
+  collectionPath,
+  type ObjectKey,
+  type ObjectName,
+  objectPath,
+} from "./resources.js";
 import { JSON_TYPE, wholeBody } from "./wire/json.js";
-
-export { watchObject } from "./watch-object.js";
 
 // Every read here is consistent: none is answered from a cache that may be behind.
 
@@ -127,4 +132,46 @@ export async function mayI(cluster: Cluster, permission: Permission): Promise<bo
   };
   const review = await withRetries(() => sendForObject(cluster, { method: "POST", path, body, timeout: READ_TIMEOUT }));
   return flagAt(fieldsAt(review, "status"), "allowed");
+}
+
+/** The object now, and then its versions for one watch. The timeouts are short, as an action waits on them. */
+async function* versionsOf(collection: Collection): AsyncGenerator<Fields | undefined> {
+  const found: Fields[] = [];
+  const version = await listItems(collection, {}, (item) => found.push(item), 10 * SECOND);
+  yield found[0];
+  for await (const events of watchEvents(collection, version, 5, 3 * SECOND)) {
+    for (const { type, object } of events) if (type !== "BOOKMARK") yield type === "DELETED" ? undefined : object;
+  }
+}
+
+/**
+ * Yields the object, then each new version, and undefined when it is gone. Goes on through any fault until aborted;
+ * of the versions that a fault hides, only the last is yielded. Needs `list` and `watch`.
+ */
+export async function* watchObject(
+  cluster: Cluster,
+  resource: "pods" | "jobs",
+  { namespace, name }: ObjectName,
+  signal: AbortSignal,
+): AsyncGenerator<Fields | undefined> {
+  const selectors = { fieldSelector: `metadata.name=${checkedName(name)}` };
+  const collection = { cluster, path: collectionPath(resource, namespace), selectors, signal };
+  let yielded: string | undefined;
+  let failures = 0;
+  while (!signal.aborted) {
+    const startedAt = performance.now();
+    let fault: unknown;
+    try {
+      for await (const object of versionsOf(collection)) {
+        if (signal.aborted) return;
+        const version = object ? versionOf(object) : "gone";
+        if (version !== yielded) yield object;
+        yielded = version;
+      }
+    } catch (error) {
+      fault = error;
+    }
+    if (fault === undefined && performance.now() - startedAt > SECOND) failures = 0;
+    else await pause(delayAfter(++failures, fault, SECOND), signal);
+  }
 }

@@ -11,27 +11,27 @@ export interface Scope {
 }
 
 /** One stream of objects: a resource in one namespace, or in the whole cluster. */
-export interface Source {
-  resource: Resource;
+export interface Source<R = Resource> {
+  resource: R;
   namespace: string | undefined;
 }
 
 /** A list under way. Nothing of it shows before `commit`, and one that is never committed leaves no trace. */
-export interface Listing {
-  add(object: Slim): void;
+export interface Listing<T = Slim> {
+  add(object: T): void;
   commit(): void;
 }
 
 export type Change = "ADDED" | "MODIFIED" | "DELETED";
 
 /** What a reader of the cluster tells the store. Objects outside the scope are the store's to drop. */
-export interface Feed {
-  beginList(source: Source): Listing;
-  apply(change: Change, object: Slim): void;
+export interface Feed<T = Slim, R = Resource> {
+  beginList(source: Source<R>): Listing<T>;
+  apply(change: Change, object: T): void;
   /** The source has just proved to be up to date. */
-  synced(source: Source): void;
+  synced(source: Source<R>): void;
   /** The source may be missing changes, until its next `synced`. */
-  failed(source: Source, why: string): void;
+  failed(source: Source<R>, why: string): void;
 }
 
 export function inScope({ only, except }: Scope, namespace: string): boolean {

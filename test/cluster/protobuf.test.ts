@@ -3,7 +3,7 @@ import type { Cluster } from "../../src/cluster/cluster.js";
 import { listItems } from "../../src/cluster/collection.js";
 import { connect } from "../../src/cluster/connect.js";
 import { followCluster } from "../../src/cluster/follow.js";
-import { collectionOf, slimOf } from "../../src/cluster/source.js";
+import { collectionOf, slimOf } from "../../src/cluster/list.js";
 import { RESOURCES } from "../../src/model/feed.js";
 import { type Fields, isFields } from "../../src/model/fields.js";
 import { recordingFeed, recordingLog } from "../faults/feed.js";

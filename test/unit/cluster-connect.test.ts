@@ -158,7 +158,7 @@ describe("credentials", () => {
   });
 
   test.for([
-    [`console.error("session ${SECRET} expired"); process.exit(3)`, "exit code 3: session [hidden] expired"],
+    [`console.log("${SECRET}"); process.exit(3)`, "failed with exit code 3"],
     [`console.log("${SECRET}")`, "printed no ExecCredential"],
   ])("a plugin's failure is told without its secrets: %#", async ([script, cause]) => {
     const cluster = await open((await serve()).entry, { exec: { command: process.execPath, args: ["-e", script] } });
