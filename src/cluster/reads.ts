@@ -1,20 +1,26 @@
+import type { V1SelfSubjectAccessReview } from "@kubernetes/client-node";
 import { type Fields, fieldsAt, flagAt, textAt } from "../model/fields.js";
 import type { ClusterEvent } from "../model/objects.js";
 import { slimEvent } from "../model/slim.js";
 import { SECOND } from "../model/time.js";
-import { patiently } from "./backoff.js";
+import { delayAfter, pause, withRetries } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
-import { listItems, PAGE_SIZE } from "./collection.js";
+import { type Collection, listItems, PAGE_SIZE, versionOf, watchEvents } from "./collection.js";
 import { GarbledAnswer } from "./errors.js";
 import { getIfPresent, sendForObject } from "./requests.js";
-import { type ApiResource, collectionPath, type ObjectKey, type ObjectName, objectPath } from "./resources.js";
+import {
+  type ApiResource,
+  checkedName,
+  collectionPath,
+  type ObjectKey,
+  type ObjectName,
+  objectPath,
+} from "./resources.js";
 import { JSON_TYPE, wholeBody } from "./wire/json.js";
-
-export { watchObject } from "./watch-object.js";
 
 // Every read here is consistent: none is answered from a cache that may be behind.
 
-const patience = 15 * SECOND;
+const READ_TIMEOUT = 15 * SECOND;
 
 export interface LogOptions {
   tailLines?: number;
@@ -41,7 +47,7 @@ export interface Selection {
 /** Undefined only if the API server says that the object is gone. */
 export async function readObject(cluster: Cluster, resource: ApiResource, key: ObjectKey): Promise<Fields | undefined> {
   const path = objectPath(resource, key);
-  return patiently(() => getIfPresent(cluster, { path, patience }));
+  return withRetries(() => getIfPresent(cluster, { path, timeout: READ_TIMEOUT }));
 }
 
 /** Reads page by page, and holds only the objects that `keep` accepts. */
@@ -56,9 +62,9 @@ export async function listObjects(
     path: collectionPath(resource, namespace),
     selectors: { labelSelector, fieldSelector },
   };
-  return patiently(async () => {
+  return withRetries(async () => {
     const items: Fields[] = [];
-    await listItems(collection, { limit: PAGE_SIZE }, (item) => keep(item) && items.push(item), 2 * patience);
+    await listItems(collection, { limit: PAGE_SIZE }, (item) => keep(item) && items.push(item), 2 * READ_TIMEOUT);
     return items;
   });
 }
@@ -103,13 +109,13 @@ export async function readLog(
     path,
     query: { container, tailLines, limitBytes, previous },
     accept: `${JSON_TYPE}, */*`,
-    patience,
+    timeout: READ_TIMEOUT,
   };
-  return patiently(async () => (await wholeBody(await cluster.send(request))).toString());
+  return withRetries(async () => (await wholeBody(await cluster.send(request))).toString());
 }
 
 export async function readVersion(cluster: Cluster): Promise<{ gitVersion: string }> {
-  const version = await patiently(() => sendForObject(cluster, { path: "/version", patience }));
+  const version = await withRetries(() => sendForObject(cluster, { path: "/version", timeout: READ_TIMEOUT }));
   const gitVersion = textAt(version, "gitVersion");
   if (gitVersion === undefined) throw new GarbledAnswer("/version names no version");
   return { gitVersion };
@@ -119,11 +125,53 @@ export async function readVersion(cluster: Cluster): Promise<{ gitVersion: strin
 export async function mayI(cluster: Cluster, permission: Permission): Promise<boolean> {
   const path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
   const { verb, group, resource, subresource, namespace, name } = permission;
-  const body = {
+  const body: V1SelfSubjectAccessReview = {
     apiVersion: "authorization.k8s.io/v1",
     kind: "SelfSubjectAccessReview",
     spec: { resourceAttributes: { verb, group, resource, subresource, namespace, name } },
   };
-  const review = await patiently(() => sendForObject(cluster, { method: "POST", path, body, patience }));
+  const review = await withRetries(() => sendForObject(cluster, { method: "POST", path, body, timeout: READ_TIMEOUT }));
   return flagAt(fieldsAt(review, "status"), "allowed");
+}
+
+/** The object now, and then its versions for one watch. The timeouts are short, as an action waits on them. */
+async function* versionsOf(collection: Collection): AsyncGenerator<Fields | undefined> {
+  const found: Fields[] = [];
+  const version = await listItems(collection, {}, (item) => found.push(item), 10 * SECOND);
+  yield found[0];
+  for await (const events of watchEvents(collection, version, 5, 3 * SECOND)) {
+    for (const { type, object } of events) if (type !== "BOOKMARK") yield type === "DELETED" ? undefined : object;
+  }
+}
+
+/**
+ * Yields the object, then each new version, and undefined when it is gone. Goes on through any fault until aborted;
+ * of the versions that a fault hides, only the last is yielded. Needs `list` and `watch`.
+ */
+export async function* watchObject(
+  cluster: Cluster,
+  resource: "pods" | "jobs",
+  { namespace, name }: ObjectName,
+  signal: AbortSignal,
+): AsyncGenerator<Fields | undefined> {
+  const selectors = { fieldSelector: `metadata.name=${checkedName(name)}` };
+  const collection = { cluster, path: collectionPath(resource, namespace), selectors, signal };
+  let yielded: string | undefined;
+  let failures = 0;
+  while (!signal.aborted) {
+    const startedAt = performance.now();
+    let fault: unknown;
+    try {
+      for await (const object of versionsOf(collection)) {
+        if (signal.aborted) return;
+        const version = object ? versionOf(object) : "gone";
+        if (version !== yielded) yield object;
+        yielded = version;
+      }
+    } catch (error) {
+      fault = error;
+    }
+    if (fault === undefined && performance.now() - startedAt > SECOND) failures = 0;
+    else await pause(delayAfter(++failures, fault, SECOND), signal);
+  }
 }
