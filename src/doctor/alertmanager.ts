@@ -1,7 +1,11 @@
 import { z } from "zod";
+import type { RemediationConfig } from "../config/remediation.js";
+import type { StringMap } from "../model/objects.js";
+import { type Duration, formatDuration, MINUTE } from "../model/time.js";
+import { type Check, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
 import { type Endpoint, yamlIn } from "./endpoint.js";
-import { BeyondUs } from "./matchers.js";
-import { ROUTE, type Route, routeOf } from "./route-tree.js";
+import { effectiveRepeat, matcherOf, ROUTE, type Route, routeOf, routesFor, Unsupported } from "./route-tree.js";
+import { type AlertSources, expectedAlerts, REMEDIATE } from "./rules.js";
 
 const STATUS = z.object({ config: z.object({ original: z.string() }), versionInfo: z.object({ version: z.string() }) });
 const WEBHOOK = z.object({ url: z.string().nullish(), http_config: z.record(z.string(), z.unknown()).nullish() });
@@ -17,19 +21,19 @@ const SILENCE = z.object({
   ),
 });
 
-export type Status = z.infer<typeof STATUS>;
-export type Silence = z.infer<typeof SILENCE>;
+type Status = z.infer<typeof STATUS>;
+type Silence = z.infer<typeof SILENCE>;
 type Webhook = z.infer<typeof WEBHOOK>;
 
-export interface Receiver {
+interface Receiver {
   /** It holds a webhook that seems to be kube-limbo's. */
   isOurs: boolean;
   sendsToken: boolean;
   /** It holds any other integration. */
-  tellsSomeone: boolean;
+  notifies: boolean;
 }
 
-export interface Routing {
+interface Routing {
   root: Route;
   receivers: ReadonlyMap<string, Receiver>;
 }
@@ -38,17 +42,11 @@ export function readStatus(alertmanager: Endpoint): Promise<Status> {
   return alertmanager.get("/api/v2/status", STATUS);
 }
 
-export async function readActiveSilences(alertmanager: Endpoint): Promise<Silence[]> {
-  return (await alertmanager.get("/api/v2/silences", z.array(SILENCE))).filter(
-    ({ status }) => status.state === "active",
-  );
-}
-
 function sendsToken({ http_config: http }: Webhook): boolean {
   return ["authorization", "bearer_token", "bearer_token_file", "http_headers"].some((key) => http?.[key]);
 }
 
-/** Newer Alertmanagers hide every webhook's URL, and a pager may be a webhook too, so this goes by several signs. */
+/** Newer Alertmanagers hide every webhook's URL, and a pager may be a webhook too, so ours is a best guess. */
 function ourWebhooks({ route, receivers }: z.infer<typeof CONFIG>): Webhook[] {
   const possible = receivers.flatMap(({ name, webhook_configs }) =>
     webhook_configs
@@ -64,13 +62,150 @@ function ourWebhooks({ route, receivers }: z.infer<typeof CONFIG>): Webhook[] {
 
 export function routingOf(status: Status): Routing {
   const config = CONFIG.safeParse(yamlIn(status.config.original)).data;
-  if (!config) throw new BeyondUs("this Alertmanager's configuration");
+  if (!config) throw new Unsupported("this Alertmanager's configuration");
   const ours = ourWebhooks(config);
   const receivers = config.receivers.map((receiver): [string, Receiver] => {
     const own = receiver.webhook_configs.filter((webhook) => ours.includes(webhook));
     const integrations = Object.entries(receiver).flatMap(([key, list]) => (key.endsWith("_configs") ? list : []));
-    const tellsSomeone = integrations.length > own.length;
-    return [receiver.name, { isOurs: own.length > 0, sendsToken: own.some(sendsToken), tellsSomeone }];
+    const notifies = integrations.length > own.length;
+    return [receiver.name, { isOurs: own.length > 0, sendsToken: own.some(sendsToken), notifies }];
   });
   return { root: routeOf(config.route), receivers: new Map(receivers) };
+}
+
+const MAX_REPEAT: Duration = 2 * MINUTE;
+const COPY_THE_ROUTE = "Put the route of rules/alertmanager.yml first in your tree, without continue.";
+
+interface Delivery {
+  alert: StringMap;
+  routes: (Route & Partial<Receiver>)[];
+}
+
+function deliveriesOf({ root, receivers }: Routing, alerts: readonly StringMap[]): Delivery[] {
+  return alerts.map((alert) => ({
+    alert,
+    routes: routesFor(root, alert).map((route) => ({ ...route, ...receivers.get(route.receiver) })),
+  }));
+}
+
+function receiversOf(routes: readonly Route[]): string {
+  return listed(routes.map(({ receiver }) => receiver));
+}
+
+function whereOf(alerts: readonly StringMap[]): string {
+  const namespaces = alerts.flatMap(({ namespace }) => namespace ?? []);
+  return namespaces.length > 0 ? ` in ${listed(namespaces)}` : "";
+}
+
+function checkReachesWebhook(deliveries: readonly Delivery[]): Check[] {
+  const ours = deliveries.flatMap(({ routes }) => routes.filter(({ isOurs }) => isOurs));
+  const lost = deliveries.filter(({ routes }) => !routes.some(({ isOurs }) => isOurs));
+  const checks: Check[] = [];
+  if (lost.length > 0) {
+    const instead = receiversOf(lost.flatMap(({ routes }) => routes));
+    const found = `${REMEDIATE}${whereOf(lost.map(({ alert }) => alert))} goes to ${instead}, not to kube-limbo's webhook`;
+    const fix = `${COPY_THE_ROUTE} An AlertmanagerConfig matches only its own namespace, unless the Alertmanager has alertmanagerConfigMatcherStrategy.type: None.`;
+    checks.push(failure("webhook route", found, fix));
+  }
+  if (ours.length === 0) return checks;
+
+  const tokenless = ours.filter(({ sendsToken }) => !sendsToken);
+  if (tokenless.length > 0) {
+    const fix = "Give its webhook an http_config.authorization, as in rules/alertmanager.yml.";
+    checks.push(failure("webhook route", `${receiversOf(tokenless)} sends no bearer token`, fix));
+  }
+  if (checks.length === 0) {
+    checks.push(
+      ok("webhook route", `${REMEDIATE} reaches ${receiversOf(ours)}${whereOf(deliveries.map(({ alert }) => alert))}`),
+    );
+  }
+  const slowest = ours.reduce((most, route) => Math.max(most, effectiveRepeat(route)), 0);
+  const found = `${REMEDIATE} is sent again every ${formatDuration(slowest)}`;
+  const fix =
+    "Set group_interval: 30s and repeat_interval: 50s on its route: a pod that falls due waits for the repeat.";
+  return [...checks, slowest > MAX_REPEAT ? failure("repeat", found, fix) : ok("repeat", found)];
+}
+
+function checkNotifiesNobody(deliveries: readonly Delivery[]): Check {
+  const noisy = deliveries.filter(({ routes }) => routes.some(({ notifies }) => notifies));
+  if (noisy.length === 0) return ok("on-call route", `${REMEDIATE} reaches no person`);
+  const told = receiversOf(noisy.flatMap(({ routes }) => routes.filter(({ notifies }) => notifies)));
+  return failure(
+    "on-call route",
+    `${REMEDIATE}${whereOf(noisy.map(({ alert }) => alert))} notifies ${told}, though it is not meant for people`,
+    `${COPY_THE_ROUTE} The operator adds continue: there, follow it with a route from severity="none" to an empty receiver.`,
+  );
+}
+
+function checkReachesPeople(deliveries: readonly Delivery[]): Check {
+  const isHeard = ({ routes }: Delivery): boolean => routes.some(({ notifies }) => notifies);
+  const unheard = deliveries.filter((delivery) => !isHeard(delivery));
+  if (unheard.length === 0) {
+    const told = deliveries.flatMap(({ routes }) => routes.filter(({ notifies }) => notifies));
+    return ok("on-call route", `the other alerts reach ${receiversOf(told)}`);
+  }
+  const heardSomewhere = new Set(deliveries.filter(isHeard).map(({ alert }) => alert.alertname));
+  const names = unheard.map(({ alert }) => alert.alertname ?? "");
+  const routes = unheard.flatMap((delivery) => delivery.routes);
+  // A namespace that is muted on purpose is common; an alert that nobody ever gets is not.
+  return (names.every((name) => heardSomewhere.has(name)) ? warning : failure)(
+    "on-call route",
+    `nobody gets ${listed(names)}${whereOf(unheard.map(({ alert }) => alert))}: sent only to ${receiversOf(routes)}`,
+    routes.some(({ isOurs }) => isOurs)
+      ? `Match ${REMEDIATE} alone on kube-limbo's route. Even with continue, it takes alerts from the root receiver.`
+      : "Route them to a receiver that notifies someone.",
+  );
+}
+
+export function checkRoutes(routing: Routing, alerts: readonly StringMap[], needsWebhook: boolean): Check[] {
+  const deliveries = deliveriesOf(routing, alerts);
+  const remediate = deliveries.filter(({ alert }) => alert.alertname === REMEDIATE);
+  return [
+    ...(needsWebhook ? checkReachesWebhook(remediate) : []),
+    checkNotifiesNobody(remediate),
+    checkReachesPeople(deliveries.filter(({ alert }) => alert.alertname !== REMEDIATE)),
+  ];
+}
+
+function checkSilences(silences: readonly Silence[], alerts: readonly StringMap[]): Check[] {
+  const remediate = alerts.filter(({ alertname }) => alertname === REMEDIATE);
+  const checks = silences.flatMap(({ id, createdBy, endsAt, matchers }): Check[] => {
+    // Owners are not known beforehand, so a matcher on one is taken to match some.
+    const known = matchers
+      .filter(({ name }) => name !== "owner_kind" && name !== "owner_name")
+      .map(({ name, value, isRegex, isEqual }) => matcherOf(name, value, isRegex, isEqual));
+    const muted = remediate.filter((alert) => known.every((matches) => matches(alert)));
+    if (muted.length === 0) return [];
+    const everyOwner = known.length === matchers.length;
+    const found = `silence ${id}, by ${createdBy}, stops remediation${everyOwner ? "" : " of some owners"}${whereOf(muted)} until ${endsAt}`;
+    const fix = 'Expire it, or add severity!="none" to it if it is meant only for people.';
+    return [(everyOwner && muted.length === remediate.length ? failure : warning)("silences", found, fix)];
+  });
+  return checks.length > 0 ? checks : [ok("silences", `none on ${REMEDIATE}`)];
+}
+
+export async function* checkAlertmanager(
+  alertmanager: Endpoint,
+  remediation: RemediationConfig | undefined,
+  sources: AlertSources,
+): AsyncGenerator<Check> {
+  try {
+    const status = await readStatus(alertmanager);
+    yield ok("alertmanager", `${alertmanager.url}, version ${status.versionInfo.version}`);
+    const alerts = expectedAlerts(sources).filter(
+      ({ alertname, namespace = "" }) => alertname !== REMEDIATE || !remediation?.isExcluded(namespace),
+    );
+    const remediates = remediation?.mode !== "disabled" && alerts.some(({ alertname }) => alertname === REMEDIATE);
+    yield* checkRoutes(routingOf(status), alerts, remediates);
+    if (!remediates) return yield skipped("webhook route", "nothing is remediated");
+    const silences = await alertmanager.get("/api/v2/silences", z.array(SILENCE));
+    yield* checkSilences(
+      silences.filter(({ status }) => status.state === "active"),
+      alerts,
+    );
+  } catch (error) {
+    if (!(error instanceof Unsupported)) return yield failureOf("alertmanager", error);
+    const fix = "Check by hand with `amtool config routes test` and `amtool silence query`.";
+    yield warning("routes", `doctor cannot evaluate ${error.message}`, fix);
+  }
 }

@@ -1,27 +1,19 @@
 import { UserError } from "../model/errors.js";
 
-export type Check =
-  | { status: "ok" | "skipped"; name: string; found: string }
-  | { status: "warn" | "FAIL"; name: string; found: string; fix: string };
-
-export function ok(name: string, found: string): Check {
-  return { status: "ok", name, found };
+export interface Check {
+  status: "ok" | "skipped" | "warn" | "FAIL";
+  name: string;
+  found: string;
+  fix?: string;
 }
 
-export function skipped(name: string, found: string): Check {
-  return { status: "skipped", name, found };
-}
+export const ok = (name: string, found: string): Check => ({ status: "ok", name, found });
+export const skipped = (name: string, found: string): Check => ({ status: "skipped", name, found });
+export const warning = (name: string, found: string, fix: string): Check => ({ status: "warn", name, found, fix });
+export const failure = (name: string, found: string, fix: string): Check => ({ status: "FAIL", name, found, fix });
 
-export function warning(name: string, found: string, fix: string): Check {
-  return { status: "warn", name, found, fix };
-}
-
-export function failure(name: string, found: string, fix: string): Check {
-  return { status: "FAIL", name, found, fix };
-}
-
-/** A question that got no answer, for a cause with a fix of its own. */
-export class Unanswered extends UserError {
+/** An error that knows how it is fixed. */
+export class CheckError extends UserError {
   readonly fix: string;
 
   constructor(message: string, fix: string) {
@@ -30,20 +22,19 @@ export class Unanswered extends UserError {
   }
 }
 
-/** Throws again whatever is a bug of ours. */
-export function failureOf(name: string, error: unknown, fix = "Mend that, and run doctor again."): Check {
+/** Any error but a UserError is a bug, and is thrown again. */
+export function failureOf(name: string, error: unknown, fix = "Correct that, and run doctor again."): Check {
   if (!(error instanceof UserError)) throw error;
-  return failure(name, error.message, error instanceof Unanswered ? error.fix : fix);
+  return failure(name, error.message, error instanceof CheckError ? error.fix : fix);
 }
 
-/** One question without an answer must not keep the next from being asked. */
-export async function attempt(name: string, check: () => Promise<Check>): Promise<Check> {
-  return check().catch((error) => failureOf(name, error));
+/** Turns an error into a failed check, so that the next check still runs. */
+export async function attempt(name: string, check: () => Promise<Check | Check[]>): Promise<Check[]> {
+  return [await check().catch((error) => failureOf(name, error))].flat();
 }
 
 /** Each name once, and no more than fit a line. */
-export function listed(names: readonly string[], most = 5): string {
+export function listed(names: readonly string[], max = 5): string {
   const unique = [...new Set(names)];
-  const rest = unique.length > most ? ` and ${unique.length - most} more` : "";
-  return unique.slice(0, most).join(", ") + rest;
+  return unique.slice(0, max).join(", ") + (unique.length > max ? ` and ${unique.length - max} more` : "");
 }

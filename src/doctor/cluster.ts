@@ -1,98 +1,141 @@
 import type { Cluster } from "../cluster/cluster.js";
-import { listItems, PAGE_SIZE } from "../cluster/collection.js";
-import { readVersion } from "../cluster/reads.js";
-import { collectionPath } from "../cluster/resources.js";
-import type { RemediationConfig } from "../config/remediation.js";
+import { type ConnectOptions, connect } from "../cluster/connect.js";
+import { ApiError, hasStatus } from "../cluster/errors.js";
+import { readPhaseLock, TO_INSTALL_PHASE_LOCK, WITHOUT_PHASE_LOCK } from "../cluster/phase-lock.js";
+import { listObjects, readObject, readVersion } from "../cluster/reads.js";
+import { sendForObject } from "../cluster/requests.js";
 import { UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
-import { fieldsAt, textAt } from "../model/fields.js";
-import { SECOND } from "../model/time.js";
-import { checkAccountExists, otherAccount, ownAccount, type ServiceAccount } from "./account.js";
-import { checkClock, checkVersion, whoAmI } from "./api-server.js";
-import { attempt, type Check, failureOf, ok, skipped } from "./check.js";
-import { needsToRemediate, needsToWatch, watchedIn } from "./needs.js";
-import { checkExtras, checkNeed } from "./permissions.js";
-import { checkPhaseLock, completesPods } from "./phase-lock.js";
-import { checkNamespacesExist } from "./settings.js";
+import { type Fields, fieldsAt, textAt } from "../model/fields.js";
+import { HOLD_TAINT } from "../model/names.js";
+import { slimNode } from "../model/node.js";
+import { counted } from "../model/text.js";
+import { formatDuration, SECOND } from "../model/time.js";
+import { attempt, type Check, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
+import { holdsNodes, type Install, watchedIn } from "./needs.js";
+import { checkPermissions } from "./permissions.js";
 
-export interface ClusterQuestion {
-  /** Undefined if the configuration cannot be read. */
-  remediation: RemediationConfig | undefined;
-  scope: Scope;
-  serviceAccount: ServiceAccount | undefined;
-  /** Of the ConfigMap that holds the budget. */
-  stateName: string;
+const OLDEST_MINOR = 30;
+const NEWEST_MINOR = 34;
+const TESTED = `1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`;
+/** A running exporter has removed a hold by this long after its expiry. */
+const HOLD_MARGIN = 30 * SECOND;
+
+/** Undefined where the server will not say, as before 1.28. A POST, but one that stores nothing. */
+async function whoAmI(cluster: Cluster): Promise<string | undefined> {
+  const path = "/apis/authentication.k8s.io/v1/selfsubjectreviews";
+  const body = { apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" };
+  try {
+    const review = await sendForObject(cluster, { method: "POST", path, body, timeout: 15 * SECOND });
+    return textAt(fieldsAt(fieldsAt(review, "status"), "userInfo"), "username");
+  } catch (error) {
+    if (error instanceof ApiError && error.status !== 401) return undefined;
+    throw error;
+  }
 }
 
-async function* checkPermissions(
-  cluster: Cluster,
-  user: string | undefined,
-  { remediation, scope, serviceAccount, stateName }: ClusterQuestion,
-): AsyncGenerator<Check> {
-  if (serviceAccount) {
-    const exists = await attempt("account", () => checkAccountExists(cluster, serviceAccount));
-    yield exists;
-    if (exists.status === "FAIL") return yield skipped("permission", "there is no account to check");
-  } else {
-    yield ok("account", "your own; check the exporter's with --service-account NAMESPACE/NAME");
+export function checkVersion(gitVersion: string): Check {
+  const minor = Number(/^v?1\.(\d+)/.exec(gitVersion)?.[1]);
+  if (minor >= OLDEST_MINOR && minor <= NEWEST_MINOR)
+    return ok("version", `${gitVersion}, within the tested ${TESTED}`);
+  const fix = "Try each action in one namespace before you enforce it widely: complete-pod depends on the kubelet.";
+  return warning("version", `${gitVersion} is outside the tested ${TESTED}`, fix);
+}
+
+/** The cluster's clock is known once it has answered a request. */
+export function checkClock(cluster: Pick<Cluster, "now">): Check {
+  const ahead = Date.now() - cluster.now();
+  if (Math.abs(ahead) < SECOND) return ok("clock", "this machine agrees with the API server");
+  return warning(
+    "clock",
+    `this machine is ${formatDuration(Math.abs(ahead))} ${ahead > 0 ? "ahead of" : "behind"} the API server`,
+    "Synchronize the clocks. kube-limbo follows the API server's, but the alert rules use Prometheus's own.",
+  );
+}
+
+async function checkNamespacesExist(cluster: Cluster, names: readonly string[]): Promise<Check> {
+  const absent: string[] = [];
+  const hidden: string[] = [];
+  for (const name of names) {
+    try {
+      if (!(await readObject(cluster, "namespaces", { name }))) absent.push(name);
+    } catch (error) {
+      if (!hasStatus(error, 403)) throw error;
+      hidden.push(name);
+    }
   }
-  const account = serviceAccount ? otherAccount(cluster, serviceAccount) : ownAccount(cluster, user);
-  const namespace = remediation?.stateNamespace ?? serviceAccount?.namespace ?? cluster.ownNamespace ?? "default";
-  const toRemediate = remediation ? needsToRemediate(remediation, scope, { namespace, name: stateName }) : [];
+  if (absent.length > 0) {
+    const fix = "Correct the name in --namespaces, remediation.enforceNamespaces or remediation.stateNamespace.";
+    return failure("namespaces", `no such namespace: ${listed(absent)}`, fix);
+  }
+  if (hidden.length > 0) return skipped("namespaces", `you may not look up ${listed(hidden)}`);
+  return ok("namespaces", `found ${listed(names)}`);
+}
+
+async function checkPhaseLock(cluster: Cluster): Promise<Check> {
+  const lock = await readPhaseLock(cluster);
+  if (lock.is === "installed") return ok("phase lock", `${lock.name} holds the phase that complete-pod sets`);
+  if (lock.is === "unknown") return skipped("phase lock", lock.why);
+  const fix = `Have an administrator run ${TO_INSTALL_PHASE_LOCK}`;
+  return warning("phase lock", `none is installed, so ${WITHOUT_PHASE_LOCK}`, fix);
+}
+
+async function checkHeldNodes(cluster: Cluster): Promise<Check> {
+  const holdOn = (node: Fields) => slimNode(node).taints.find(({ key }) => key === HOLD_TAINT);
   try {
-    for (const need of [...needsToWatch(scope), ...toRemediate]) yield await checkNeed(account, need);
-    if (!remediation) yield skipped("permission", "what remediation needs depends on the configuration");
-    yield* await checkExtras(account, remediation, scope);
+    const held = await listObjects(cluster, "nodes", {}, (node) => holdOn(node) !== undefined);
+    // A value that is no number counts as expired.
+    const expired = held.filter((node) => !(Number(holdOn(node)?.value) * SECOND + HOLD_MARGIN > cluster.now()));
+    if (expired.length === 0) return ok("held nodes", `${counted(held.length, "node")} held, none past its expiry`);
+    return failure(
+      "held nodes",
+      `held past the expiry, so closed to new pods: ${listed(expired.map((node) => slimNode(node).name))}`,
+      `Start the exporter in enforce, or run: kubectl taint node NAME ${HOLD_TAINT}-`,
+    );
   } catch (error) {
-    yield failureOf("permission", error);
+    if (!hasStatus(error, 403)) throw error;
+    return skipped("held nodes", "you may not list nodes");
   }
 }
 
 /** The namespaces that the exporter would watch, or none if they cannot be listed. */
 async function listWatched(cluster: Cluster, scope: Scope): Promise<string[]> {
-  const names: string[] = [];
-  const collection = { cluster, path: collectionPath("namespaces", undefined), selectors: {} };
-  try {
-    await listItems(
-      collection,
-      { limit: PAGE_SIZE },
-      (item) => names.push(textAt(fieldsAt(item, "metadata"), "name") ?? ""),
-      15 * SECOND,
-    );
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-  }
-  return names.filter((name) => inScope(scope, name));
+  const namespaces = await listObjects(cluster, "namespaces", {}).catch((error) => {
+    if (error instanceof UserError) return [];
+    throw error;
+  });
+  return namespaces
+    .map((item) => textAt(fieldsAt(item, "metadata"), "name") ?? "")
+    .filter((name) => inScope(scope, name));
 }
 
 /** Returns the watched namespaces, as far as they are known. */
 export async function* checkCluster(
-  connect: () => Promise<Cluster>,
-  question: ClusterQuestion,
+  connection: ConnectOptions,
+  install: Install,
 ): AsyncGenerator<Check, readonly string[]> {
-  const { remediation, scope } = question;
+  const { remediation, scope } = install;
   const watched = watchedIn(scope);
-  let cluster: Cluster | undefined;
+  let opened: Cluster | undefined;
   try {
-    const open = await connect();
-    cluster = open;
-    const { gitVersion } = await readVersion(open);
-    const user = await whoAmI(open);
-    yield ok("connection", `${open.server}, as ${user ?? "a user that it does not name"}`);
+    const cluster = await connect(connection);
+    opened = cluster;
+    const { gitVersion } = await readVersion(cluster);
+    const user = await whoAmI(cluster);
+    yield ok("connection", `${cluster.server}, as ${user ?? "a user that it does not name"}`);
     yield checkVersion(gitVersion);
-    yield checkClock(open);
-    const named = new Set(
-      [watched ?? [], remediation?.enforceNamespaces ?? [], remediation?.stateNamespace ?? []].flat(),
-    );
-    if (named.size > 0) yield await attempt("namespaces", () => checkNamespacesExist(open, [...named]));
-    yield* checkPermissions(open, user, question);
-    if (remediation && completesPods(remediation, scope)) yield await checkPhaseLock(open);
-    return watched ?? (await listWatched(open, scope));
+    yield checkClock(cluster);
+    const named = [watched ?? [], remediation?.enforceNamespaces ?? [], remediation?.stateNamespace ?? []].flat();
+    if (named.length > 0) yield* await attempt("namespaces", () => checkNamespacesExist(cluster, [...new Set(named)]));
+    yield* checkPermissions(cluster, user, install);
+    if (holdsNodes(install)) yield await checkPhaseLock(cluster);
+    if (holdsNodes(install) || !watched) yield* await attempt("held nodes", () => checkHeldNodes(cluster));
+    return watched ?? (await listWatched(cluster, scope));
   } catch (error) {
     yield failureOf("connection", error, "Pass the --kubeconfig and --context with which `kubectl version` works.");
     yield skipped("permission", "no connection");
     return watched ?? [];
   } finally {
-    cluster?.close();
+    opened?.close();
   }
 }

@@ -1,11 +1,12 @@
 import { STATUS_CODES } from "node:http";
+import { unescape as decodePercents } from "node:querystring";
 import { load } from "js-yaml";
 import type { ZodType } from "zod";
 import { messageOf, UserError } from "../model/errors.js";
 import { type Duration, formatDuration, SECOND } from "../model/time.js";
-import { Unanswered } from "./check.js";
+import { CheckError } from "./check.js";
 
-const LARGEST_ANSWER_MIB = 64;
+const MAX_ANSWER_MIB = 64;
 
 /** A Prometheus or an Alertmanager. It is only ever sent GETs. */
 export interface Endpoint {
@@ -15,7 +16,7 @@ export interface Endpoint {
 }
 
 /** The server is there, but has no such API. */
-export class NotThatProgram extends Unanswered {}
+export class NoSuchApi extends CheckError {}
 
 /** The message never quotes the text, in which a password may be anywhere. */
 function parseUrl(text: string, flag: string): URL {
@@ -28,11 +29,8 @@ function parseUrl(text: string, flag: string): URL {
 }
 
 function basicAuth({ username, password }: URL): Record<string, string> {
-  if (!username && !password) return {};
-  const bytes = `${username}:${password}`.replace(/%([\da-f]{2})/gi, (_, hex) =>
-    String.fromCharCode(parseInt(hex, 16)),
-  );
-  return { authorization: `Basic ${Buffer.from(bytes, "latin1").toString("base64")}` };
+  const credentials = Buffer.from(decodePercents(`${username}:${password}`)).toString("base64");
+  return username || password ? { authorization: `Basic ${credentials}` } : {};
 }
 
 async function textOf({ body }: Response): Promise<string> {
@@ -40,7 +38,7 @@ async function textOf({ body }: Response): Promise<string> {
   let size = 0;
   for await (const chunk of body ?? []) {
     size += chunk.length;
-    if (size > LARGEST_ANSWER_MIB * 2 ** 20) throw new Error(`the answer is over ${LARGEST_ANSWER_MIB} MiB`);
+    if (size > MAX_ANSWER_MIB * 2 ** 20) throw new Error(`the answer is over ${MAX_ANSWER_MIB} MiB`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
@@ -62,15 +60,15 @@ export function yamlIn(text: string): unknown {
 export function endpointOf(
   program: "Prometheus" | "Alertmanager",
   text: string,
-  patience: Duration = 10 * SECOND,
+  timeout: Duration = 10 * SECOND,
 ): Endpoint {
   const flag = `--${program.toLowerCase()}-url`;
   const address = parseUrl(text, flag);
   const url = address.origin + address.pathname.replace(/\/+$/, "");
   const headers = { accept: "application/json", ...basicAuth(address) };
 
-  async function ask(path: string): Promise<{ status: number; body: string }> {
-    const signal = AbortSignal.timeout(patience);
+  async function request(path: string): Promise<{ status: number; body: string }> {
+    const signal = AbortSignal.timeout(timeout);
     try {
       // A redirect leads to a login page, or takes the credentials elsewhere.
       const response = await fetch(url + path, { headers, signal, redirect: "manual" });
@@ -78,29 +76,29 @@ export function endpointOf(
     } catch (error) {
       const cause = (error as Error).cause ?? error;
       const { code = "" } = cause as NodeJS.ErrnoException;
-      const why = signal.aborted ? `no answer in ${formatDuration(patience)}` : messageOf(cause).trim() || code;
+      const why = signal.aborted ? `no answer in ${formatDuration(timeout)}` : messageOf(cause).trim() || code;
       const fix = /CERT|SIGNATURE/.test(code)
         ? "Name the file of its certificate authority in NODE_EXTRA_CA_CERTS."
         : `Check ${flag}. From outside the cluster, reach ${program} through kubectl port-forward.`;
-      throw new Unanswered(`cannot reach ${url}: ${why}`, fix);
+      throw new CheckError(`cannot reach ${url}: ${why}`, fix);
     }
   }
 
   async function get<Answer>(path: string, shape: ZodType<Answer>): Promise<Answer> {
-    const { status, body } = await ask(path);
+    const { status, body } = await request(path);
     const answer = shape.safeParse(status === 200 ? parsed(body, JSON.parse) : undefined);
     if (answer.success) return answer.data;
     // The body is not shown: a proxy's error page may quote the request, credentials and all.
     const found = `${url}${path.split("?")[0]} answered ${status} ${STATUS_CODES[status] ?? ""}`.trim();
     if (status === 401 || status === 403) {
-      throw new Unanswered(
+      throw new CheckError(
         found,
         `Put a valid USER:PASSWORD@ in ${flag}, or go past the proxy with kubectl port-forward.`,
       );
     }
-    if (status >= 500 || status === 429) throw new Unanswered(found, `See the log of ${program}, or of its proxy.`);
+    if (status >= 500 || status === 429) throw new CheckError(found, `See the log of ${program}, or of its proxy.`);
     const fix = `Give ${flag} the address of ${program} itself, with its path prefix if it has one.`;
-    throw new NotThatProgram(`${found}, not as ${program} would`, fix);
+    throw new NoSuchApi(`${found}, not as ${program} would`, fix);
   }
 
   return { url, get };

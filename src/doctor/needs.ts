@@ -1,31 +1,27 @@
 import type { RemediationConfig } from "../config/remediation.js";
 import { inScope, type Scope } from "../model/feed.js";
+import { STATE_NAME } from "../model/names.js";
 import type { Action } from "../model/remediation.js";
-import {
-  type Need,
-  TO_ACT,
-  TO_KEEP_LOGS,
-  TO_KEEP_STATE,
-  TO_RECORD,
-  TO_RECORD_WHILE_TERMINATING,
-  TO_WATCH,
-  TO_WATCH_EVERY_NAMESPACE,
-  TO_WATCH_OWN_NAMESPACE,
-} from "../remediation/permissions.js";
+import * as table from "../remediation/permissions.js";
+
+/** The installation that is checked. */
+export interface Install {
+  /** Undefined if the configuration cannot be read. */
+  remediation: RemediationConfig | undefined;
+  scope: Scope;
+  serviceAccount?: { namespace: string; name: string } | undefined;
+}
 
 /** Undefined means the whole cluster. */
 export type Namespaces = readonly string[] | undefined;
 
-export interface PlacedNeed extends Need {
+export interface PlacedNeed extends table.Need {
   namespaces: Namespaces;
-  purposes: string[];
+  purpose: string;
+  /** The resource has no namespace. */
+  clusterScoped?: boolean;
   /** The one object that the permission may be limited to. */
   objectIn?: (namespace: string) => string;
-}
-
-export interface StatePlace {
-  namespace: string;
-  name: string;
 }
 
 /** No default chooses these, so allowing them needs nothing until a rule does. */
@@ -35,54 +31,70 @@ export function watchedIn(scope: Scope): Namespaces {
   return scope.only?.filter((name) => inScope(scope, name));
 }
 
-export function enforcedIn({ mode, enforceNamespaces, isExcluded }: RemediationConfig, scope: Scope): Namespaces {
-  if (mode !== "enforce") return [];
+export function enforcedIn({ remediation, scope }: Install): Namespaces {
+  if (remediation?.mode !== "enforce") return [];
+  const { enforceNamespaces, isExcluded } = remediation;
   return (enforceNamespaces ?? scope.only)?.filter((name) => inScope(scope, name) && !isExcluded(name));
 }
 
-function placed(need: Need, namespaces: Namespaces, purpose: string): PlacedNeed {
-  return { ...need, namespaces, purposes: [purpose] };
+export function holdsNodes(install: Install): boolean {
+  const actions = enforcedIn(install)?.length === 0 ? [] : (install.remediation?.actions ?? []);
+  return actions.some((action) => table.HOLD_NODES.includes(action));
+}
+
+function placed(need: table.Need, namespaces: Namespaces, purpose: string): PlacedNeed {
+  return { ...need, namespaces, purpose };
+}
+
+function inCluster(need: table.Need, purpose: string): PlacedNeed {
+  return { ...placed(need, undefined, purpose), clusterScoped: true };
 }
 
 export function needsToWatch(scope: Scope): PlacedNeed[] {
   const watched = watchedIn(scope);
-  const namespaces: PlacedNeed = watched
-    ? { ...placed(TO_WATCH_OWN_NAMESPACE, watched, "watching"), objectIn: (namespace) => namespace }
-    : placed(TO_WATCH_EVERY_NAMESPACE, undefined, "watching");
-  return [...TO_WATCH.map((need) => placed(need, watched, "watching")), namespaces];
+  const needs = table.TO_WATCH.map((need) => placed(need, watched, "watching"));
+  if (watched) return [...needs, { ...placed(table.TO_WATCH_OWN_NAMESPACE, watched, "watching"), objectIn: String }];
+  return [
+    ...needs,
+    placed(table.TO_WATCH_EVERY_NAMESPACE, undefined, "watching"),
+    inCluster(table.TO_SEE_NODES, "counting held nodes"),
+    ...table.TO_SEE_PHASE_LOCK.map((need) => inCluster(need, "finding the phase lock")),
+  ];
 }
 
 function needsOfActions(actions: readonly Action[], enforced: Namespaces): PlacedNeed[] {
   const merged = new Map<string, PlacedNeed>();
   for (const action of actions) {
-    for (const need of TO_ACT[action]) {
+    for (const need of table.TO_ACT[action] ?? []) {
       const key = `${need.verbs} ${need.resource}`;
-      const { purposes = [], optional } = merged.get(key) ?? { optional: need.optional };
+      const earlier = merged.get(key);
       // What one action can do without, another may require.
-      merged.set(key, { ...need, optional: optional && need.optional, namespaces: enforced, purposes });
-      purposes.push(action);
+      const optional = (earlier ?? need).optional && need.optional;
+      merged.set(key, placed({ ...need, optional }, enforced, earlier ? `${earlier.purpose}, ${action}` : action));
     }
   }
   return [...merged.values()];
 }
 
-export function needsToRemediate(remediation: RemediationConfig, scope: Scope, state: StatePlace): PlacedNeed[] {
-  const { mode, actions, rules, evidence } = remediation;
-  if (mode !== "enforce") return [];
-  const keeping = (verbs: readonly string[]): PlacedNeed =>
-    placed({ ...TO_KEEP_STATE, verbs }, [state.namespace], "the budget and the pause");
+export function needsToRemediate(install: Install, stateNamespace: string): PlacedNeed[] {
+  if (install.remediation?.mode !== "enforce") return [];
+  const { actions, rules, evidence, acceptUnheldNode } = install.remediation;
+  const state = placed(table.TO_KEEP_STATE, [stateNamespace], "the budget and the pause");
   const toKeepState = [
-    { ...keeping(TO_KEEP_STATE.verbs.filter((verb) => verb !== "create")), objectIn: () => state.name },
-    keeping(["create"]),
+    { ...state, verbs: state.verbs.filter((verb) => verb !== "create"), objectIn: () => STATE_NAME },
+    { ...state, verbs: ["create"] },
   ];
-  const enforced = enforcedIn(remediation, scope);
+  const enforced = enforcedIn(install);
   const used = actions.filter((action) => !ONLY_BY_RULE.includes(action) || rules.some((r) => r.action === action));
   if (enforced?.length === 0 || used.length === 0) return toKeepState;
+  const toHold = [...(install.scope.only ? [table.TO_SEE_NODES] : []), table.TO_HOLD_NODES];
   return [
     ...needsOfActions(used, enforced),
-    ...(evidence?.logLines ? [placed(TO_KEEP_LOGS, enforced, "the evidence")] : []),
-    placed(TO_RECORD, enforced, "recording actions"),
-    placed(TO_RECORD_WHILE_TERMINATING, ["default"], "recording actions"),
+    ...(holdsNodes(install) && !acceptUnheldNode ? toHold.map((need) => inCluster(need, "holding a node")) : []),
+    ...(evidence?.logLines ? [placed(table.TO_KEEP_LOGS, enforced, "the evidence")] : []),
+    placed(table.TO_RECORD, enforced, "recording actions"),
+    // A Terminating namespace loses its Roles, so only cluster-wide rights can act in one.
+    ...(enforced ? [] : [placed(table.TO_RECORD_WHILE_TERMINATING, ["default"], "recording actions")]),
     ...toKeepState,
   ];
 }

@@ -1,12 +1,64 @@
-import type { RemediationConfig } from "../config/remediation.js";
-import type { Scope } from "../model/feed.js";
-import { type Need, TO_ACT } from "../remediation/permissions.js";
-import type { Account } from "./account.js";
-import { type Check, failure, listed, ok, warning } from "./check.js";
-import { enforcedIn, type Namespaces, type PlacedNeed } from "./needs.js";
+import { withRetries } from "../cluster/backoff.js";
+import type { Cluster } from "../cluster/cluster.js";
+import { hasStatus } from "../cluster/errors.js";
+import { mayI, type Permission } from "../cluster/reads.js";
+import { getIfPresent, sendForObject } from "../cluster/requests.js";
+import { UserError } from "../model/errors.js";
+import { fieldsAt, flagAt } from "../model/fields.js";
+import { isNamespaceName, isObjectName } from "../model/names.js";
+import { type Need, TO_ACT, TO_HOLD_NODES } from "../remediation/permissions.js";
+import { type Check, CheckError, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
+import { enforcedIn, type Install, type Namespaces, needsToRemediate, needsToWatch, type PlacedNeed } from "./needs.js";
 
 const EXTRAS = "extra rights";
 const WRONG_ACCOUNT = "If this is not the exporter's account, name that one with --service-account.";
+
+export type ServiceAccount = NonNullable<Install["serviceAccount"]>;
+
+/** Whose permissions are checked. */
+interface Account {
+  name: string;
+  may(permission: Permission): Promise<boolean>;
+}
+
+export function serviceAccountOf(text: string): ServiceAccount {
+  const [namespace = "", name = "", ...rest] = text.split("/");
+  if (rest.length === 0 && isNamespaceName(namespace) && isObjectName(name)) return { namespace, name };
+  throw new UserError(`--service-account: "${text}" is not NAMESPACE/NAME`);
+}
+
+/** Asks by SubjectAccessReview, which stores nothing and needs no token of the account. */
+function otherAccount(cluster: Cluster, { namespace, name }: ServiceAccount): Account {
+  const user = `system:serviceaccount:${namespace}:${name}`;
+  const groups = ["system:serviceaccounts", `system:serviceaccounts:${namespace}`, "system:authenticated"];
+  const path = "/apis/authorization.k8s.io/v1/subjectaccessreviews";
+  const may = async (resourceAttributes: Permission): Promise<boolean> => {
+    const spec = { user, groups, resourceAttributes };
+    const body = { apiVersion: "authorization.k8s.io/v1", kind: "SubjectAccessReview", spec };
+    try {
+      const review = await withRetries(() => sendForObject(cluster, { method: "POST", path, body }));
+      return flagAt(fieldsAt(review, "status"), "allowed");
+    } catch (error) {
+      if (!hasStatus(error, 403)) throw error;
+      const fix = "Ask an administrator to run this, or run doctor in the exporter's pod without --service-account.";
+      throw new CheckError(error.message, fix);
+    }
+  };
+  return { name: user, may };
+}
+
+/** A review answers for any name, so a misspelt account would only seem to lack everything. */
+async function checkAccountExists(cluster: Cluster, { namespace, name }: ServiceAccount): Promise<Check> {
+  const shown = `ServiceAccount ${namespace}/${name}`;
+  try {
+    const path = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}`;
+    if (await withRetries(() => getIfPresent(cluster, { path }))) return ok("account", shown);
+  } catch (error) {
+    if (!hasStatus(error, 403)) throw error;
+    return ok("account", `${shown}, which you may not look up`);
+  }
+  return failure("account", `there is no ${shown}`, `Find its name: kubectl get serviceaccounts -n ${namespace}`);
+}
 
 function where(namespaces: Namespaces): string {
   return namespaces ? `in ${listed(namespaces)}` : "in all namespaces";
@@ -31,21 +83,19 @@ async function deniedIn(account: Account, need: PlacedNeed, verb: string): Promi
   return need.namespaces && denied;
 }
 
-export async function checkNeed(account: Account, need: PlacedNeed): Promise<Check> {
+async function checkNeed(account: Account, need: PlacedNeed): Promise<Check> {
+  const { group, resource, purpose, optional, clusterScoped } = need;
   const answers = await Promise.all(need.verbs.map((verb) => deniedIn(account, need, verb)));
   const verbs = need.verbs.filter((_, index) => answers[index]?.length !== 0).join(", ");
-  const purpose = `for ${need.purposes.join(", ")}`;
-  if (!verbs) return ok("permission", `${need.verbs.join(", ")} ${nameOf(need)} ${where(need.namespaces)}, ${purpose}`);
+  const what = (namespaces: Namespaces): string => nameOf(need) + (clusterScoped ? "" : ` ${where(namespaces)}`);
+  if (!verbs) return ok("permission", `${need.verbs.join(", ")} ${what(need.namespaces)}, for ${purpose}`);
 
   const denied = need.namespaces && answers.flatMap((namespaces) => namespaces ?? []);
-  const found = `cannot ${verbs} ${nameOf(need)} ${where(denied)}`;
-  const rule = `{apiGroups: ["${need.group}"], resources: [${need.resource}], verbs: [${verbs}]}`;
-  const narrower = need.purposes.includes("watching") ? "--namespaces" : "remediation.enforceNamespaces";
-  const fix = denied
-    ? `Grant ${account.name} ${rule} by a Role there.`
-    : `Grant ${account.name} ${rule} by a ClusterRole, or name the namespaces in ${narrower}.`;
-  if (need.optional) return warning("permission", `${found}, so ${need.optional}`, fix);
-  return failure("permission", `${found}, ${purpose}`, fix);
+  const setting = purpose === "watching" ? "--namespaces" : "remediation.enforceNamespaces";
+  const how = denied ? "Role there" : `ClusterRole${clusterScoped ? "" : `, or name the namespaces in ${setting}`}`;
+  const fix = `Grant ${account.name} {apiGroups: ["${group}"], resources: [${resource}], verbs: [${verbs}]} by a ${how}.`;
+  if (optional) return warning("permission", `cannot ${verbs} ${what(denied)}, so ${optional}`, fix);
+  return failure("permission", `cannot ${verbs} ${what(denied)}, for ${purpose}`, fix);
 }
 
 /** Those of the rights that the account holds, cluster-wide or in one of these namespaces. */
@@ -63,11 +113,8 @@ async function held(account: Account, needs: readonly Need[], namespaces: readon
   return (await Promise.all(found)).flat();
 }
 
-export async function checkExtras(
-  account: Account,
-  remediation: RemediationConfig | undefined,
-  scope: Scope,
-): Promise<Check[]> {
+async function checkExtras(account: Account, install: Install): Promise<Check[]> {
+  const { remediation, scope } = install;
   const named = [...new Set([...(scope.only ?? []), ...(remediation?.enforceNamespaces ?? [])])];
   const checks: Check[] = [];
   const [sweeping] = await held(account, [{ group: "", resource: "pods", verbs: ["deletecollection"] }], named);
@@ -76,9 +123,10 @@ export async function checkExtras(
     checks.push(warning(EXTRAS, `may ${sweeping}`, fix));
   }
 
-  const enforced = remediation && enforcedIn(remediation, scope);
+  const enforced = remediation && enforcedIn(install);
   const untouched = named.filter((name) => !enforced?.includes(name));
   const writes = enforced ? await held(account, Object.values(TO_ACT).flat(), untouched) : [];
+  if (enforced?.length === 0 && (await may(account, TO_HOLD_NODES, "patch"))) writes.push("patch nodes");
   if (writes.length > 0) {
     const why =
       remediation?.mode === "enforce" ? "only some namespaces are enforced" : `the mode is ${remediation?.mode}`;
@@ -87,4 +135,29 @@ export async function checkExtras(
   }
   if (checks.length > 0) return checks;
   return [ok(EXTRAS, `no deletecollection on pods${enforced ? ", and no action's writes in a dry run" : ""}`)];
+}
+
+export async function* checkPermissions(
+  cluster: Cluster,
+  user: string | undefined,
+  install: Install,
+): AsyncGenerator<Check> {
+  const { remediation, scope, serviceAccount } = install;
+  const account: Account = serviceAccount
+    ? otherAccount(cluster, serviceAccount)
+    : { name: user ?? "this user", may: (permission) => mayI(cluster, permission) };
+  const state = remediation?.stateNamespace ?? serviceAccount?.namespace ?? cluster.ownNamespace ?? "default";
+  try {
+    const exists = serviceAccount
+      ? await checkAccountExists(cluster, serviceAccount)
+      : ok("account", "your own; check the exporter's with --service-account NAMESPACE/NAME");
+    yield exists;
+    if (exists.status === "FAIL") return yield skipped("permission", "there is no account to check");
+    for (const need of [...needsToWatch(scope), ...needsToRemediate(install, state)])
+      yield await checkNeed(account, need);
+    if (!remediation) yield skipped("permission", "what remediation needs depends on the configuration");
+    yield* await checkExtras(account, install);
+  } catch (error) {
+    yield failureOf("permission", error);
+  }
 }

@@ -1,7 +1,42 @@
+import { RE2JS } from "re2js";
 import { z } from "zod";
 import type { StringMap } from "../model/objects.js";
 import { DAY, type Duration, HOUR, MINUTE, parseDuration } from "../model/time.js";
-import { BeyondUs, type Matcher, matcherOf, matchesAll, parseMatcher } from "./matchers.js";
+
+/** Alertmanager accepts this, but doctor cannot evaluate it. */
+export class Unsupported extends Error {}
+
+type Matcher = (labels: StringMap) => boolean;
+
+function compile(pattern: string): RE2JS {
+  try {
+    return RE2JS.compile(pattern);
+  } catch {
+    throw new Unsupported(`the regular expression ${pattern}`);
+  }
+}
+
+export function matcherOf(name: string, value: string, isRegex: boolean, isEqual = true): Matcher {
+  const regex = isRegex ? compile(value) : undefined;
+  return (labels) => {
+    const text = (Object.hasOwn(labels, name) && labels[name]) || "";
+    return (regex ? regex.testExact(text) : text === value) === isEqual;
+  };
+}
+
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+const MATCHER = new RegExp(`^(${QUOTED}|[^=!"]+)(=~|!~|!=|=)(${QUOTED})$`, "s");
+
+function unquoted(text: string): string {
+  return text.startsWith('"') ? text.slice(1, -1).replace(/\\(.)/gs, (_, next) => (next === "n" ? "\n" : next)) : text;
+}
+
+/** However it was written, a running Alertmanager shows a matcher in one form: `name="value"`. */
+function parseMatcher(text: string): Matcher {
+  const [, name, operator, value] = MATCHER.exec(text) ?? [];
+  if (!name || !operator || !value) throw new Unsupported(`the matcher ${text}`);
+  return matcherOf(unquoted(name), unquoted(value), operator.endsWith("~"), !operator.startsWith("!"));
+}
 
 const pairs = z.record(z.string(), z.string()).default({});
 
@@ -35,7 +70,7 @@ const ALERTMANAGER_DEFAULTS: Inherited = { receiver: "", groupInterval: 5 * MINU
 function durationOf(text: string): Duration {
   const [, years = 0, weeks = 0, rest] = /^(?:(\d+)y)?(?:(\d+)w)?(.*)$/s.exec(text) ?? [];
   const duration = parseDuration(rest || "0");
-  if (duration === undefined) throw new BeyondUs(`the interval ${text}`);
+  if (duration === undefined) throw new Unsupported(`the interval ${text}`);
   return (Number(years) * 365 + Number(weeks) * 7) * DAY + duration;
 }
 
@@ -56,7 +91,7 @@ export function routeOf(written: z.infer<typeof ROUTE>, parent: Inherited = ALER
 
 /** The routes that deliver an alert. A parent does so only if no child matches, even one with `continue`. */
 export function routesFor(route: Route, labels: StringMap): Route[] {
-  if (!matchesAll(route.matchers, labels)) return [];
+  if (!route.matchers.every((matches) => matches(labels))) return [];
   const found: Route[] = [];
   for (const child of route.children) {
     const routes = routesFor(child, labels);
@@ -66,7 +101,7 @@ export function routesFor(route: Route, labels: StringMap): Route[] {
   return found.length > 0 ? found : [route];
 }
 
-/** A group is looked at once in each group_interval, and sent again only when repeat_interval has fully passed. */
+/** Alertmanager looks at a group once each group_interval, and repeats it only once repeat_interval has passed. */
 export function effectiveRepeat({ groupInterval, repeatInterval }: Route): Duration {
   return (Math.floor(repeatInterval / groupInterval) + 1) * groupInterval;
 }

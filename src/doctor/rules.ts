@@ -1,25 +1,57 @@
 import { existsSync, readFileSync } from "node:fs";
 import { load } from "js-yaml";
+import { POD_REASONS } from "../model/finding.js";
 import type { StringMap } from "../model/objects.js";
 import { counted } from "../model/text.js";
-import { type Check, failure, listed, ok, skipped, Unanswered, warning } from "./check.js";
-import type { LoadedRule } from "./prometheus.js";
+import { type Check, CheckError, failure, listed, ok, skipped, warning } from "./check.js";
 
+export const REMEDIATE = "LimboRemediate";
 const RULES_FILE = "rules/kube-limbo.rules.yml";
 
-export interface ShippedRule {
+interface ShippedRule {
   alert?: string;
   record?: string;
   labels?: StringMap;
   annotations?: StringMap;
 }
 
-export function shippedRules(): ShippedRule[] {
+interface LoadedRule {
+  name: string;
+  health: string;
+  lastError?: string;
+  labels?: StringMap | null;
+}
+
+/** What is known of the labels that our alerts will carry. */
+export interface AlertSources {
+  /** Prometheus's external labels, and the `cluster`. */
+  common: StringMap;
+  namespaces: readonly { namespace: string; team?: string | undefined }[];
+  /** Their labels outrank the shipped ones: a user may have changed a severity. */
+  rules: readonly LoadedRule[];
+}
+
+function shippedRules(): ShippedRule[] {
   const file = new URL(`../../${RULES_FILE}`, import.meta.url);
   if (!existsSync(file))
-    throw new Unanswered(`this installation lacks ${RULES_FILE}`, "Run doctor from one that has it.");
+    throw new CheckError(`this installation lacks ${RULES_FILE}`, "Run doctor from one that has it.");
   const text = readFileSync(file, "utf8");
   return (load(text) as { groups: { rules: ShippedRule[] }[] }).groups.flatMap(({ rules }) => rules);
+}
+
+/** Each alert as Alertmanager would receive it, in each namespace. None is ever sent. */
+export function expectedAlerts({ common, namespaces, rules }: AlertSources): StringMap[] {
+  return shippedRules().flatMap(({ alert, labels, annotations }): StringMap[] => {
+    if (!alert) return [];
+    const own = { ...common, ...(rules.find(({ name }) => name === alert)?.labels ?? labels), alertname: alert };
+    if (!annotations?.description?.includes("$labels.namespace")) return [own];
+    return namespaces
+      .flatMap(({ namespace, team }): StringMap[] => {
+        if (alert === REMEDIATE) return Object.keys(POD_REASONS).map((condition) => ({ namespace, condition }));
+        return [alert === "LimboOrphansClimbing" && team ? { namespace, team } : { namespace }];
+      })
+      .map((varying) => ({ ...own, ...varying }));
+  });
 }
 
 export function checkRules(loaded: readonly LoadedRule[] | undefined): Check[] {
@@ -47,11 +79,4 @@ export function checkRules(loaded: readonly LoadedRule[] | undefined): Check[] {
   const waiting = ours.filter(({ health }) => health !== "ok").length;
   const health = waiting > 0 ? `${waiting} not evaluated yet` : "all healthy";
   return [ok("rules", `${counted(names.length, "rule")} loaded, ${health}`)];
-}
-
-export function checkAlerting(alertmanagers: readonly string[] | undefined): Check {
-  if (!alertmanagers) return skipped("alerting", "this server does not list its Alertmanagers");
-  if (alertmanagers.length > 0) return ok("alerting", `Prometheus sends alerts to ${listed(alertmanagers)}`);
-  const fix = "Name one under alerting.alertmanagers, in Prometheus's configuration or the Prometheus resource.";
-  return failure("alerting", "Prometheus has no active Alertmanager", fix);
 }

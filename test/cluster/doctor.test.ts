@@ -34,6 +34,7 @@ const rule = (resources: string[], verbs: string[], group = "") => ({ apiGroups:
 const TO_WATCH = [
   rule(["pods"], READ),
   rule(["jobs"], READ, "batch"),
+  rule(["cronjobs"], ["get"], "batch"),
   rule(["namespaces"], ["get"]),
   rule(["events"], ["list"]),
 ];
@@ -81,6 +82,7 @@ describe("the cluster", () => {
     expect(out).toContain(`FAIL permission cannot patch pods/status in ${home}, for complete-pod`);
     expect(out).toContain(`ok permission delete pods in ${home}, for complete-pod, delete-pod`);
     expect(out).toContain(`warn permission cannot patch pods in ${home}, so the pod is removed without an annotation`);
+    expect(out).toMatch(/warn permission cannot patch nodes, so complete-pod is refused.* by a ClusterRole\.\n/);
     expect(out).toContain(`ok permission get, update configmaps in ${home}`);
     expect(out).toContain(`FAIL permission cannot create configmaps in ${home}`);
     expect(out).toContain(`warn extra rights may deletecollection pods in ${home} fix: Take it away`);

@@ -15,6 +15,7 @@ import {
   type OwnCluster,
   output,
   parseMetrics,
+  runCli,
   scratchFile,
   startAlertmanager,
   startCluster,
@@ -165,7 +166,9 @@ test("under enforce, Prometheus and Alertmanager drive every action through the 
   const events = (await cluster.list("events")).filter(({ reason }) => reason === "LimboRemediated");
   expect(new Set(events.map(({ action }) => action))).toEqual(new Set(ACTIONS));
   const doctor = ["doctor", "--config=/etc/kube-limbo/config/config.yaml"];
-  expect(await inPod("kube-limbo", ...doctor)).toMatchObject({ code: 0 });
+  const examined = await inPod("kube-limbo", ...doctor);
+  expect(examined).toMatchObject({ code: 0, stdout: expect.stringContaining("0 failed, 0 warnings") });
+  expect(examined.stdout).toMatch(/^ok +permission +patch nodes, for holding a node/m);
   const evidence = await inPod("sh", "-c", `cat /var/lib/kube-limbo/evidence/*${workloads.AWX_POD}*`);
   expect(JSON.parse(evidence.stdout).logs.worker).toBe("work done\n");
 });
@@ -277,6 +280,19 @@ test("uninstalling stops it cleanly, and leaves only its state", async () => {
   // On 1.30 an empty list of policies comes back as an item.
   const objects = left.filter(({ kind }) => kind !== "ValidatingAdmissionPolicyList");
   expect(objects.map(({ metadata }) => metadata.name)).toEqual(["kube-limbo-state"]);
+});
+
+test("doctor names a node whose hold has expired with no exporter to remove it", async () => {
+  const taint = (suffix: string) => cluster.kubectl(["taint", "nodes", "--all", "--overwrite", HOLD_TAINT + suffix]);
+  const afterHolding = async (seconds: number) => {
+    await taint(`=${Math.floor(Date.now() / 1000) + seconds}:NoSchedule`);
+    return runCli(["doctor", `--kubeconfig=${cluster.kubeconfig}`]);
+  };
+  onTestFinished(async () => void (await taint("-")));
+  expect((await afterHolding(600)).stdout).toMatch(/^ok +held nodes +1 node held/m);
+  const expired = await afterHolding(-600);
+  expect(expired.stdout).toMatch(/^FAIL +held nodes +held past the expiry.*\n +fix: .*kubectl taint node/m);
+  expect(expired.code).toBe(1);
 });
 
 test("the API server accepts the plain manifests, and the built-in kinds with every option", async () => {

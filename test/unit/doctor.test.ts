@@ -3,17 +3,13 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { resolveConfig } from "../../src/config/resolve.js";
-import { routingOf } from "../../src/doctor/alertmanager.js";
-import { expectedAlerts } from "../../src/doctor/alerts.js";
-import { checkClock, checkVersion } from "../../src/doctor/api-server.js";
-import { checkChain } from "../../src/doctor/chain.js";
-import { checkDeliveries } from "../../src/doctor/deliveries.js";
+import { checkAlertmanager, checkRoutes, routingOf } from "../../src/doctor/alertmanager.js";
+import { checkClock, checkVersion } from "../../src/doctor/cluster.js";
 import { endpointOf } from "../../src/doctor/endpoint.js";
 import { needsToRemediate } from "../../src/doctor/needs.js";
-import { query } from "../../src/doctor/prometheus.js";
-import { effectiveRepeat, ROUTE, routeOf } from "../../src/doctor/route-tree.js";
-import { checkRoutes } from "../../src/doctor/routes.js";
-import { checkMode } from "../../src/doctor/scrape.js";
+import { checkDeliveries, checkMode, query } from "../../src/doctor/prometheus.js";
+import { effectiveRepeat, matcherOf, ROUTE, routeOf } from "../../src/doctor/route-tree.js";
+import { expectedAlerts } from "../../src/doctor/rules.js";
 import { runCli } from "../harness/index.js";
 
 const statusOf = (config: object, version = "0.28.1") => ({
@@ -51,13 +47,39 @@ test.each([
   expect(effectiveRepeat(routeOf(ROUTE.parse(intervals)))).toBe(seconds * 1000);
 });
 
+function needsUnder(settings: object) {
+  const { remediation } = resolveConfig({ remediation: { mode: "enforce", ...settings } });
+  return needsToRemediate({ remediation, scope: { only: undefined, except: [] } }, "limbo");
+}
+
+test.for<[object, boolean]>([
+  [{}, true],
+  [{ actions: ["delete-pod"] }, false],
+  [{ acceptUnheldNode: true }, false],
+  [{ enforceNamespaces: [] }, false],
+])("under %j, the right to patch nodes is asked for: %s", ([settings, asked]) => {
+  expect(needsUnder(settings).some(({ resource }) => resource === "nodes")).toBe(asked);
+});
+
+test("Events in `default` are asked for only where the chart grants them", () => {
+  const inDefault = (settings: object) =>
+    needsUnder(settings).some(({ namespaces }) => namespaces?.includes("default"));
+  expect([inDefault({}), inDefault({ enforceNamespaces: ["awx"] })]).toEqual([true, false]);
+});
+
+test.for([
+  ["\\Qa.b\\E", "a.b", "axb"],
+  ["a(?i:WX)", "awx", "Awx"],
+  ["[[:^space:]]+\\z", "awx", "a x"],
+  ["(a+)+b", "aab", "a".repeat(63)],
+] as const)("Go's regular expression %s matches %s and not %s", ([pattern, yes, no]) => {
+  const matches = matcherOf("namespace", pattern, true);
+  expect([matches({ namespace: yes }), matches({ namespace: no })]).toEqual([true, false]);
+});
+
 test("an action that only a rule can choose needs nothing until one does, and logs only for evidence", () => {
   const resources = (remediation: object) =>
-    needsToRemediate(
-      resolveConfig({ remediation: { mode: "enforce", ...remediation } }).remediation,
-      { only: undefined, except: [] },
-      { namespace: "limbo", name: "state" },
-    ).flatMap(({ resource, optional }) => (optional ? [] : resource));
+    needsUnder(remediation).flatMap(({ resource, optional }) => (optional ? [] : resource));
   expect(resources({})).toEqual(["pods/status", "pods", "pods", "jobs", "configmaps", "configmaps"]);
   expect(resources({ rules: [{ condition: "stuck", action: "evict-pod" }] })).toContain("pods/eviction");
   expect(resources({ evidence: { directory: "/evidence" } })).toContain("pods/log");
@@ -100,13 +122,12 @@ test("a silent server is given up on, and a redirect is not followed", async () 
 });
 
 test("a pattern that we cannot evaluate is a warning, never a guess", async () => {
-  const route = { receiver: "a", routes: [{ match_re: { namespace: "\\Qa.b\\E" } }] };
+  const route = { receiver: "a", routes: [{ match_re: { namespace: "a(?=b)" } }] };
   const status = JSON.stringify(statusOf({ route, receivers: [{ name: "a" }] }));
   const url = await serve(({ url }, response) => response.end(url?.endsWith("status") ? status : "[]"));
-  const question = { prometheus: undefined, config: undefined, namespaces: [] };
+  const sources = { common: {}, namespaces: [{ namespace: "a" }], rules: [] };
   const checks = [];
-  for await (const check of checkChain({ ...question, alertmanager: endpointOf("Alertmanager", url) }))
-    checks.push(check);
+  for await (const check of checkAlertmanager(endpointOf("Alertmanager", url), undefined, sources)) checks.push(check);
   expect(checks).toContainEqual(expect.objectContaining({ status: "warn", name: "routes" }));
 });
 
