@@ -14,7 +14,8 @@ remediation:
     - {condition: main-terminated, owner: {kind: Workflow}, action: stop-sidecars}
 
     # A runner that has done its one job, while Docker runs on. Its controller makes a new runner; the job is not rerun.
-    - {condition: main-terminated, owner: {kind: ActionsRunner}, after: 10m, action: delete-pod}
+    # kube-limbo cannot know that of another controller, so the rule has to say acceptRerun.
+    - {condition: main-terminated, owner: {kind: ActionsRunner}, after: 10m, action: delete-pod, acceptRerun: true}
 
     # A crash loop that a new pod cures, such as one on a corrupt emptyDir. Only for pods that are labelled so.
     # An eviction honours disruption budgets, and after three tries without effect the brake holds.

@@ -1,12 +1,14 @@
 import type { Cluster } from "../cluster/cluster.js";
+import { connect } from "../cluster/connect.js";
 import { UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
 import { isNamespaceName, isObjectName } from "../model/names.js";
 import { parseTimestamp, type Timestamp } from "../model/time.js";
+import { type ChosenConfig, type ConfigChoice, chooseConfig } from "../remediation/installed.js";
+import { warn } from "./terminal.js";
 
 /** The flags that every command takes. */
-export interface CommonFlags {
-  config?: string;
+export interface CommonFlags extends ConfigChoice {
   kubeconfig?: string;
   context?: string;
   namespaces?: string[];
@@ -64,12 +66,17 @@ export function connectionOf({ kubeconfig, context }: CommonFlags): string[] {
   return [...(kubeconfig ? ["--kubeconfig", kubeconfig] : []), ...(context ? ["--context", context] : [])];
 }
 
-/** The cluster code is loaded only here, so that work on a dump starts quickly. */
+/** The configuration for a command that runs against a cluster, with one line on where it came from. */
+export async function configFor(cluster: Cluster, flags: CommonFlags): Promise<ChosenConfig> {
+  const chosen = await chooseConfig(cluster, flags);
+  if (chosen.note) warn(chosen.note);
+  return chosen;
+}
+
 export async function withCluster<Result>(
   flags: CommonFlags,
   work: (cluster: Cluster) => Promise<Result>,
 ): Promise<Result> {
-  const { connect } = await import("../cluster/connect.js");
   const cluster = await connect(flags);
   try {
     return await work(cluster);

@@ -1,4 +1,10 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { doctor } from "./doctor.js";
+import { explain } from "./explain.js";
+import { fix } from "./fix.js";
+import { pause, resume } from "./pause.js";
+import { scan } from "./scan.js";
+import { serve } from "./serve.js";
 import { VERSION } from "./version.js";
 
 function collect(value: string, earlier: string[] = []): string[] {
@@ -17,9 +23,21 @@ function examples(name: string, ...lines: string[]): string {
 const DUMP_FLAG = ["-f, --filename <dump>", "read a dump, not the cluster; repeatable, - is standard input"] as const;
 const NOW_FLAG = ["--now <time>", "judge as of this RFC 3339 time"] as const;
 const SELECTOR_FLAG = ["-l, --selector <labels>", "only findings with these labels, as in app=web,tier!=db"] as const;
-const STATE_FLAG = ["--state-namespace <name>", "where the exporter keeps its state (default: search all)"] as const;
+const STATE_FLAG = [
+  "--state-namespace <name>",
+  "the exporter's namespace (default: kube-limbo; a pause is looked for in all)",
+] as const;
+const DEFAULTS_FLAG = [
+  "--no-installed-config",
+  "without --config, use the defaults and not the exporter's configuration",
+] as const;
 
-/** Each command's code is loaded when it runs. `finish` takes its exit code. */
+function logLevelOption(): Option {
+  const option = new Option("--log-level <level>", "the least level to log; the audit log is always written");
+  return option.choices(["debug", "info", "warn", "error"]).default("info");
+}
+
+/** `finish` takes the exit code of the command that ran. */
 export function createProgram(name: string, finish: (exitCode: number) => void): Command {
   const program = new Command(name)
     .description("Finds the pods that Kubernetes never finishes on its own, and clears them without losing work.")
@@ -62,8 +80,10 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     )
     .option(...SELECTOR_FLAG)
     .option(...NOW_FLAG)
+    .option(...STATE_FLAG)
+    .option(...DEFAULTS_FLAG)
     .option("--fail", "exit 1 if there are findings")
-    .action(async (flags) => finish(await (await import("./scan.js")).scan(flags)));
+    .action(async (flags) => finish(await scan(flags)));
 
   command(
     "explain <namespace/pod>",
@@ -74,7 +94,8 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option(...DUMP_FLAG, collect)
     .option(...NOW_FLAG)
     .option(...STATE_FLAG)
-    .action(async (pod, flags) => finish(await (await import("./explain.js")).explain(pod, flags)));
+    .option(...DEFAULTS_FLAG)
+    .action(async (pod, flags) => finish(await explain(pod, flags)));
 
   command(
     "fix [namespace/pod]",
@@ -87,16 +108,18 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option("--dry-run", "only show the plan")
     .option("-y, --yes", "do not ask; needs -n or a named pod")
     .option(...STATE_FLAG)
-    .action(async (pod, flags) => finish(await (await import("./fix.js")).fix(pod, flags)));
+    .option(...DEFAULTS_FLAG)
+    .addOption(logLevelOption())
+    .action(async (pod, flags) => finish(await fix(pod, flags)));
 
-  command("pause", "stop all remediation, in every namespace", "$0 pause", "$0 pause --for 2h")
+  command("pause", "stop remediation, everywhere or in some namespaces", "$0 pause", "$0 pause -n billing --for 2h")
     .option("--for <duration>", "resume by itself after this long")
     .option(...STATE_FLAG)
-    .action(async (flags) => finish(await (await import("./pause.js")).pause(flags)));
+    .action(async (flags) => finish(await pause(flags)));
 
-  command("resume", "end a pause", "$0 resume")
+  command("resume", "end every pause, or that of some namespaces", "$0 resume", "$0 resume -n billing")
     .option(...STATE_FLAG)
-    .action(async (flags) => finish(await (await import("./pause.js")).resume(flags)));
+    .action(async (flags) => finish(await resume(flags)));
 
   command(
     "serve",
@@ -113,7 +136,8 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option("--tls-key-file <file>", "and this key")
     .option("--from-file <dump>", "serve a dump, not a cluster; repeatable", collect)
     .option("--now <time>", "with --from-file: judge as of this RFC 3339 time")
-    .action(async (flags) => finish(await (await import("./serve.js")).serve(flags)));
+    .addOption(logLevelOption())
+    .action(async (flags) => finish(await serve(flags)));
 
   command(
     "doctor",
@@ -124,7 +148,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option("--service-account <namespace/name>", "check this account's permissions, not your own")
     .option("--prometheus-url <url>", "check the scrape, the rules and the webhooks")
     .option("--alertmanager-url <url>", "check the routes and silences")
-    .action(async (flags) => finish(await (await import("./doctor.js")).doctor(flags)));
+    .action(async (flags) => finish(await doctor(flags)));
 
   return program;
 }

@@ -1,3 +1,4 @@
+import { dump } from "js-yaml";
 import { loadConfig } from "../config/load.js";
 import { compileSelector } from "../config/selector.js";
 import { endOf, lastChangeOf, type Slim } from "../model/objects.js";
@@ -7,7 +8,7 @@ import { formatTimestamp, HOUR, latest, type Timestamp } from "../model/time.js"
 import { findingsTable } from "../report/table.js";
 import { sorted, viewOf } from "../report/view.js";
 import type { Store } from "../state/store.js";
-import { type CommonFlags, nowOf, scopeOf, withCluster } from "./flags.js";
+import { type CommonFlags, configFor, nowOf, scopeOf, withCluster } from "./flags.js";
 import { storeFromCluster, storeFromDumps } from "./snapshot.js";
 import { print, screen } from "./terminal.js";
 
@@ -19,8 +20,7 @@ export interface ScanFlags extends CommonFlags {
   fail?: boolean;
 }
 
-async function yamlOf(value: object): Promise<string> {
-  const { dump } = await import("js-yaml");
+function yamlOf(value: object): string {
   const layout = { lineWidth: -1, noRefs: true };
   const plain = dump(value, layout).trimEnd();
   if (escapeUnprintable(plain) === plain) return plain;
@@ -28,13 +28,9 @@ async function yamlOf(value: object): Promise<string> {
   return escapeUnprintable(dump(value, { ...layout, forceQuotes: true, quoteStyle: "double" }).trimEnd());
 }
 
-async function render(
-  findings: readonly PlannedFinding[],
-  store: Store,
-  { output, selector }: ScanFlags,
-): Promise<string[]> {
+function render(findings: readonly PlannedFinding[], store: Store, { output, selector }: ScanFlags): string[] {
   if (output === "json") return [escapeUnprintable(JSON.stringify({ findings: findings.map(viewOf) }, null, 2))];
-  if (output === "yaml") return [await yamlOf({ findings: findings.map(viewOf) })];
+  if (output === "yaml") return [yamlOf({ findings: findings.map(viewOf) })];
   if (findings.length > 0) return findingsTable(findings, store.clock(), output === "wide", screen());
   const seen = `${counted(store.count("pods"), "pod")} and ${counted(store.count("jobs"), "Job")}`;
   const doubt = store.lostKinds.size > 0 ? " Part of the dump could not be read." : "";
@@ -45,19 +41,26 @@ export async function scan(flags: ScanFlags): Promise<number> {
   const scope = scopeOf(flags);
   const now = nowOf(flags.now);
   const selects = compileSelector(flags.selector ?? "");
-  const config = await loadConfig(flags.config);
   let newest: Timestamp | undefined;
   const noteTime = (object: Slim): void => {
     if (object.kind === "Pod") newest = latest(newest, lastChangeOf(object), endOf(object));
   };
   const store = flags.filename
-    ? await storeFromDumps(flags.filename, { config, scope, clock: () => now ?? Date.now() }, { object: noteTime })
-    : await withCluster(flags, (cluster) =>
-        storeFromCluster(cluster, { config, scope, clock: () => now ?? cluster.now() }),
+    ? await storeFromDumps(
+        flags.filename,
+        { config: await loadConfig(flags.config), scope, clock: () => now ?? Date.now() },
+        { object: noteTime },
+      )
+    : await withCluster(flags, async (cluster) =>
+        storeFromCluster(cluster, {
+          config: (await configFor(cluster, flags)).config,
+          scope,
+          clock: () => now ?? cluster.now(),
+        }),
       );
   // The selector filters findings, never inputs: a Job left out would look gone.
   const findings = sorted(store.findings()).filter(({ finding }) => selects(finding.object.labels));
-  print(await render(findings, store, flags));
+  print(render(findings, store, flags));
   const forPeople = flags.output === "table" || flags.output === "wide";
   if (forPeople && findings.length > 0 && now === undefined && newest !== undefined && Date.now() - newest > HOUR) {
     print([

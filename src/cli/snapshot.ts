@@ -1,6 +1,7 @@
 import type { Cluster } from "../cluster/cluster.js";
+import { listCluster } from "../cluster/list.js";
 import type { Config } from "../config/config.js";
-import type { DumpSink } from "../dump/read.js";
+import { type DumpSink, readDumps } from "../dump/read.js";
 import type { Scope } from "../model/feed.js";
 import type { Clock } from "../model/time.js";
 import { Store } from "../state/store.js";
@@ -20,7 +21,6 @@ export async function storeFromDumps(
   setting: Setting,
   also: Partial<DumpSink> = {},
 ): Promise<Store> {
-  const { readDumps } = await import("../dump/read.js");
   const store = new Store({ ...setting, origin: "dump" });
   const progress = progressLine();
   let count = 0;
@@ -47,7 +47,6 @@ export async function storeFromDumps(
 
 /** The findings of one list of the cluster. */
 export async function storeFromCluster(cluster: Cluster, setting: Setting): Promise<Store> {
-  const { listCluster } = await import("../cluster/list.js");
   const store = new Store({ ...setting, origin: "list" });
   const progress = progressLine();
   const failures: string[] = [];

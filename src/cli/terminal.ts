@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline";
 import { printable } from "../model/text.js";
 import type { Screen } from "../report/columns.js";
 
@@ -8,6 +9,23 @@ export function screen(): Screen {
 
 export function print(lines: readonly string[]): void {
   process.stdout.write(`${lines.join("\n")}\n`);
+}
+
+export function printLine(text: string): void {
+  print([printable(text)]);
+}
+
+export async function confirmed(question: string): Promise<boolean> {
+  process.stdout.write(`${question} [y/N] `);
+  const input = createInterface({ input: process.stdin, terminal: false });
+  try {
+    for await (const answer of input) return /^y(es)?$/i.test(answer.trim());
+    print([""]);
+    return false;
+  } finally {
+    input.close();
+    process.stdin.destroy();
+  }
 }
 
 export function warn(message: string): void {

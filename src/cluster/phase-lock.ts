@@ -31,3 +31,10 @@ export async function readPhaseLock(cluster: Cluster): Promise<PhaseLock> {
     throw error;
   }
 }
+
+export function warningAbout(lock: PhaseLock): string | undefined {
+  if (lock.is === "installed") return undefined;
+  return lock.is === "absent"
+    ? `this cluster has no phase lock, so ${WITHOUT_PHASE_LOCK}. To add it, run ${TO_INSTALL_PHASE_LOCK}`
+    : `cannot see whether this cluster has the phase lock, without which ${WITHOUT_PHASE_LOCK}: ${lock.why}`;
+}

@@ -16,7 +16,7 @@ import {
   type ObjectName,
   objectPath,
 } from "./resources.js";
-import { JSON_TYPE, wholeBody } from "./wire/json.js";
+import { JSON_TYPE } from "./wire/json.js";
 
 // Every read here is consistent: none is answered from a cache that may be behind.
 
@@ -24,7 +24,8 @@ const READ_TIMEOUT = 15 * SECOND;
 
 export interface LogOptions {
   tailLines?: number;
-  limitBytes?: number;
+  /** Keeps the end of the log. The API's own `limitBytes` would cut that off. */
+  keepBytes?: number;
   previous?: boolean;
 }
 
@@ -69,17 +70,6 @@ export async function listObjects(
   });
 }
 
-type Read = (cluster: Cluster, namespace: string, name: string) => Promise<Fields | undefined>;
-export const readPod: Read = (cluster, namespace, name) => readObject(cluster, "pods", { namespace, name });
-export const readJob: Read = (cluster, namespace, name) => readObject(cluster, "jobs", { namespace, name });
-export const readCronJob: Read = (cluster, namespace, name) => readObject(cluster, "cronjobs", { namespace, name });
-export const readConfigMap: Read = (cluster, namespace, name) => readObject(cluster, "configmaps", { namespace, name });
-export const readNamespace = (cluster: Cluster, name: string) => readObject(cluster, "namespaces", { name });
-export const listPods = (cluster: Cluster, namespace: string, labelSelector: string) =>
-  listObjects(cluster, "pods", { namespace, labelSelector });
-export const listConfigMaps = (cluster: Cluster, namespace: string | undefined, labelSelector: string) =>
-  listObjects(cluster, "configmaps", { namespace, labelSelector });
-
 async function eventsWhere(
   cluster: Cluster,
   namespace: string,
@@ -102,16 +92,26 @@ export async function readLog(
   cluster: Cluster,
   pod: ObjectName,
   container: string,
-  { tailLines, limitBytes, previous }: LogOptions = {},
-): Promise<string> {
+  { tailLines, keepBytes = Number.POSITIVE_INFINITY, previous }: LogOptions = {},
+): Promise<{ text: string; droppedBytes: number }> {
   const path = `${objectPath("pods", pod)}/log`;
   const request = {
     path,
-    query: { container, tailLines, limitBytes, previous },
+    query: { container, tailLines, previous },
     accept: `${JSON_TYPE}, */*`,
     timeout: READ_TIMEOUT,
   };
-  return withRetries(async () => (await wholeBody(await cluster.send(request))).toString());
+  return withRetries(async () => {
+    const kept: Buffer[] = [];
+    let [size, droppedBytes] = [0, 0];
+    for await (const chunk of (await cluster.send(request)).chunks) {
+      kept.push(chunk);
+      size += chunk.length;
+      while (kept[0] && size - droppedBytes - kept[0].length >= keepBytes) droppedBytes += kept.shift()?.length ?? 0;
+    }
+    const end = Buffer.concat(kept).subarray(-keepBytes);
+    return { text: end.toString(), droppedBytes: size - end.length };
+  });
 }
 
 export async function readVersion(cluster: Cluster): Promise<{ gitVersion: string }> {

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { CONDITIONS, POD_REASONS } from "../model/finding.js";
 import { parseQuantity } from "../model/quantity.js";
-import { ACTIONS, MODES } from "../model/remediation.js";
+import { MODES } from "../model/remediation.js";
 import { parseDuration } from "../model/time.js";
+import { ACTION_NAMES } from "../remediation/actions/index.js";
 import { duration, namespaceName, namespacePatterns, text } from "./scalars.js";
 
 /** Each action takes about 90 bytes of a ConfigMap, which holds 1 MiB. */
@@ -18,16 +19,16 @@ const rule = z.strictObject({
   owner: z.strictObject({ kind: text.optional(), name: text.optional() }).optional(),
   selector: text.optional().describe("A label selector, as for kubectl -l"),
   after: duration.optional().describe("How long after the finding's `since` the action is due"),
-  action: z.enum([...ACTIONS, "none"]),
+  action: z.enum([...ACTION_NAMES, "none"]),
   finalizers: z.array(text).min(1).optional().describe("For remove-finalizer: the ones to remove"),
-  acceptRerun: z.boolean().optional().describe("Act even if a Job may then run finished work again"),
+  acceptRerun: z.boolean().optional().describe("Act even if work may be lost or run again"),
 });
 
 export const remediationSchema = z.strictObject({
   mode: z.enum(MODES).optional(),
   enforceNamespaces: z.array(namespaceName).optional().describe("With enforce: dry run in all others"),
   excludeNamespaces: namespacePatterns.optional().describe("Counted, and never touched"),
-  actions: z.array(z.enum(ACTIONS)).optional().describe("The actions allowed; unset: all"),
+  actions: z.array(z.enum(ACTION_NAMES)).optional().describe("The actions allowed; unset: all"),
   budget: z
     .strictObject({
       actions: z.int().min(0).max(LARGEST_BUDGET).optional(),

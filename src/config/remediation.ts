@@ -3,8 +3,9 @@ import { type Condition, POD_REASONS } from "../model/finding.js";
 import type { StringMap } from "../model/objects.js";
 import type { Pattern } from "../model/platform.js";
 import { parseQuantity } from "../model/quantity.js";
-import { ACTIONS, type Action, type Mode } from "../model/remediation.js";
+import type { Action, Mode } from "../model/remediation.js";
 import type { Duration } from "../model/time.js";
+import { ACTION_NAMES, actionNamed } from "../remediation/actions/index.js";
 import { durationOf } from "./durations.js";
 import { anyPattern, compilePattern } from "./pattern.js";
 import type { RemediationSettings, RuleSettings } from "./remediation-schema.js";
@@ -55,13 +56,12 @@ function mistakeIn({ condition, reasons, action, finalizers }: RuleSettings): st
   const possible: readonly string[] | undefined = condition && POD_REASONS[condition];
   const foreign = possible && reasons?.find((reason) => !possible.includes(reason));
   if (foreign) return `${foreign} is not a reason of ${condition}, which has ${possible.join(", ")}`;
-  if (finalizers && action !== "remove-finalizer") return `"finalizers" goes only with remove-finalizer`;
-  const endedMains: readonly string[] = POD_REASONS["main-terminated"];
-  const forOthers = [...(reasons ?? possible ?? [])].some((reason) => !endedMains.includes(reason));
-  if ((action === "complete-pod" || action === "stop-sidecars") && forOthers) {
-    return `${action} is only for the condition main-terminated`;
-  }
-  return undefined;
+  const definition = action === "none" ? undefined : actionNamed(action);
+  if (finalizers && !definition?.takesFinalizers) return `"finalizers" goes only with remove-finalizer`;
+  if (!definition || definition.condition === "any") return undefined;
+  const fitting: readonly string[] = POD_REASONS[definition.condition];
+  const fits = (reasons ?? possible ?? []).every((reason) => fitting.includes(reason));
+  return fits ? undefined : `${action} is only for the condition ${definition.condition}`;
 }
 
 function compileRule(settings: RuleSettings, index: number): Rule {
@@ -93,7 +93,7 @@ export function resolveRemediation(settings: RemediationSettings = {}): Remediat
     mode: settings.mode ?? "dry-run",
     enforceNamespaces: settings.enforceNamespaces,
     isExcluded: anyPattern(settings.excludeNamespaces ?? ["kube-system"]),
-    actions: settings.actions ?? ACTIONS,
+    actions: settings.actions ?? ACTION_NAMES,
     budget: { actions: budget?.actions ?? 100, per: durationOf(budget?.per ?? "10m") },
     nodeHold: { maxPercent: nodeHold?.maxPercent ?? 5, maxGrace: durationOf(nodeHold?.maxGrace ?? "5m") },
     acceptUnheldNode: settings.acceptUnheldNode ?? false,

@@ -3,6 +3,7 @@ import { inScope, type Scope } from "../model/feed.js";
 import { STATE_NAME } from "../model/names.js";
 import type { Action } from "../model/remediation.js";
 import * as table from "../remediation/permissions.js";
+import { DEFAULT_ACTIONS } from "../remediation/policy.js";
 
 /** The installation that is checked. */
 export interface Install {
@@ -23,9 +24,6 @@ export interface PlacedNeed extends table.Need {
   /** The one object that the permission may be limited to. */
   objectIn?: (namespace: string) => string;
 }
-
-/** No default chooses these, so allowing them needs nothing until a rule does. */
-const ONLY_BY_RULE: readonly Action[] = ["evict-pod", "stop-sidecars"];
 
 export function watchedIn(scope: Scope): Namespaces {
   return scope.only?.filter((name) => inScope(scope, name));
@@ -85,7 +83,7 @@ export function needsToRemediate(install: Install, stateNamespace: string): Plac
     { ...state, verbs: ["create"] },
   ];
   const enforced = enforcedIn(install);
-  const used = actions.filter((action) => !ONLY_BY_RULE.includes(action) || rules.some((r) => r.action === action));
+  const used = actions.filter((action) => DEFAULT_ACTIONS.includes(action) || rules.some((r) => r.action === action));
   if (enforced?.length === 0 || used.length === 0) return toKeepState;
   const toHold = [...(install.scope.only ? [table.TO_SEE_NODES] : []), table.TO_HOLD_NODES];
   return [

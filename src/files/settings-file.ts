@@ -21,7 +21,7 @@ function secondDocumentLine(lines: readonly string[]): number {
   return lines.findIndex((line, at) => at > first && DOCUMENT_MARKER.test(line)) + 1;
 }
 
-function parseSettings(lines: readonly string[]): unknown {
+export function parseSettings(lines: readonly string[]): unknown {
   // YAML would take this for the start of a key, and complain about a later line.
   const comment = lines.findIndex((line) => /^\s*\/\//.test(line));
   const mayBeJson = /^\s*(\{|\/\/)/.test(lines.find((line) => line.trim() !== "") ?? "");

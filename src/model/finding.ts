@@ -1,4 +1,4 @@
-import type { CronJob, Job, Namespace, Pod } from "./objects.js";
+import type { Container, CronJob, Job, Namespace, Pod } from "./objects.js";
 import type { Platform, QuitEndpoint } from "./platform.js";
 import type { Timestamp } from "./time.js";
 
@@ -54,10 +54,12 @@ export interface PodContext {
   /** Known only from a fresh read, or from a dump that holds it. */
   cronJob?: CronJob | undefined;
   namespace: Namespace | undefined;
-  /** In this pod, or for a Job's pod in any pod of that Job. */
-  workStarted: boolean;
-  /** A main container of this pod has ended for good. */
-  workEnded: boolean;
+  /** The containers that may be doing the work. */
+  mains: readonly Container[];
+  /** All its known sidecars, ended or not. */
+  sidecarNames: readonly string[];
+  /** A main container has started in some pod of the same Job. */
+  siblingStarted: boolean;
   /** The known sidecars that outlive the mains. */
   lingeringSidecars: readonly { name: string; quit: QuitEndpoint | undefined }[];
 }

@@ -1,15 +1,9 @@
-import type { Finding, Owner } from "./finding.js";
+import { type Finding, jobIn, type Owner, type PodContext } from "./finding.js";
+import type { Job } from "./objects.js";
 import type { Timestamp } from "./time.js";
 
-export const ACTIONS = [
-  "complete-pod",
-  "delete-pod",
-  "evict-pod",
-  "remove-finalizer",
-  "fail-job",
-  "stop-sidecars",
-] as const;
-export type Action = (typeof ACTIONS)[number];
+/** The name of one of the actions in src/remediation/actions. */
+export type Action = string;
 
 export const MODES = ["disabled", "dry-run", "enforce"] as const;
 export type Mode = (typeof MODES)[number];
@@ -30,7 +24,9 @@ export const GUARD_NAMES = [
   "uncounted",
   "rerun",
   "failure-policy",
+  "next-run",
   "kubelet-starting",
+  "node-room",
   "paused",
   "stale-data",
   "no-effect",
@@ -42,6 +38,34 @@ export type GuardName = (typeof GUARD_NAMES)[number];
 export interface Refusal {
   guard: GuardName;
   why: string;
+}
+
+export interface Ending {
+  outcome: Outcome;
+  message: string;
+}
+
+/** How one try at an action ended. A skipped one is left to another replica, the next alert or the next start. */
+export type Result =
+  { is: "refused"; refusal: Refusal } | { is: "skipped" } | ({ is: "ended"; spent: boolean } & Ending);
+
+/** A permission. */
+export interface Need {
+  group: string;
+  /** With its subresource, as in `pods/status`. */
+  resource: string;
+  verbs: readonly string[];
+  /** What is lost without it, if the work goes on all the same. */
+  optional?: string;
+}
+
+export function need(resource: string, verbs: readonly string[], optional?: string): Need {
+  return { group: resource === "jobs" || resource === "cronjobs" ? "batch" : "", resource, verbs, optional };
+}
+
+export function unfinishedJobOf(context: PodContext): Job | undefined {
+  const job = jobIn(context.job);
+  return job?.outcome ? undefined : job;
 }
 
 /** What policy asks for. Guards may still refuse it. */

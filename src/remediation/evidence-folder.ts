@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { access, constants, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { ObjectName } from "../cluster/resources.js";
 import type { EvidenceFolder } from "../config/remediation.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { EVIDENCE_VERSION, type Evidence } from "../model/evidence.js";
-import type { PodName } from "./read.js";
 
 /** Oldest first when sorted. Nothing else in the folder is ever counted or removed. */
 const FILE_NAME = /^\d{8}T\d{6}Z_[a-z0-9-]+_[a-z0-9.-]+_[0-9a-f]{8}\.json(\.tmp)?$/;
@@ -20,7 +20,7 @@ function isMissing(error: unknown): boolean {
   return (error as NodeJS.ErrnoException).code === "ENOENT";
 }
 
-function infixOf({ namespace, name }: PodName): string {
+function infixOf({ namespace, name }: ObjectName): string {
   return `_${namespace}_${name.slice(0, 120)}_`;
 }
 
@@ -52,8 +52,13 @@ async function makeRoom({ directory, maxBytes }: EvidenceFolder, needed: number,
 async function write(folder: EvidenceFolder, path: string, evidence: Evidence): Promise<void> {
   const text = `${JSON.stringify(evidence, null, 2)}\n`;
   await makeRoom(folder, Buffer.byteLength(text), path);
-  await writeFile(`${path}.tmp`, text, { mode: 0o600, flush: true });
-  await rename(`${path}.tmp`, path);
+  try {
+    await writeFile(`${path}.tmp`, text, { mode: 0o600, flush: true });
+    await rename(`${path}.tmp`, path);
+  } finally {
+    // On a full disk, each try would otherwise leave half a file.
+    await rm(`${path}.tmp`, { force: true });
+  }
   sizes.delete(path);
 }
 
@@ -79,7 +84,7 @@ export async function checkWritable(directory: string): Promise<void> {
 }
 
 /** The newest evidence of a pod of this name. */
-export async function findEvidence(directory: string, pod: PodName): Promise<Evidence | undefined> {
+export async function findEvidence(directory: string, pod: ObjectName): Promise<Evidence | undefined> {
   try {
     const names = (await fileNamesIn(directory)).filter((name) => name.includes(infixOf(pod)) && name.endsWith("json"));
     for (const name of names.reverse()) {

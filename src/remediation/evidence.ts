@@ -1,5 +1,5 @@
 import type { Cluster } from "../cluster/cluster.js";
-import { ApiError } from "../cluster/errors.js";
+import { ApiError, isGone } from "../cluster/errors.js";
 import { readLog } from "../cluster/reads.js";
 import type { Config } from "../config/config.js";
 import { valueFrom } from "../detect/platform.js";
@@ -8,13 +8,13 @@ import { EVIDENCE_VERSION, type Evidence, type Trigger } from "../model/evidence
 import { type Container, hasStarted, type Pod } from "../model/objects.js";
 import type { Refusal } from "../model/remediation.js";
 import { formatTimestamp, type Timestamp } from "../model/time.js";
+import type { Proposal } from "./actions/action.js";
 import { checkWritable, type SavedEvidence, saveEvidence } from "./evidence-folder.js";
-import type { Proposal } from "./guards.js";
 import type { Reading } from "./read.js";
-import { redact } from "./redact.js";
+import { redact, redactEventMessage } from "./redact.js";
 
 const LOG_BYTES_A_LINE = 2048;
-const MOST_EVENTS = 50;
+const MAX_EVENTS = 50;
 /** The kubelet answers 200 with this for a container whose logs are gone. */
 const NO_LOGS = /^unable to retrieve container logs for /;
 
@@ -44,11 +44,11 @@ export function evidenceOf(
     manifest: reading.manifest && redact(reading.manifest),
     events: reading.events
       .toSorted((a, b) => (a.lastSeenAt ?? 0) - (b.lastSeenAt ?? 0))
-      .slice(-MOST_EVENTS)
+      .slice(-MAX_EVENTS)
       .map(({ type, reason, message, count, lastSeenAt }) => ({
         type,
         reason,
-        message,
+        message: redactEventMessage({ reason, message }),
         count,
         lastSeen: lastSeenAt === undefined ? undefined : formatTimestamp(lastSeenAt),
       })),
@@ -59,7 +59,7 @@ export function evidenceOf(
 /** Logs that no longer exist are a gap. Logs that exist and are out of reach must hold the action back. */
 function logsAreGone(error: unknown, pod: Pod): boolean {
   if (!(error instanceof ApiError) || error.status === 403) return false;
-  return error.status === 400 || error.status === 404 || pod.deletedAt !== undefined;
+  return error.reason === "BadRequest" || isGone(error) || pod.deletedAt !== undefined;
 }
 
 async function withLogs(evidence: Evidence, cluster: Cluster, pod: Pod, lines: number): Promise<Evidence> {
@@ -68,10 +68,12 @@ async function withLogs(evidence: Evidence, cluster: Cluster, pod: Pod, lines: n
   const tail = async ({ name }: Container, previous: boolean): Promise<void> => {
     const title = previous ? `${name} (previous run)` : name;
     try {
-      const limits = { tailLines: lines, limitBytes: lines * LOG_BYTES_A_LINE, previous };
-      const text = await readLog(cluster, pod, name, limits);
+      const keepBytes = lines * LOG_BYTES_A_LINE;
+      const { text, droppedBytes } = await readLog(cluster, pod, name, { tailLines: lines, keepBytes, previous });
       if (NO_LOGS.test(text)) gaps.push(`the log of ${title} is gone`);
       else logs[title] = text;
+      if (droppedBytes > 0)
+        gaps.push(`the log of ${title} has long lines, so only its last ${keepBytes} bytes are kept`);
     } catch (error) {
       if (!logsAreGone(error, pod)) throw new UserError(`the log of ${title} could not be read: ${messageOf(error)}`);
       gaps.push(`the log of ${title} is gone: ${messageOf(error)}`);

@@ -1,17 +1,7 @@
-import type { Action } from "../model/remediation.js";
+import { type Action, type Need, need } from "../model/remediation.js";
+import { ACTIONS } from "./actions/index.js";
 
-export interface Need {
-  group: string;
-  /** With its subresource, as in `pods/status`. */
-  resource: string;
-  verbs: readonly string[];
-  /** What is lost without it, if the work goes on all the same. */
-  optional?: string;
-}
-
-function need(resource: string, verbs: readonly string[], optional?: string): Need {
-  return { group: resource === "jobs" || resource === "cronjobs" ? "batch" : "", resource, verbs, optional };
-}
+export type { Need };
 
 const READ = ["get", "list", "watch"];
 
@@ -26,17 +16,10 @@ export const TO_WATCH_EVERY_NAMESPACE: Need = need("namespaces", READ);
 /** With `--namespaces`, in each of them. */
 export const TO_WATCH_OWN_NAMESPACE: Need = need("namespaces", ["get"]);
 
-const TO_MARK = need("pods", ["patch"], "the pod is removed without an annotation");
-
 /** In each namespace where the action is enforced. */
-export const TO_ACT: Readonly<Record<Action, readonly Need[]>> = {
-  "complete-pod": [need("pods/status", ["patch"]), need("pods", ["delete"])],
-  "delete-pod": [need("pods", ["delete"]), TO_MARK],
-  "evict-pod": [need("pods/eviction", ["create"]), TO_MARK],
-  "remove-finalizer": [need("pods", ["patch"])],
-  "fail-job": [need("jobs", ["patch"])],
-  "stop-sidecars": [need("pods", ["patch"]), need("pods/portforward", ["get", "create"])],
-};
+export const TO_ACT: Readonly<Record<Action, readonly Need[]>> = Object.fromEntries(
+  ACTIONS.map(({ name, permissions }) => [name, permissions]),
+);
 
 /** In each namespace where any action is enforced. */
 export const TO_RECORD: Need = need("events", ["create"], "no Event records an action");
@@ -53,7 +36,7 @@ export const TO_RECORD_WHILE_TERMINATING: Need = {
 export const TO_SEE_NODES: Need = need("nodes", READ, "held nodes are not counted, and complete-pod cannot hold one");
 /** In the whole cluster, under `enforce` with an action in `HOLD_NODES`. */
 export const TO_HOLD_NODES: Need = need("nodes", ["patch"], "complete-pod is refused wherever a pod may be waiting");
-export const HOLD_NODES: readonly Action[] = ["complete-pod"];
+export const HOLD_NODES: readonly Action[] = ACTIONS.filter(({ setsPhase }) => setsPhase).map(({ name }) => name);
 /** In the whole cluster, in every mode. */
 export const TO_SEE_PHASE_LOCK: readonly Need[] = [
   "validatingadmissionpolicies",

@@ -1,18 +1,66 @@
 import type { RemediationConfig, Rule } from "../config/remediation.js";
-import type { Finding, PodContext } from "../model/finding.js";
+import { type Finding, jobIn, NEWER_REASONS, type PodContext } from "../model/finding.js";
 import { ONLY_THE_JOB_FINALIZER } from "../model/names.js";
-import type { Pod } from "../model/objects.js";
-import type { Action, Plan, Remedy } from "../model/remediation.js";
-import type { Duration } from "../model/time.js";
-import { defaultChoice } from "./defaults.js";
-import { SETTLING_TIME, standingRefusal } from "./guards.js";
+import { cronJobRefOf, type Pod } from "../model/objects.js";
+import type { Plan, Remedy } from "../model/remediation.js";
+import { type Duration, HOUR } from "../model/time.js";
+import type { ActionDefinition, Proposal } from "./actions/action.js";
+import { completePod } from "./actions/complete-pod.js";
+import { failJob } from "./actions/fail-job.js";
+import { actionNamed } from "./actions/index.js";
+import { removeFinalizer } from "./actions/remove-finalizer.js";
+import { deletePod } from "./actions/remove-pod.js";
+import { standingRefusal } from "./guards.js";
 
-export const PLAN_FOR_JOBS: Plan = { is: "none", why: "actions are planned for pods" };
+export const PLAN_FOR_JOBS: Plan = { is: "none", why: "a Job is cleared through its pods" };
+/** The others are used only where a rule names them. */
+export const DEFAULT_ACTIONS: readonly string[] = [completePod, deletePod, removeFinalizer, failJob].map(
+  ({ name }) => name,
+);
 
-function ruleMatches(rule: Rule, { object, condition, reason, owner }: Finding): boolean {
+/** Sooner, a registry outage or a late Secret may still heal. */
+const TIME_TO_HEAL: Duration = HOUR;
+
+/** An action and how long after `since` it is due, or why there is none. */
+type Choice = { action: ActionDefinition; after: Duration } | string;
+
+function forEndedMain({ object: pod, platform }: Finding<Pod>, { job }: PodContext): Choice {
+  if (!pod.controller) return { action: platform?.deleteFinished ? deletePod : completePod, after: 0 };
+  if (job.is === "none") return `it is not known what its ${pod.controller.kind} does with a completed pod`;
+  const manager = jobIn(job)?.managedBy;
+  return manager === undefined ? { action: completePod, after: 0 } : `its Job is managed by ${manager}`;
+}
+
+function forPodThatCannotStart({ object: pod }: Finding<Pod>, { job }: PodContext): Choice {
+  if (!pod.controller) return { action: deletePod, after: TIME_TO_HEAL };
+  if (job.is === "unknown") return job.why;
+  if (job.is !== "found" || !cronJobRefOf(job.job)) return "a replacement would fail the same way";
+  return { action: failJob, after: TIME_TO_HEAL };
+}
+
+/** The defaults say only what is useful. What is safe is for the guards to say, since a rule replaces the defaults. */
+function defaultChoice(finding: Finding<Pod>, context: PodContext): Choice {
+  if (finding.condition === "finalizer-orphan") return { action: removeFinalizer, after: 0 };
+  switch (finding.reason) {
+    case "Succeeded":
+    case "Failed":
+      return forEndedMain(finding, context);
+    case "ImagePull":
+    case "ConfigError":
+      return forPodThatCannotStart(finding, context);
+    case "Unconfirmed":
+      return "a container that is not known to be a sidecar has not ended";
+    default:
+      return "this takes a person's decision, or a rule";
+  }
+}
+
+function ruleMatches(rule: Rule, { object, condition, reason, owner }: Finding<Pod>): boolean {
+  // An upgrade must not act on a new reason unasked. A rule that forbids acting may still cover it.
+  const covered = rule.reasons ? rule.reasons.includes(reason) : rule.action === "none" || !NEWER_REASONS.has(reason);
   return (
+    covered &&
     (rule.condition === undefined || rule.condition === condition) &&
-    (rule.reasons === undefined || rule.reasons.includes(reason)) &&
     rule.namespace(object.namespace) &&
     rule.ownerKind(owner.kind) &&
     rule.ownerName(owner.name) &&
@@ -20,22 +68,27 @@ function ruleMatches(rule: Rule, { object, condition, reason, owner }: Finding):
   );
 }
 
-export function remedyFor(finding: Finding, action: Action, after: Duration, rule?: Rule): Remedy {
-  return {
-    action,
-    dueAt: finding.since + Math.max(after, action === "complete-pod" ? SETTLING_TIME : 0),
-    rule: rule?.name ?? "default",
-    finalizers: rule?.finalizers ?? ONLY_THE_JOB_FINALIZER,
-    acceptRerun: rule?.acceptRerun ?? false,
-  };
+export function proposalOf(
+  finding: Finding<Pod>,
+  context: PodContext,
+  remedy: Remedy,
+  config: RemediationConfig,
+): Proposal {
+  return { finding, context, remedy, action: actionNamed(remedy.action), config };
 }
 
 export function planFor(finding: Finding<Pod>, context: PodContext, config: RemediationConfig): Plan {
   const rule = config.rules.find((candidate) => ruleMatches(candidate, finding));
-  const choice = rule ?? defaultChoice(finding, context);
+  if (rule?.action === "none") return { is: "none", why: `${rule.name} says so` };
+  const choice = rule ? { action: actionNamed(rule.action), after: rule.after } : defaultChoice(finding, context);
   if (typeof choice === "string") return { is: "none", why: choice };
-  if (choice.action === "none") return { is: "none", why: `${rule?.name} says so` };
-  const remedy = remedyFor(finding, choice.action, choice.after, rule);
-  const refusal = standingRefusal({ finding, context, remedy, config });
+  const remedy = {
+    action: choice.action.name,
+    dueAt: finding.since + Math.max(choice.after, choice.action.minimumAge),
+    rule: rule?.name ?? "default",
+    finalizers: rule?.finalizers ?? ONLY_THE_JOB_FINALIZER,
+    acceptRerun: rule?.acceptRerun ?? false,
+  };
+  const refusal = standingRefusal(proposalOf(finding, context, remedy, config));
   return refusal ? { is: "forbidden", remedy, refusal } : { is: "remedy", remedy };
 }

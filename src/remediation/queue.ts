@@ -2,7 +2,7 @@ import { type Finding, OTHER_OWNER, type Owner } from "../model/finding.js";
 import type { Hint, PlannedFinding } from "../model/remediation.js";
 import { type Candidate, candidateOf, ownerDigestOf } from "./candidate.js";
 
-export const MOST_WAITING_HINTS = 50_000;
+export const MAX_WAITING_HINTS = 50_000;
 
 /** One visit to one owner's findings. */
 export interface Pass {
@@ -37,7 +37,7 @@ export class Queue {
   offer(hints: readonly Hint[]): boolean {
     for (const { condition, namespace, owner, alert } of hints) {
       const key = keyOfHint(condition, namespace, owner);
-      if (this.hints.size >= MOST_WAITING_HINTS && !this.hints.has(key)) return false;
+      if (this.hints.size >= MAX_WAITING_HINTS && !this.hints.has(key)) return false;
       this.hints.set(key, alert);
     }
     return true;

@@ -1,102 +1,148 @@
+import type { V1Pod } from "@kubernetes/client-node";
 import type { Cluster } from "../cluster/cluster.js";
-import {
-  listEvents,
-  listNodeEvents,
-  listPods,
-  readCronJob,
-  readJob,
-  readNamespace,
-  readPod,
-} from "../cluster/reads.js";
+import { hasStatus } from "../cluster/errors.js";
+import { listEvents, listNodeEvents, listObjects, mayI, readObject } from "../cluster/reads.js";
+import type { ObjectName } from "../cluster/resources.js";
 import type { Config } from "../config/config.js";
 import { workHasStarted } from "../detect/roles.js";
 import { messageOf } from "../model/errors.js";
 import { type Fields, fieldsAt, mapAt } from "../model/fields.js";
-import type { JobLookup } from "../model/finding.js";
-import { type ClusterEvent, cronJobRefOf, type Job, jobRefOf, type Pod } from "../model/objects.js";
-import { slimJob, slimNamespace, slimPod } from "../model/slim.js";
-import { latest, type Timestamp } from "../model/time.js";
-import { assess, type Situation } from "../state/assess.js";
+import { jobIn } from "../model/finding.js";
+import { slimNode } from "../model/node.js";
+import { type ClusterEvent, cronJobRefOf, type Job, type Pod } from "../model/objects.js";
+import { slimCronJob, slimNamespace, slimPod } from "../model/slim.js";
+import { type Duration, latest, SECOND } from "../model/time.js";
+import type { Situation } from "../state/assess.js";
+import type { ActionDefinition } from "./actions/action.js";
+import { lookUpJob } from "./actions/effects.js";
+import { ignoresHold, type NodeFacts } from "./node-room.js";
 
-/** A pod and its surroundings, read afresh. */
+/** The pods of one wave share what was read about their node for this long. */
+const NODE_FACTS_TTL: Duration = 2 * SECOND;
+
+/** A pod and its surroundings. */
 export interface Reading {
   situation: Situation;
+  /** Undefined if all this comes from memory. */
   manifest: Fields | undefined;
   events: readonly ClusterEvent[];
-  /** For `fail-job`: what the CronJob would run next, which may differ from what its stuck Job runs. */
-  nextTemplate: string | undefined;
-  /** For `complete-pod`. */
-  kubeletStartedAt?: Timestamp;
+  /** For an action on a Job: what its CronJob would run next, which may differ from what the stuck Job runs. */
+  nextTemplate?: string;
+  /** For an action that sets the phase. */
+  node?: NodeFacts;
   /** Why this reading is too incomplete to act on. */
-  doubt: string | undefined;
+  doubt?: string;
   /** What else could not be read. */
   gaps: string[];
 }
 
-export type PodName = { namespace: string; name: string };
-
-export async function lookUpJob(cluster: Cluster, pod: Pod): Promise<{ lookup: JobLookup; manifest?: Fields }> {
-  const reference = jobRefOf(pod);
-  if (!reference) return { lookup: { is: "none" } };
-  try {
-    const manifest = await readJob(cluster, pod.namespace, reference.name);
-    const job = manifest && slimJob(manifest);
-    return job?.uid === reference.uid ? { lookup: { is: "found", job }, manifest } : { lookup: { is: "gone" } };
-  } catch (error) {
-    return { lookup: { is: "unknown", why: `Job ${reference.name} could not be read: ${messageOf(error)}` } };
-  }
-}
-
 export async function podsOfJob(cluster: Cluster, job: Job, manifest: Fields): Promise<Pod[]> {
-  const labels = mapAt(fieldsAt(fieldsAt(manifest, "spec"), "selector"), "matchLabels");
-  const selector = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
-  const pods = (await listPods(cluster, job.namespace, selector.join(","))).map(slimPod);
-  return pods.filter((pod) => pod.controller?.uid === job.uid);
+  const labels = Object.entries(mapAt(fieldsAt(fieldsAt(manifest, "spec"), "selector"), "matchLabels"));
+  const labelSelector = labels.map(([key, value]) => `${key}=${value}`).join();
+  const pods = await listObjects(cluster, "pods", { namespace: job.namespace, labelSelector });
+  return pods.map(slimPod).filter((pod) => pod.controller?.uid === job.uid);
 }
 
-async function nextTemplateOf(cluster: Cluster, job: Job): Promise<string | undefined> {
-  const reference = cronJobRefOf(job);
-  const cronJob = reference && (await readCronJob(cluster, job.namespace, reference.name));
-  return cronJob && JSON.stringify(fieldsAt(cronJob, "spec").jobTemplate);
+function unlessForbidden(error: unknown): undefined {
+  if (!hasStatus(error, 403)) throw error;
+  return undefined;
 }
 
-/** A restart shows nowhere in a pod, and not reliably in its Node. */
-async function kubeletStartOf(cluster: Cluster, { nodeName }: Pod): Promise<Timestamp | undefined> {
-  const starts = nodeName === undefined ? [] : await listNodeEvents(cluster, nodeName, "Starting");
-  return latest(...starts.map(({ lastSeenAt }) => lastSeenAt));
+/** A gated pod counts, since the room that we free may be just what lets it through. */
+function listWaitingPods(cluster: Cluster): Promise<V1Pod[]> {
+  let hasOne = false;
+  const keep = (pod: V1Pod): boolean => {
+    // A DaemonSet simply makes a rejected pod again.
+    const isDaemon = pod.metadata?.ownerReferences?.some(({ kind, controller }) => controller && kind === "DaemonSet");
+    if (isDaemon || pod.metadata?.deletionTimestamp) return false;
+    const kept = !hasOne || ignoresHold(pod);
+    hasOne = true;
+    return kept;
+  };
+  return listObjects(cluster, "pods", { fieldSelector: "spec.nodeName=,status.phase=Pending" }, keep);
 }
 
-/** Undefined if the pod is gone. Throws only if the pod itself cannot be read. */
-export async function readAfresh(cluster: Cluster, config: Config, name: PodName): Promise<Reading | undefined> {
-  const manifest = await readPod(cluster, name.namespace, name.name);
-  if (!manifest) return undefined;
-  const pod = slimPod(manifest);
-  const doubts: string[] = [];
-  const gaps: string[] = [];
-  const noteIn = (notes: string[], what: string) => (error: unknown) =>
-    void notes.push(`${what} could not be read: ${messageOf(error)}`);
+/** Reads what the guards ask about, afresh. */
+export class Reader {
+  private readonly recent = new Map<string, Promise<unknown>>();
 
-  const [job, namespace, events] = await Promise.all([
-    lookUpJob(cluster, pod),
-    readNamespace(cluster, pod.namespace).catch(noteIn(doubts, "its namespace")),
-    listEvents(cluster, pod).catch(noteIn(gaps, "its Events")),
-  ]);
-  const situation = { pod, job: job.lookup, namespace: namespace && slimNamespace(namespace), siblingStarted: false };
+  /** A dry run and `explain` have no rights of their own to check, so they assume the right to hold a node. */
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly config: Config,
+    private readonly rights: "check" | "assume",
+  ) {}
 
-  let nextTemplate: string | undefined;
-  const { plan } = assess(situation, config, cluster.now());
-  // Only `fail-job` turns on the other pods, and a Job can have thousands.
-  if (plan?.is === "remedy" && plan.remedy.action === "fail-job" && job.lookup.is === "found" && job.manifest) {
-    const [siblings, template] = await Promise.all([
-      podsOfJob(cluster, job.lookup.job, job.manifest).catch(noteIn(doubts, "its Job's other pods")),
-      nextTemplateOf(cluster, job.lookup.job).catch(noteIn(gaps, "its CronJob")),
+  /** Gives undefined if the pod is gone, and throws only if the pod itself cannot be read. */
+  async read(name: ObjectName, action?: ActionDefinition): Promise<Reading | undefined> {
+    const { cluster, config } = this;
+    const manifest = await readObject(cluster, "pods", name);
+    if (!manifest) return undefined;
+    const pod = slimPod(manifest);
+    const doubts: string[] = [];
+    const gaps: string[] = [];
+    const noteIn = (notes: string[], what: string) => (error: unknown) =>
+      void notes.push(`${what} could not be read: ${messageOf(error)}`);
+
+    const [{ lookup, manifest: jobManifest }, namespace, events = [], node] = await Promise.all([
+      lookUpJob(cluster, pod),
+      readObject(cluster, "namespaces", { name: pod.namespace }).catch(noteIn(doubts, "its namespace")),
+      listEvents(cluster, pod).catch(noteIn(gaps, "its Events")),
+      action?.setsPhase ? this.readNode(pod).catch(noteIn(doubts, "its node")) : undefined,
     ]);
-    situation.siblingStarted = siblings?.some((sibling) => workHasStarted(sibling, config)) ?? false;
-    nextTemplate = template;
+    const situation: Situation = {
+      pod,
+      job: lookup,
+      namespace: namespace && slimNamespace(namespace),
+      siblingStarted: false,
+    };
+    const reading: Reading = { situation, manifest, events, node, gaps };
+
+    const job = jobIn(lookup);
+    const owner = job && cronJobRefOf(job);
+    if (owner) {
+      const key = { namespace: pod.namespace, name: owner.name };
+      const found = await readObject(cluster, "cronjobs", key).catch(noteIn(doubts, "its CronJob"));
+      const cronJob = found && slimCronJob(found);
+      if (found && cronJob?.uid === owner.uid) {
+        situation.cronJob = cronJob;
+        if (action?.target === "job") reading.nextTemplate = JSON.stringify(fieldsAt(found, "spec").jobTemplate);
+      } else if (action?.target === "job") doubts.push(`CronJob ${owner.name} is gone, so its Job is about to go too`);
+    }
+    // A Job can have thousands of pods, so they are read only for an action that ends them all.
+    if (job && jobManifest && action?.target === "job") {
+      const siblings = await podsOfJob(cluster, job, jobManifest).catch(noteIn(doubts, "its Job's other pods"));
+      situation.siblingStarted = siblings?.some((sibling) => workHasStarted(sibling, config, job)) ?? false;
+    }
+    return { ...reading, doubt: doubts[0] };
   }
-  const completes = plan?.is === "remedy" && plan.remedy.action === "complete-pod";
-  const kubeletStartedAt = completes
-    ? await kubeletStartOf(cluster, pod).catch(noteIn(gaps, "its node's Events"))
-    : undefined;
-  return { situation, manifest, events: events ?? [], nextTemplate, kubeletStartedAt, doubt: doubts[0], gaps };
+
+  async readNode({ nodeName: name = "" }: Pod): Promise<NodeFacts> {
+    const { cluster } = this;
+    const may = (verb: string): Promise<boolean> =>
+      this.shared(verb, async () => this.rights === "assume" || mayI(cluster, { verb, group: "", resource: "nodes" }));
+    const [manifest, mayPatch, mayWatch, waiting, starts = []] = await Promise.all([
+      this.shared(`node/${name}`, () => readObject(cluster, "nodes", { name }).catch(unlessForbidden)),
+      may("patch"),
+      // Without a watch, a hold that is left behind would never be found.
+      may("watch"),
+      this.shared("waiting", () => listWaitingPods(cluster).catch(unlessForbidden)),
+      // A kubelet's restart shows nowhere in a pod, and not reliably in its Node.
+      this.shared(`starts/${name}`, () => listNodeEvents(cluster, name, "Starting").catch(unlessForbidden)),
+    ]);
+    return {
+      node: manifest && slimNode(manifest),
+      mayHold: manifest !== undefined && mayPatch && mayWatch,
+      waiting,
+      kubeletStartedAt: latest(...starts.map(({ lastSeenAt }) => lastSeenAt)),
+    };
+  }
+
+  private shared<Value>(key: string, read: () => Promise<Value>): Promise<Value> {
+    if (!this.recent.has(key)) {
+      const forget = (): void => void setTimeout(() => this.recent.delete(key), NODE_FACTS_TTL).unref();
+      this.recent.set(key, read().finally(forget));
+    }
+    return this.recent.get(key) as Promise<Value>;
+  }
 }

@@ -1,9 +1,7 @@
 import type { Finding } from "../model/finding.js";
-import { COMPLETED_ANNOTATION, isNamespaceName, isObjectName } from "../model/names.js";
+import { isNamespaceName, isObjectName } from "../model/names.js";
 import { hasStarted, type Job, type Pod } from "../model/objects.js";
 import { shellWord } from "../model/text.js";
-import { formatTimestamp, type Timestamp } from "../model/time.js";
-import { finalizerRemovals } from "../remediation/finalizers.js";
 import type { Proposal } from "../remediation/guards.js";
 
 type Words = readonly string[];
@@ -37,60 +35,7 @@ export function commandsToLook({ object }: Finding, connection: Words = []): str
 }
 
 /** The action by hand. Each patch carries the UID, so that it cannot hit another object of the same name. */
-export function commandsToAct(
-  { finding, remedy, context }: Proposal,
-  now: Timestamp,
-  connection: Words = [],
-): string[] {
-  const { object: pod, reason } = finding;
-  const { name, namespace, uid } = pod;
-  const kubectl = kubectlFor(pod, connection);
-  if (!kubectl) return [];
-  switch (remedy.action) {
-    case "complete-pod": {
-      const metadata = { uid, annotations: { [COMPLETED_ANNOTATION]: formatTimestamp(now) } };
-      const patch = JSON.stringify({ metadata, status: { phase: reason } });
-      return [kubectl("patch", "pod", name, "--subresource=status", "--type=merge", "-p", patch)];
-    }
-    case "delete-pod":
-      return [kubectl("delete", "pod", name)];
-    case "evict-pod": {
-      const deleteOptions = { preconditions: { uid } };
-      const eviction = JSON.stringify({
-        apiVersion: "policy/v1",
-        kind: "Eviction",
-        metadata: { name, namespace },
-        deleteOptions,
-      });
-      const create = kubectl("create", "--raw", `/api/v1/namespaces/${namespace}/pods/${name}/eviction`, "-f", "-");
-      return [`${line(["printf", "%s", eviction])} | ${create}`];
-    }
-    case "remove-finalizer": {
-      const operations = [{ op: "test", path: "/metadata/uid", value: uid }, ...finalizerRemovals(pod, remedy)];
-      return [kubectl("patch", "pod", name, "--type=json", "-p", JSON.stringify(operations))];
-    }
-    case "fail-job": {
-      if (context.job.is !== "found" || !isObjectName(context.job.job.name)) return [];
-      const { job } = context.job;
-      const patch = JSON.stringify({ metadata: { uid: job.uid }, spec: { activeDeadlineSeconds: 1 } });
-      return [kubectl("patch", "job", job.name, "--type=merge", "-p", patch)];
-    }
-    case "stop-sidecars":
-      return context.lingeringSidecars.flatMap(({ quit }) =>
-        quit
-          ? [
-              `${kubectl("port-forward", `pod/${name}`, String(quit.port))} &`,
-              line([
-                "curl",
-                "--retry",
-                "5",
-                "--retry-connrefused",
-                "-X",
-                "POST",
-                `http://127.0.0.1:${quit.port}${quit.path}`,
-              ]),
-            ]
-          : [],
-      );
-  }
+export function commandsToAct(proposal: Proposal, connection: Words = []): string[] {
+  if (!kubectlFor(proposal.finding.object, connection)) return [];
+  return proposal.action.byHand(proposal, (...words) => line(["kubectl", ...connection, ...words]));
 }

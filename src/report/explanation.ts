@@ -3,13 +3,13 @@ import type { Verdict } from "../model/finding.js";
 import type { Job, Pod } from "../model/objects.js";
 import type { GuardName, Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
-import { askEveryGuard, type GuardAnswer, type Moment, type Proposal } from "../remediation/guards.js";
-import { PLAN_FOR_JOBS } from "../remediation/policy.js";
+import { askGuards, type GuardAnswer, type GuardInputs, type Proposal } from "../remediation/guards.js";
+import { PLAN_FOR_JOBS, proposalOf } from "../remediation/policy.js";
 import { assess, type Situation } from "../state/assess.js";
 import { commandsToAct, commandsToLook } from "./commands.js";
 
 /** A person may override these by hand. What any other guard refuses would do harm, so no command is offered. */
-const ONLY_HOLDS_US_BACK: readonly GuardName[] = [
+const OVERRIDABLE: readonly GuardName[] = [
   "not-due",
   "paused",
   "stale-data",
@@ -33,16 +33,8 @@ export interface Viewpoint {
   now: Timestamp;
   /** The flags by which printed commands reach the same cluster. */
   connection?: readonly string[];
-  /** Without it, nothing is known of a pause, the budget or the brake, and those guards are left out. */
-  momentOf?: (proposal: Proposal) => Moment;
-}
-
-const NEED_A_MOMENT: readonly GuardName[] = ["kubelet-starting", "paused", "stale-data", "no-effect", "budget"];
-
-function guardsOf(proposal: Proposal, { now, momentOf }: Viewpoint): GuardAnswer[] {
-  if (momentOf) return askEveryGuard(proposal, momentOf(proposal));
-  const calm = { now, pause: undefined, stale: undefined, braked: undefined, overBudget: undefined };
-  return askEveryGuard(proposal, calm).filter(({ guard }) => !NEED_A_MOMENT.includes(guard));
+  /** Without it, the guards that need a cluster are left out. */
+  inputsFor?: (proposal: Proposal) => GuardInputs;
 }
 
 export function explainPod(situation: Situation, viewpoint: Viewpoint): Explanation {
@@ -51,11 +43,11 @@ export function explainPod(situation: Situation, viewpoint: Viewpoint): Explanat
   const look = finding ? commandsToLook(finding, viewpoint.connection) : [];
   const explanation = { object: situation.pod, verdict, plan, guards: [], look, act: [] };
   if (!finding || plan.is === "none") return explanation;
-  const proposal = { finding, context, remedy: plan.remedy, config: config.remediation };
-  const guards = guardsOf(proposal, viewpoint);
-  const harmless = guards.every(({ guard, why }) => why === undefined || ONLY_HOLDS_US_BACK.includes(guard));
+  const proposal = proposalOf(finding, context, plan.remedy, config.remediation);
+  const guards = askGuards(proposal, now, viewpoint.inputsFor?.(proposal));
+  const harmless = guards.every(({ guard, why }) => why === undefined || OVERRIDABLE.includes(guard));
   const offered = harmless && verdict.is === "finding";
-  return { ...explanation, guards, act: offered ? commandsToAct(proposal, now, viewpoint.connection) : [] };
+  return { ...explanation, guards, act: offered ? commandsToAct(proposal, viewpoint.connection) : [] };
 }
 
 export function explainJob(job: Job, verdict: Verdict<Job>, connection?: readonly string[]): Explanation {

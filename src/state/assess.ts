@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import { endedWorkOf } from "../detect/main-terminated.js";
 import { detectPod } from "../detect/pod.js";
-import { quitEndpointOf, workHasEnded, workHasStarted } from "../detect/roles.js";
+import { possibleMains, quitEndpointOf, rolesOf } from "../detect/roles.js";
 import { type Finding, type JobLookup, jobIn, type PodContext, type Verdict } from "../model/finding.js";
 import type { CronJob, Namespace, Pod } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
@@ -28,8 +28,9 @@ export function contextOf({ pod, job, cronJob, namespace, siblingStarted }: Situ
     job,
     cronJob,
     namespace,
-    workStarted: siblingStarted || workHasStarted(pod, config, jobIn(job)),
-    workEnded: workHasEnded(pod, config, jobIn(job)),
+    mains: possibleMains(pod, config, jobIn(job)),
+    sidecarNames: rolesOf(pod, config, jobIn(job)).sidecars.map(({ name }) => name),
+    siblingStarted,
     lingeringSidecars: (endedWorkOf(pod, config, jobIn(job))?.sidecars ?? []).map((sidecar) => ({
       name: sidecar.name,
       quit: quitEndpointOf(sidecar, pod, config),

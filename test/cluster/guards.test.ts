@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { connect } from "../../src/cluster/connect.js";
-import { attempt } from "../../src/remediation/attempt.js";
-import { privateKeeper } from "../../src/remediation/keeper.js";
-import { EMPTY_LEDGER } from "../../src/remediation/ledger.js";
-import { readAfresh } from "../../src/remediation/read.js";
+import { actionNamed } from "../../src/remediation/actions/index.js";
+import { attempt } from "../../src/remediation/pipeline.js";
+import { Reader } from "../../src/remediation/read.js";
+import { EMPTY_STATE, privateStore } from "../../src/remediation/state-store.js";
 import { assess } from "../../src/state/assess.js";
 import { configWith } from "../builders.js";
 import { pass, startFaultProxy } from "../faults/proxy.js";
@@ -44,9 +44,10 @@ async function actWhile(when, meanwhile) {
   const client = await connect({ kubeconfig: cluster.kubeconfig });
   const config = configWith(enforcing(namespace, { rules: [{ reasons: ["ImagePull"], action: "delete-pod" }] }));
   const name = { namespace, name: "task" };
+  const reader = new Reader(client, config, "check");
   await cluster.apply(airflowPod(namespace, "task"));
   const { finding } = await waitFor("a finding", async () => {
-    const found = assess((await readAfresh(client, config, name)).situation, config, Date.now());
+    const found = assess((await reader.read(name)).situation, config, Date.now());
     return found.verdict.is === "finding" && found.finding.reason === "ImagePull" && found;
   });
   let changing: Promise<void> | undefined;
@@ -54,26 +55,28 @@ async function actWhile(when, meanwhile) {
     changing ??= meanwhile(cluster, namespace);
     return changing;
   };
-  const actor = {
+  const context = {
     config,
     clock: Date.now,
-    keeper: privateKeeper(async () => EMPTY_LEDGER),
+    state: privateStore(async () => EMPTY_STATE),
     whyStale: () => undefined,
     whyOverBudget: () => undefined,
-    read: async () => {
-      if (when === "before") await change();
-      const reading = await readAfresh(client, config, name);
-      await change();
-      return reading;
+    reader: {
+      read: async () => {
+        if (when === "before") await change();
+        const reading = await reader.read(name);
+        await change();
+        return reading;
+      },
     },
-    cluster: client,
+    writer: { cluster: client },
     log: SILENT,
     signal: new AbortController().signal,
-    lastCall: new AbortController().signal,
+    hardStopSignal: new AbortController().signal,
   };
-  const result = await attempt({ finding, action: "delete-pod" }, { by: "fix", user: "test" }, actor);
+  const result = await attempt({ finding, action: actionNamed("delete-pod") }, { by: "fix", user: "test" }, context);
   client.close();
-  return { result, spends: (await actor.keeper.read()).spends, pod: await cluster.get("pod", "task", namespace) };
+  return { result, spends: (await context.state.read()).budget, pod: await cluster.get("pod", "task", namespace) };
 }
 
 describe.concurrent("guards on a real cluster", () => {

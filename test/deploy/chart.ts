@@ -1,5 +1,5 @@
 import { loadAll } from "js-yaml";
-import { ACTIONS } from "../../src/model/remediation.js";
+import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
 import { CHART } from "../../tools/deploy/chart.js";
 import { type ApiObject, type Cluster, output, program, scratchFile } from "../harness/index.js";
 
@@ -31,7 +31,7 @@ export function enforcing(actions: readonly string[], remediation: object = {}, 
 }
 
 export const EVERY_OPTION = enforcing(
-  ACTIONS,
+  ACTION_NAMES,
   {},
   {
     replicas: 2,

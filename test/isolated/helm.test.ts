@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { afterAll, beforeAll, expect, onTestFailed, onTestFinished, test } from "vitest";
 import { HOLD_TAINT } from "../../src/model/names.js";
-import { ACTIONS } from "../../src/model/remediation.js";
+import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
 import { EVERY_OPTION, enforcing, helm, render } from "../deploy/chart.js";
 import { buildImage } from "../deploy/image.js";
 import { forward, install, prepareNamespace } from "../deploy/release.js";
@@ -113,7 +113,7 @@ test("with default values it runs restricted, sees the pods, and can change noth
 test("under enforce, Prometheus and Alertmanager drive every action through the admission policy", async () => {
   const { notes } = await install(cluster, HOME, {
     webhook: { existingSecret: "kube-limbo-webhook" },
-    config: { grace: GRACE, remediation: { mode: "enforce", actions: ACTIONS, rules: RULES } },
+    config: { grace: GRACE, remediation: { mode: "enforce", actions: ACTION_NAMES, rules: RULES } },
     rulesConfigMap: { enabled: true },
     alerts: { interval: "1s", warningFor: "1s", webhookTokenFile: scratchFile("token", TOKEN) },
   });
@@ -151,7 +151,7 @@ test("under enforce, Prometheus and Alertmanager drive every action through the 
   const counted = async (outcome: string) =>
     (await prometheus.query(`limbo_remediations_total{outcome="${outcome}"} > 0`)).map(({ labels }) => labels.action);
   await waitFor("every action to be done", async () => {
-    expect((await counted("done")).sort()).toEqual([...ACTIONS].sort());
+    expect((await counted("done")).sort()).toEqual([...ACTION_NAMES].sort());
     return true;
   });
   expect(await counted("failed")).toEqual([]);
@@ -164,7 +164,7 @@ test("under enforce, Prometheus and Alertmanager drive every action through the 
   expect(await cluster.list("pods", work, "job-name=report")).toMatchObject([{ status: { phase: "Succeeded" } }]);
 
   const events = (await cluster.list("events")).filter(({ reason }) => reason === "LimboRemediated");
-  expect(new Set(events.map(({ action }) => action))).toEqual(new Set(ACTIONS));
+  expect(new Set(events.map(({ action }) => action))).toEqual(new Set(ACTION_NAMES));
   const doctor = ["doctor", "--config=/etc/kube-limbo/config/config.yaml"];
   const examined = await inPod("kube-limbo", ...doctor);
   expect(examined).toMatchObject({ code: 0, stdout: expect.stringContaining("0 failed, 0 warnings") });

@@ -3,7 +3,7 @@ import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
 import { HOLD_TAINT } from "../../src/model/names.js";
-import { ACTIONS } from "../../src/model/remediation.js";
+import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
 import { TO_ACT } from "../../src/remediation/permissions.js";
 import { dashboardFiles } from "../../tools/dashboards/files.js";
 import { ALERT_DEFAULTS } from "../../tools/deploy/alert-settings.js";
@@ -67,10 +67,10 @@ describe("permissions", () => {
   });
 
   test("listing actions grants nothing before enforce", async () => {
-    expect(grants(await render(enforcing(ACTIONS, { mode: "dry-run" })))).toEqual(grants(await render()));
+    expect(grants(await render(enforcing(ACTION_NAMES, { mode: "dry-run" })))).toEqual(grants(await render()));
   });
 
-  test.for(ACTIONS)("%s adds only what it needs, and only in the enforced namespace", async (action) => {
+  test.for(ACTION_NAMES)("%s adds only what it needs, and only in the enforced namespace", async (action) => {
     const objects = await render(enforcing([action], { enforceNamespaces: ["awx"] }));
     const reading = grants(await render());
     const own = TO_ACT[action].flatMap(({ verbs, resource }) => verbs.map((verb) => `awx ${verb} ${resource}`));
@@ -81,11 +81,11 @@ describe("permissions", () => {
   });
 
   test("an empty enforceNamespaces means nowhere, as it does to the exporter", async () => {
-    expect(writes(await render(enforcing(ACTIONS, { enforceNamespaces: [] })))).toEqual(STATE);
+    expect(writes(await render(enforcing(ACTION_NAMES, { enforceNamespaces: [] })))).toEqual(STATE);
   });
 
   test.for([{ enabled: false }, { logLines: 0 }])("with evidence %j it cannot read logs", async (evidence) => {
-    expect(grants(await render(enforcing(ACTIONS, {}, { evidence })))).not.toContain("* get pods/log");
+    expect(grants(await render(enforcing(ACTION_NAMES, {}, { evidence })))).not.toContain("* get pods/log");
   });
 
   test("namespaced mode has nothing cluster-wide, and leaves out a patch that it can do without", async () => {
@@ -122,15 +122,15 @@ describe("permissions", () => {
 test.for<[string, object]>([
   ["list the actions", { config: { remediation: { mode: "enforce" } } }],
   ["list the actions", enforcing([])],
-  ["set webhook.existingSecret", enforcing(ACTIONS, {}, { webhook: {} })],
+  ["set webhook.existingSecret", enforcing(ACTION_NAMES, {}, { webhook: {} })],
   ["needs webhook.existingSecret", { alertmanagerConfig: { enabled: true } }],
   ["which namespaces does not watch", enforcing(["delete-pod"], { enforceNamespaces: ["b"] }, { namespaces: ["a"] })],
-  ["rules out", enforcing(ACTIONS, { enforceNamespaces: ["prod-eu"], excludeNamespaces: ["prod-*"] })],
+  ["rules out", enforcing(ACTION_NAMES, { enforceNamespaces: ["prod-eu"], excludeNamespaces: ["prod-*"] })],
   ["leaves none", { namespaces: ["a"], namespacesDenylist: ["a"] }],
   ["/config/remediation/mode", { config: { remediation: { mode: false } } }],
   ["/config/remediation/actions/0", enforcing(["delete"])],
-  ["enforceNamespace", enforcing(ACTIONS, { enforceNamespace: ["awx"] })],
-  ["stateNamespace", enforcing(ACTIONS, { stateNamespace: "default" })],
+  ["enforceNamespace", enforcing(ACTION_NAMES, { enforceNamespace: ["awx"] })],
+  ["stateNamespace", enforcing(ACTION_NAMES, { stateNamespace: "default" })],
   ["/alerts/warningFor", { alerts: { warningFor: "15" } }],
   ["replicaCount", { replicaCount: 2 }],
 ])("bad values are refused with %s", async ([message, values]) => {
@@ -138,7 +138,7 @@ test.for<[string, object]>([
 });
 
 test("a change of configuration restarts the pod, and the exporter's state is not the chart's", async () => {
-  const [before, after] = [await render(), await render(enforcing(ACTIONS))];
+  const [before, after] = [await render(), await render(enforcing(ACTION_NAMES))];
   expect(podOf(after).metadata.annotations["checksum/config"]).not.toBe(
     podOf(before).metadata.annotations["checksum/config"],
   );

@@ -20,7 +20,8 @@ export function enforcing(stateNamespace, remediation = {}, grace = {}) {
       "pending-timeout": "1s",
       ...grace,
     },
-    remediation: { mode: "enforce", stateNamespace, ...remediation },
+    // An account that has only Roles cannot hold a node, and the shared node is never full.
+    remediation: { mode: "enforce", stateNamespace, acceptUnheldNode: true, ...remediation },
   };
 }
 

@@ -4,7 +4,8 @@ import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { settingsSchema } from "../../src/config/schema.js";
 import { JOB_REASONS, POD_REASONS } from "../../src/model/finding.js";
-import { ACTIONS, GUARD_NAMES, OUTCOMES } from "../../src/model/remediation.js";
+import { GUARD_NAMES, OUTCOMES } from "../../src/model/remediation.js";
+import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
 import { aPod, configWith, container, controlledBy, exited, findingOf, running, waiting } from "../builders.js";
 import { METRICS } from "../metrics.js";
 
@@ -26,7 +27,7 @@ test("the metrics reference lists exactly the exporter's metrics and labels", ()
 
 test.each([
   ["docs/conditions.md", [...Object.values(POD_REASONS).flat(), ...JOB_REASONS]],
-  ["docs/remediation.md", [...ACTIONS, ...GUARD_NAMES, ...OUTCOMES]],
+  ["docs/remediation.md", [...ACTION_NAMES, ...GUARD_NAMES, ...OUTCOMES]],
   [
     "docs/configuration.md",
     [...Object.keys(settingsSchema.shape), ...Object.keys(settingsSchema.shape.remediation.unwrap().shape)],

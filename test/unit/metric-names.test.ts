@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CONDITIONS, JOB_REASONS, POD_REASONS } from "../../src/model/finding.js";
-import { ACTIONS, GUARD_NAMES, MODES, OUTCOMES } from "../../src/model/remediation.js";
+import { GUARD_NAMES, MODES, OUTCOMES } from "../../src/model/remediation.js";
+import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
 import { ruleGroups } from "../../tools/rules/groups.js";
 import type { ApiObject } from "../harness/index.js";
 import { METRICS } from "../metrics.js";
@@ -18,7 +19,7 @@ const LABELS = new Map<string, readonly string[]>([
 const VALUES: Record<string, readonly string[]> = {
   condition: CONDITIONS,
   reason: [...Object.values(POD_REASONS).flat(), ...JOB_REASONS],
-  action: ACTIONS,
+  action: ACTION_NAMES,
   outcome: OUTCOMES,
   guard: GUARD_NAMES,
   mode: MODES,

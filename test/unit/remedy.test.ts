@@ -1,14 +1,14 @@
 import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { judgeEnd, nextStep, noteVersion } from "../../src/remediation/actions/completion-step.js";
-import { streakKeyOf, whyBraked, withRound } from "../../src/remediation/brake.js";
+import { judgeEnd, nextStep, noteVersion } from "../../src/remediation/actions/complete-pod.js";
+import { actionNamed } from "../../src/remediation/actions/index.js";
+import { Fairness, remainingIn } from "../../src/remediation/budget.js";
 import { findEvidence, saveEvidence } from "../../src/remediation/evidence-folder.js";
-import { Fairness } from "../../src/remediation/fairness.js";
-import { decodeLedger, EMPTY_LEDGER, encodeLedger, pauseInForce, remainingIn } from "../../src/remediation/ledger.js";
-import { MOST_WAITING_HINTS, Queue } from "../../src/remediation/queue.js";
+import { brakeKeyOf, FailureBackoff, whyBraked, withRound } from "../../src/remediation/no-effect.js";
+import { MAX_WAITING_HINTS, Queue } from "../../src/remediation/queue.js";
 import { redact } from "../../src/remediation/redact.js";
-import { Setbacks } from "../../src/remediation/setbacks.js";
+import { decodeState, EMPTY_STATE, encodeState, pauseIn } from "../../src/remediation/state-store.js";
 import { evidenceText } from "../../src/report/explanation-text.js";
 import {
   ago,
@@ -39,31 +39,31 @@ describe("the state ConfigMap", () => {
   };
 
   test("of version 1 opens whole, and its budget and pause run out on time", () => {
-    const ledger = decodeLedger(VERSION_1);
-    expect(encodeLedger(ledger)).toEqual(VERSION_1);
-    expect([NOW - 1, NOW, NOW + 9 * MINUTE].map((now) => remainingIn(ledger, BUDGET, now))).toEqual([8, 9, 10]);
-    expect([NOW, NOW + 60 * MINUTE].map((now) => pauseInForce(ledger, now)?.by)).toEqual(["root", undefined]);
+    const state = decodeState(VERSION_1);
+    expect(encodeState(state)).toEqual(VERSION_1);
+    expect([NOW - 1, NOW, NOW + 9 * MINUTE].map((now) => remainingIn(state, BUDGET, now))).toEqual([8, 9, 10]);
+    expect([NOW, NOW + 60 * MINUTE].map((now) => pauseIn(state, "ci", now)?.by)).toEqual(["root", undefined]);
   });
 
   test("is paused by anything written under `pause`", () => {
-    expect(pauseInForce(decodeLedger({ pause: "stop!" }), NOW)).toBeDefined();
+    expect(pauseIn(decodeState({ pause: "stop!" }), "ci", NOW)).toBeDefined();
   });
 
   test.each([{ version: "2" }, { spends: "[{" }, { spends: '[{"at":"soon"}]' }, { spends: "[{}]" }])(
     "is not taken for a full budget as %j",
     (data) => {
-      expect(() => decodeLedger(data)).toThrow();
+      expect(() => decodeState(data)).toThrow();
     },
   );
 });
 
 test("an owner whose alert always comes first cannot keep the budget from the others", () => {
   const fairness = new Fairness(BUDGET);
-  let ledger = EMPTY_LEDGER;
+  let state = EMPTY_STATE;
   const pass = (owner, wanted, now) => {
     let taken = 0;
-    for (; taken < wanted && !fairness.whyNot(owner, ledger, now); taken++) {
-      ledger = { ...ledger, spends: [...ledger.spends, { at: now, target: "", owner }] };
+    for (; taken < wanted && !fairness.whyNot(owner, state, now); taken++) {
+      state = { ...state, budget: [...state.budget, { at: now, target: "", owner }] };
       fairness.served(owner, now);
     }
     if (taken < wanted) fairness.leftWaiting(owner, wanted - taken, now);
@@ -83,26 +83,22 @@ test("an owner whose alert always comes first cannot keep the budget from the ot
 describe("the brake", () => {
   const findingAt = (age, more = controlledBy("ReplicaSet", "web")) =>
     [...storeOf([withBadImage({ age, ...more })]).findings()][0].finding;
-  const key = streakKeyOf(findingAt(600), "delete-pod");
-  const ledgerAfter = (...actions) =>
-    actions.reduce(
-      (ledger, [age, at]) => withRound(ledger, key, findingAt(age).object, NOW - at * MINUTE),
-      EMPTY_LEDGER,
-    );
+  const keyFor = (finding, action, template?) => brakeKeyOf({ finding, action: actionNamed(action) }, template);
+  const key = keyFor(findingAt(600), "delete-pod");
+  const stateAfter = (...actions) =>
+    actions.reduce((state, [age, at]) => withRound(state, key, findingAt(age).object, NOW - at * MINUTE), EMPTY_STATE);
   const newcomer = findingAt(99).object;
 
   test("counts generations, not pods, and lets go after a day", () => {
-    expect(whyBraked(ledgerAfter([600, 300], [600, 299], [600, 298], [600, 297]), key, newcomer, NOW)).toBeUndefined();
-    const thrice = ledgerAfter([600, 300], [300, 200], [200, 100]);
+    expect(whyBraked(stateAfter([600, 300], [600, 299], [600, 298], [600, 297]), key, newcomer, NOW)).toBeUndefined();
+    const thrice = stateAfter([600, 300], [300, 200], [200, 100]);
     expect(whyBraked(thrice, key, newcomer, NOW)).toContain("3 times");
     expect(whyBraked(thrice, key, newcomer, NOW + 24 * 60 * MINUTE)).toBeUndefined();
   });
 
   test("does not apply to pods that nothing makes again, and a CronJob's new template is a new start", () => {
-    expect(streakKeyOf(findingAt(600, {}), "delete-pod")).toBeUndefined();
-    expect(streakKeyOf(findingAt(600), "fail-job", "fixed")).not.toBe(
-      streakKeyOf(findingAt(600), "fail-job", "broken"),
-    );
+    expect(keyFor(findingAt(600, {}), "delete-pod")).toBeUndefined();
+    expect(keyFor(findingAt(600), "fail-job", "fixed")).not.toBe(keyFor(findingAt(600), "fail-job", "broken"));
   });
 });
 
@@ -147,19 +143,19 @@ describe("a completion's next step", () => {
 });
 
 test("an action that has failed three times rests for an hour", () => {
-  const setbacks = new Setbacks();
+  const backoff = new FailureBackoff();
   const resting = [0, 1, 2].map(() => {
-    setbacks.note("target", NOW);
-    return setbacks.whyResting("target", NOW) !== undefined;
+    backoff.note("target", NOW);
+    return backoff.whyWaiting("target", NOW) !== undefined;
   });
   expect(resting).toEqual([false, false, true]);
-  expect(setbacks.whyResting("target", NOW + 60 * MINUTE)).toBeUndefined();
+  expect(backoff.whyWaiting("target", NOW + 60 * MINUTE)).toBeUndefined();
 });
 
 test("the queue is bounded, and duplicates take no room", () => {
   const queue = new Queue();
   const hint = (name) => ({ condition: "stuck", namespace: "ci", owner: { kind: "None", name }, alert: {} });
-  expect(queue.offer(Array.from({ length: MOST_WAITING_HINTS }, (_, index) => hint(`${index}`)))).toBe(true);
+  expect(queue.offer(Array.from({ length: MAX_WAITING_HINTS }, (_, index) => hint(`${index}`)))).toBe(true);
   expect([queue.offer([hint("0")]), queue.offer([hint("new")])]).toEqual([true, false]);
 });
 

@@ -1,17 +1,24 @@
-import type { Action } from "../../model/remediation.js";
-import type { BeginAction } from "./action.js";
-import { beginCompletion } from "./complete-pod.js";
-import { beginDelete } from "./delete-pod.js";
-import { beginEviction } from "./evict-pod.js";
-import { beginJobFailure } from "./fail-job.js";
-import { beginFinalizerRemoval } from "./remove-finalizer.js";
-import { beginSidecarStop } from "./stop-sidecars.js";
+import type { ActionDefinition } from "./action.js";
+import { completePod } from "./complete-pod.js";
+import { failJob } from "./fail-job.js";
+import { removeFinalizer } from "./remove-finalizer.js";
+import { deletePod, evictPod } from "./remove-pod.js";
+import { stopSidecars } from "./stop-sidecars.js";
 
-export const BEGIN: Readonly<Record<Action, BeginAction>> = {
-  "complete-pod": beginCompletion,
-  "delete-pod": beginDelete,
-  "evict-pod": beginEviction,
-  "remove-finalizer": beginFinalizerRemoval,
-  "fail-job": beginJobFailure,
-  "stop-sidecars": beginSidecarStop,
-};
+/** To add an action, define it in this folder and list it here. */
+export const ACTIONS: readonly ActionDefinition[] = [
+  completePod,
+  deletePod,
+  evictPod,
+  removeFinalizer,
+  failJob,
+  stopSidecars,
+];
+
+export const ACTION_NAMES: readonly string[] = ACTIONS.map(({ name }) => name);
+
+export function actionNamed(name: string): ActionDefinition {
+  const action = ACTIONS.find((each) => each.name === name);
+  if (!action) throw new Error(`there is no action ${name}`);
+  return action;
+}

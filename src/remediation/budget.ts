@@ -1,20 +1,23 @@
 import type { Budget } from "../config/remediation.js";
 import { type Duration, formatDuration, MINUTE, type Timestamp } from "../model/time.js";
-import { type Ledger, spendsInWindow } from "./ledger.js";
+import type { BudgetEntry, SharedState } from "./state-store.js";
 
 /** Alerts repeat every minute. An owner that is not heard of for this long has healed or is silenced. */
-const PATIENCE: Duration = 3 * MINUTE;
+const CLAIM_TIMEOUT: Duration = 3 * MINUTE;
 
 interface Claim {
-  /** Pods that its last pass had to leave for want of budget. */
+  /** The pods that its last pass had to leave for want of budget. */
   unserved: number;
   heardAt: Timestamp;
   lastTurn: number;
 }
 
-export function whyOverBudget(ledger: Ledger, budget: Budget, now: Timestamp): string | undefined {
-  if (spendsInWindow(ledger, budget, now).length < budget.actions) return undefined;
-  return `the budget of ${budget.actions} actions in ${formatDuration(budget.per)} is spent`;
+export function entriesInWindow(state: SharedState, budget: Budget, now: Timestamp): BudgetEntry[] {
+  return state.budget.filter(({ at }) => at > now - budget.per);
+}
+
+export function remainingIn(state: SharedState, budget: Budget, now: Timestamp): number {
+  return Math.max(0, budget.actions - entriesInWindow(state, budget, now).length);
 }
 
 /** Shares a budget between owners whose alerts arrive one after another, so that the first cannot take it all. */
@@ -36,20 +39,20 @@ export class Fairness {
     this.claims.set(owner, { unserved, heardAt: now, lastTurn: this.lastTurnOf(owner) });
   }
 
-  whyNot(owner: string, ledger: Ledger, now: Timestamp): string | undefined {
-    const spent = whyOverBudget(ledger, this.budget, now);
-    if (spent) return spent;
-    const spends = spendsInWindow(ledger, this.budget, now);
+  whyNot(owner: string, state: SharedState, now: Timestamp): string | undefined {
+    const { actions, per } = this.budget;
+    const entries = entriesInWindow(state, this.budget, now);
+    if (entries.length >= actions) return `the budget of ${actions} actions in ${formatDuration(per)} is spent`;
     const spentBy = new Map<string, number>();
-    for (const spend of spends) spentBy.set(spend.owner, (spentBy.get(spend.owner) ?? 0) + 1);
-    for (const [key, { heardAt }] of this.claims) if (now - heardAt > PATIENCE) this.claims.delete(key);
+    for (const entry of entries) spentBy.set(entry.owner, (spentBy.get(entry.owner) ?? 0) + 1);
+    for (const [key, { heardAt }] of this.claims) if (now - heardAt > CLAIM_TIMEOUT) this.claims.delete(key);
 
     const rivals = [...this.claims].filter(([key, { unserved }]) => key !== owner && unserved > 0);
-    const share = Math.max(1, Math.floor(this.budget.actions / (rivals.length + 1)));
+    const share = Math.max(1, Math.floor(actions / (rivals.length + 1)));
     const reserved = rivals
       .filter(([, { lastTurn }]) => lastTurn < this.lastTurnOf(owner))
       .reduce((sum, [key, { unserved }]) => sum + Math.min(unserved, Math.max(0, share - (spentBy.get(key) ?? 0))), 0);
-    const remaining = this.budget.actions - spends.length;
-    return remaining > reserved ? undefined : "the rest of the budget is kept for owners that have waited longer";
+    if (actions - entries.length > reserved) return undefined;
+    return "the rest of the budget is kept for owners that have waited longer";
   }
 }

@@ -1,0 +1,208 @@
+// The one path to a write, for an alert, for `fix` and for resuming: read, assess, guard, keep the evidence, take from
+// the budget, hold the node, write, follow.
+import type { Cluster } from "../cluster/cluster.js";
+import { messageOf } from "../model/errors.js";
+import type { Trigger } from "../model/evidence.js";
+import type { Log } from "../model/log.js";
+import { isFinished, type Pod } from "../model/objects.js";
+import type { Ending, Refusal, Result } from "../model/remediation.js";
+import { type Duration, SECOND } from "../model/time.js";
+import type { ActionDefinition, Proposal } from "./actions/action.js";
+import { changedNothing, endingOf, isOutdated } from "./actions/effects.js";
+import { recordEvent } from "./audit.js";
+import { entriesInWindow } from "./budget.js";
+import { type Candidate, digestOf, ownerDigestOf, targetOf } from "./candidate.js";
+import { evidenceOf, keepEvidence } from "./evidence.js";
+import type { SavedEvidence } from "./evidence-folder.js";
+import { brakeKeyOf, withRound } from "./no-effect.js";
+import type { NodeFacts } from "./node-room.js";
+import { canHold, type GuardSources, needsHold, reassess, refusalOf } from "./preflight.js";
+import type { Reading } from "./read.js";
+import { type BudgetEntry, EMPTY_STATE, type StateStore } from "./state-store.js";
+import type { Hold, Waves } from "./waves.js";
+
+/** A pod in a back-off loop changes its status every few seconds. */
+const MAX_READINGS = 3;
+/** For this long after one replica took from the budget for a target, the others leave that target to it. */
+const CLAIM_TIME: Duration = 5 * SECOND;
+
+export interface RemediationContext extends GuardSources {
+  reader: {
+    read(pod: Pod, action: ActionDefinition): Promise<Reading | undefined>;
+    readNode(pod: Pod): Promise<NodeFacts | undefined>;
+  };
+  state: StateStore;
+  /** Undefined in a dry run, which thus has nothing to write with. */
+  writer: { cluster: Cluster; waves: Waves } | undefined;
+  log: Log;
+  /** Aborts when the process is told to stop. No action begins after that. */
+  signal: AbortSignal;
+  hardStopSignal: AbortSignal;
+}
+
+/** A pending attempt has made its first write, or waits for its node's wave. Its result never rejects. */
+export type Attempt = Result | { is: "pending"; inWave: boolean; result: Promise<Result> };
+
+/** One try at one candidate, and what it has taken so far. */
+interface Run {
+  proposal: Proposal;
+  reading: Reading;
+  context: RemediationContext;
+  /** False where someone else keeps the record of this action. */
+  record: boolean;
+  saved?: SavedEvidence | undefined;
+  entry?: BudgetEntry | undefined;
+}
+
+function refused(refusal: Refusal): Result {
+  return { is: "refused", refusal };
+}
+
+function unreadable(what: string): (error: unknown) => Result {
+  return (error) => refused({ guard: "stale-data", why: `${what} could not be read: ${messageOf(error)}` });
+}
+
+function warnOnly({ log }: RemediationContext, what: string): (error: unknown) => void {
+  return (error) => log.warn({ error: messageOf(error) }, `could not ${what}`);
+}
+
+/** Half a completion harms its Job, so resuming skips the pause and the budget, unless it has to close a node anew. */
+function pastPauseAndBudget(context: RemediationContext): RemediationContext {
+  const state = { read: async () => EMPTY_STATE, update: async () => EMPTY_STATE };
+  return { ...context, state, whyOverBudget: () => undefined };
+}
+
+function checkGuards({ proposal, reading, context }: Run): Promise<Result | undefined> {
+  return context.state.read().then((state) => {
+    const refusal = refusalOf(proposal, reading, state, context);
+    return refusal && refused(refusal);
+  }, unreadable("the budget and the pause"));
+}
+
+/** Reads the pod afresh, detects and plans again, and asks every guard. */
+async function preflight(candidate: Candidate, given: RemediationContext): Promise<Run | Result> {
+  const reading = await given.reader.read(candidate.finding.object, candidate.action).catch(unreadable("the pod"));
+  if (!reading) return { is: "ended", outcome: "gone", message: "it was gone already", spent: false };
+  if ("is" in reading) return reading;
+  const proposal = reassess(candidate, reading, given);
+  if ("guard" in proposal) return refused(proposal);
+  const context = candidate.resuming && !needsHold(proposal, reading) ? pastPauseAndBudget(given) : given;
+  const run = { proposal, reading, context, record: candidate.resuming?.record ?? true };
+  return (await checkGuards(run)) ?? run;
+}
+
+/** Asks every guard once more and takes from the budget in one atomic step, so that no pause or replica slips between. */
+async function takeFromBudget(run: Run): Promise<Result | undefined> {
+  const { proposal, reading, context } = run;
+  const target = digestOf(targetOf(proposal));
+  let obstacle: Result | undefined;
+  try {
+    await context.state.update((state) => {
+      const at = context.clock();
+      const claimed = state.budget.some((entry) => entry.target === target && at - entry.at < CLAIM_TIME);
+      const refusal = refusalOf(proposal, reading, state, context);
+      obstacle = claimed ? { is: "skipped" } : refusal && refused(refusal);
+      run.entry = obstacle ? undefined : { at, target, owner: ownerDigestOf(proposal.finding) };
+      return run.entry
+        ? { ...state, budget: [...entriesInWindow(state, proposal.config.budget, at), run.entry] }
+        : state;
+    });
+    return obstacle;
+  } catch (error) {
+    return unreadable("the budget and the pause")(error);
+  }
+}
+
+/** A wave can take a while to get ready. A pause, or a pod that would ignore the hold, may have come since. */
+async function checkBeforeHold(run: Run): Promise<Result | undefined> {
+  const node = await run.context.reader.readNode(run.proposal.finding.object).catch(unreadable("its node"));
+  if (node && "is" in node) return node;
+  const context = { ...run.context, whyOverBudget: () => undefined };
+  return checkGuards({ ...run, context, reading: { ...run.reading, node } });
+}
+
+/** Keeps the evidence, takes from the budget, and waits for the node to be held. Gives a result if the run ends here. */
+async function prepare(run: Run, trigger: Trigger, hold: Hold | undefined): Promise<Result | undefined> {
+  const { proposal, reading, context, record } = run;
+  const { object: pod } = proposal.finding;
+  const evidence = evidenceOf(proposal, reading, trigger, context.clock());
+  const saved = record ? await keepEvidence(evidence, pod, context.config, context.writer?.cluster) : undefined;
+  if (saved && "guard" in saved) return refused(saved);
+  run.saved = saved;
+  const obstacle = (await takeFromBudget(run)) ?? (await hold?.(pod, () => checkBeforeHold(run)));
+  if (obstacle || context.signal.aborted) return obstacle ?? { is: "skipped" };
+  if (record)
+    context.log.info({ audit: true, dryRun: !context.writer, evidence }, `evidence before ${evidence.action}`);
+  return undefined;
+}
+
+/** An action that changed nothing must not use up the budget, or crowd out the evidence of pods that are gone. */
+async function undo({ context, entry, saved }: Run): Promise<void> {
+  const isOther = ({ at, target }: BudgetEntry): boolean => at !== entry?.at || target !== entry.target;
+  const refund = entry && context.state.update((state) => ({ ...state, budget: state.budget.filter(isOther) }));
+  await refund?.catch(warnOnly(context, "return an unused action to the budget"));
+  await saved?.discard().catch(warnOnly(context, "remove unused evidence"));
+}
+
+async function follow(run: Run, cluster: Cluster, waiting: Promise<Ending>): Promise<Result> {
+  const { proposal, reading, context, saved } = run;
+  const brakeKey = brakeKeyOf(proposal, reading.nextTemplate);
+  const at = run.entry?.at ?? context.clock();
+  const [ending] = await Promise.all([
+    waiting.catch((error) => (context.signal.aborted ? undefined : endingOf(error))),
+    run.record && recordEvent(cluster, proposal).catch(warnOnly(context, "record an Event")),
+    brakeKey &&
+      context.state
+        .update((state) => withRound(state, brakeKey, proposal.finding.object, at))
+        .catch(warnOnly(context, "note the action for the brake")),
+  ]);
+  if (!ending) return { is: "skipped" };
+  await saved?.conclude(ending).catch(warnOnly(context, "add the outcome to the evidence"));
+  return { is: "ended", ...ending, spent: true };
+}
+
+async function attemptUnder(hold: Hold | undefined, ...call: Parameters<typeof attempt>): Promise<Attempt> {
+  const [candidate, trigger, context] = call;
+  const { writer, log, signal, hardStopSignal } = context;
+  for (let readings = 0; readings < MAX_READINGS; readings++) {
+    const run = await preflight(candidate, context);
+    if ("is" in run) return run;
+    const { proposal, reading } = run;
+    const { object: pod } = proposal.finding;
+    const held = needsHold(proposal, reading);
+    if (writer && held && !hold) {
+      // The wave may be minutes away, so the pod goes through all this again when it begins.
+      const member = (own: Hold): Promise<Result> => resultOf(attemptUnder(own, ...call));
+      return { is: "pending", inWave: true, result: writer.waves.join(pod.nodeName ?? "", member) };
+    }
+
+    const obstacle = await prepare(run, trigger, held ? hold : undefined);
+    if (obstacle) return undo(run).then(() => obstacle);
+    if (!writer) return { is: "ended", outcome: "dry-run", message: "nothing was changed", spent: true };
+    const task = { ...proposal, cluster: writer.cluster, log, signal, hardStopSignal };
+    try {
+      if (isFinished(pod) && canHold(reading))
+        await writer.waves.holds.cover(pod).catch(warnOnly(context, "hold the node"));
+      const receipt = await proposal.action.write(task);
+      return { is: "pending", inWave: false, result: follow(run, writer.cluster, proposal.action.wait(task, receipt)) };
+    } catch (error) {
+      const harmless = changedNothing(error);
+      if (harmless) await undo(run);
+      if (!isOutdated(error)) return { is: "ended", ...endingOf(error), spent: !harmless };
+    }
+  }
+  return refused({ guard: "changed", why: "it kept changing between the reading and the action" });
+}
+
+/** Takes one candidate through the pipeline, and returns once the next candidate may follow. */
+export function attempt(candidate: Candidate, trigger: Trigger, context: RemediationContext): Promise<Attempt> {
+  return attemptUnder(undefined, candidate, trigger, context);
+}
+
+/** Waits for an attempt's final result. */
+export function resultOf(begun: Attempt | Promise<Attempt>): Promise<Result> {
+  return Promise.resolve(begun).then(
+    (each) => (each.is === "pending" ? each.result : each),
+    (error) => ({ is: "ended", outcome: "failed", message: messageOf(error), spent: false }),
+  );
+}

@@ -1,0 +1,51 @@
+import { endedForGood } from "../detect/containers.js";
+import { type Container, hasStarted, isFinished, type Job } from "../model/objects.js";
+import { unfinishedJobOf } from "../model/remediation.js";
+import { MINUTE } from "../model/time.js";
+import type { Proposal } from "./actions/action.js";
+
+/** The pods that did a Job's work may be gone, so its counts speak too. */
+function whyJobMayHaveWorked({ finding, context }: Proposal, job: Job): string | undefined {
+  if (job.succeeded > 0 || context.siblingStarted || context.mains.some(hasStarted)) {
+    return `Job ${job.name} has done work, which its next run would repeat`;
+  }
+  // A failure that the policy ignores is counted nowhere. Only a pod that is younger than its Job hints at one.
+  const isReplacement = (finding.object.createdAt ?? 0) - (job.createdAt ?? 0) > MINUTE;
+  const mayHaveIgnored = isReplacement && job.failureRules.some(({ action }) => action === "Ignore");
+  if (job.failed === 0 && !mayHaveIgnored) return undefined;
+  return `an earlier pod of Job ${job.name} may have begun the work, which its next run would repeat`;
+}
+
+function whyInterruptionCosts({ finding, context, action }: Proposal): string | undefined {
+  const { object: pod, platform, condition } = finding;
+  if (isFinished(pod)) return undefined;
+  if (pod.restartPolicy === "Always") {
+    return pod.controller ? undefined : "it is meant to run for ever, and nothing would make it again";
+  }
+  // A main that is between two crashes is doing no work, and would be started afresh anyway.
+  const holdsWork = (main: Container): boolean =>
+    finding.reason === "CrashLoop" ? main.state.is === "running" || endedForGood(main) : hasStarted(main);
+  const started = context.mains.find(holdsWork);
+  if (!started) return undefined;
+  if (condition !== "main-terminated") return `${started.name} has begun its work, which would be lost or run again`;
+  const job = unfinishedJobOf(context);
+  if (job) return `Job ${job.name} would run the finished work again`;
+  if (action.removesPod && platform?.remakesDeleted) {
+    return `${platform.name} makes a deleted pod again, and would run the finished work again`;
+  }
+  if (platform?.deleteFinished) return undefined;
+  if (pod.controller && context.job.is === "none")
+    return `its ${pod.controller.kind} might run the finished work again`;
+  return undefined;
+}
+
+/** The guard `rerun`: how the action could lose work, or make it run again. */
+export function whyWorkIsAtRisk(proposal: Proposal): string | undefined {
+  const { action, context } = proposal;
+  const job = action.target === "job" ? unfinishedJobOf(context) : undefined;
+  return (
+    (job && whyJobMayHaveWorked(proposal, job)) ??
+    (action.interruptsPod ? whyInterruptionCosts(proposal) : undefined) ??
+    action.whyRepeatsWork(proposal)
+  );
+}
