@@ -1,0 +1,64 @@
+// What the first release offered and stored. All of it keeps working.
+import { readdirSync, readFileSync } from "node:fs";
+import { load } from "js-yaml";
+import { expect, test } from "vitest";
+import { type ApiObject, runCli } from "../harness/index.js";
+import { METRICS } from "../metrics.js";
+
+const RELEASED = "test/fixtures/released";
+const read = (path: string) => readFileSync(path, "utf8");
+const readJson = (path: string) => JSON.parse(read(path));
+
+function released(kind: string): string[] {
+  const lines = read(`${RELEASED}/names.txt`).split("\n");
+  return lines.filter((line) => line.startsWith(`${kind} `)).map((line) => line.slice(kind.length + 1));
+}
+
+/** The dotted path of every key in a JSON Schema, through lists and alternatives. */
+function keysOf(schema: ApiObject, prefix = ""): string[] {
+  const inner = [schema.items, schema.anyOf, schema.oneOf, schema.allOf].flat().filter(Boolean);
+  return [
+    ...Object.entries<ApiObject>(schema.properties ?? {}).flatMap(([key, value]) => [
+      prefix + key,
+      ...keysOf(value, `${prefix}${key}.`),
+    ]),
+    ...inner.flatMap((part) => keysOf(part, prefix)),
+  ];
+}
+
+async function flags(): Promise<string[]> {
+  const found: string[] = [];
+  for (const command of new Set(released("flag").map((flag) => flag.replace(/ .*/, "")))) {
+    const { stdout } = await runCli([command, "--help"]);
+    found.push(...[...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => `${command} ${flag}`));
+  }
+  return found;
+}
+
+async function jsonFields(): Promise<string[]> {
+  const { stdout } = await runCli(["scan", "-f", "examples/demo.yaml", "--now", "2026-06-11T12:00:00Z", "-o", "json"]);
+  return Object.keys(JSON.parse(stdout).findings[0]);
+}
+
+function rules(): string[] {
+  const { groups } = load(read("rules/kube-limbo.rules.yml")) as ApiObject;
+  return groups.flatMap(({ rules }: ApiObject) => rules.map(({ alert, record }: ApiObject) => alert ?? record));
+}
+
+const TODAY: Record<string, () => string[] | Promise<string[]>> = {
+  config: () => keysOf(readJson("config.schema.json")),
+  value: () => keysOf(readJson("deploy/helm/kube-limbo/values.schema.json")),
+  dashboard: () => readdirSync("dashboards").map((file) => readJson(`dashboards/${file}`).uid),
+  metric: () => METRICS.map(({ name, labels }) => `${name}{${[...labels].sort()}}`),
+  rule: rules,
+  flag: flags,
+  json: jsonFields,
+};
+
+test.for([...new Set(read(`${RELEASED}/names.txt`).match(/^\w+/gm))])(
+  "every released %s still exists",
+  async (kind) => {
+    const today = (await TODAY[kind]?.()) ?? [];
+    expect(released(kind).filter((name) => !today.includes(name))).toEqual([]);
+  },
+);
