@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { afterAll, beforeAll, expect, onTestFailed, onTestFinished, test } from "vitest";
 import { HOLD_TAINT } from "../../src/model/names.js";
-import { ACTIONS } from "../../src/model/remediation.js";
+import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
 import { EVERY_OPTION, enforcing, helm, render } from "../deploy/chart.js";
 import { buildImage } from "../deploy/image.js";
 import { forward, install, prepareNamespace } from "../deploy/release.js";
@@ -15,6 +15,7 @@ import {
   type OwnCluster,
   output,
   parseMetrics,
+  runCli,
   scratchFile,
   startAlertmanager,
   startCluster,
@@ -112,7 +113,7 @@ test("with default values it runs restricted, sees the pods, and can change noth
 test("under enforce, Prometheus and Alertmanager drive every action through the admission policy", async () => {
   const { notes } = await install(cluster, HOME, {
     webhook: { existingSecret: "kube-limbo-webhook" },
-    config: { grace: GRACE, remediation: { mode: "enforce", actions: ACTIONS, rules: RULES } },
+    config: { grace: GRACE, remediation: { mode: "enforce", actions: ACTION_NAMES, rules: RULES } },
     rulesConfigMap: { enabled: true },
     alerts: { interval: "1s", warningFor: "1s", webhookTokenFile: scratchFile("token", TOKEN) },
   });
@@ -150,7 +151,7 @@ test("under enforce, Prometheus and Alertmanager drive every action through the 
   const counted = async (outcome: string) =>
     (await prometheus.query(`limbo_remediations_total{outcome="${outcome}"} > 0`)).map(({ labels }) => labels.action);
   await waitFor("every action to be done", async () => {
-    expect((await counted("done")).sort()).toEqual([...ACTIONS].sort());
+    expect((await counted("done")).sort()).toEqual([...ACTION_NAMES].sort());
     return true;
   });
   expect(await counted("failed")).toEqual([]);
@@ -163,9 +164,11 @@ test("under enforce, Prometheus and Alertmanager drive every action through the 
   expect(await cluster.list("pods", work, "job-name=report")).toMatchObject([{ status: { phase: "Succeeded" } }]);
 
   const events = (await cluster.list("events")).filter(({ reason }) => reason === "LimboRemediated");
-  expect(new Set(events.map(({ action }) => action))).toEqual(new Set(ACTIONS));
+  expect(new Set(events.map(({ action }) => action))).toEqual(new Set(ACTION_NAMES));
   const doctor = ["doctor", "--config=/etc/kube-limbo/config/config.yaml"];
-  expect(await inPod("kube-limbo", ...doctor)).toMatchObject({ code: 0 });
+  const examined = await inPod("kube-limbo", ...doctor);
+  expect(examined).toMatchObject({ code: 0, stdout: expect.stringContaining("0 failed, 0 warnings") });
+  expect(examined.stdout).toMatch(/^ok +permission +patch nodes, for holding a node/m);
   const evidence = await inPod("sh", "-c", `cat /var/lib/kube-limbo/evidence/*${workloads.AWX_POD}*`);
   expect(JSON.parse(evidence.stdout).logs.worker).toBe("work done\n");
 });
@@ -277,6 +280,19 @@ test("uninstalling stops it cleanly, and leaves only its state", async () => {
   // On 1.30 an empty list of policies comes back as an item.
   const objects = left.filter(({ kind }) => kind !== "ValidatingAdmissionPolicyList");
   expect(objects.map(({ metadata }) => metadata.name)).toEqual(["kube-limbo-state"]);
+});
+
+test("doctor names a node whose hold has expired with no exporter to remove it", async () => {
+  const taint = (suffix: string) => cluster.kubectl(["taint", "nodes", "--all", "--overwrite", HOLD_TAINT + suffix]);
+  const afterHolding = async (seconds: number) => {
+    await taint(`=${Math.floor(Date.now() / 1000) + seconds}:NoSchedule`);
+    return runCli(["doctor", `--kubeconfig=${cluster.kubeconfig}`]);
+  };
+  onTestFinished(async () => void (await taint("-")));
+  expect((await afterHolding(600)).stdout).toMatch(/^ok +held nodes +1 node held/m);
+  const expired = await afterHolding(-600);
+  expect(expired.stdout).toMatch(/^FAIL +held nodes +held past the expiry.*\n +fix: .*kubectl taint node/m);
+  expect(expired.code).toBe(1);
 });
 
 test("the API server accepts the plain manifests, and the built-in kinds with every option", async () => {
