@@ -1,3 +1,4 @@
+import type { Finding } from "../../model/finding.js";
 import { formatBytes, formatCores } from "../../model/quantity.js";
 import type { PlannedFinding } from "../../model/remediation.js";
 import { counted } from "../../model/text.js";
@@ -32,9 +33,12 @@ function pageOf<Item>(
   return { items, pager };
 }
 
+/** A Job that only waits for its pods comes after them, as they have the cause. */
 function oldestFirst({ findings }: OwnerSummary): PlannedFinding[] {
+  const rank = ({ reason }: Finding): number => Number(reason === "PodsInLimbo");
   return findings.toSorted(
-    ({ finding: a }, { finding: b }) => a.since - b.since || (a.object.name < b.object.name ? -1 : 1),
+    ({ finding: a }, { finding: b }) =>
+      rank(a) - rank(b) || a.since - b.since || (a.object.name < b.object.name ? -1 : 1),
   );
 }
 
@@ -45,9 +49,9 @@ function ownerLink({ namespace, owner }: OwnerSummary, { filters }: PageContext)
 function ownerCard(summary: OwnerSummary, items: readonly Html[], footer: Content, context: PageContext): Html {
   const { namespace, owner, oldestSince, cpuCores, memoryBytes } = summary;
   const terminating = context.store.namespaces.get(namespace)?.terminating;
-  const standard =
-    cpuCores + memoryBytes > 0 ? [`${formatCores(cpuCores)} CPU, ${formatBytes(memoryBytes)} memory`] : [];
-  const held = [...extendedTexts(summary), ...standard].join(", ");
+  const cpu = cpuCores > 0 && `${formatCores(cpuCores)} CPU`;
+  const memory = memoryBytes > 0 && `${formatBytes(memoryBytes)} memory`;
+  const held = [...extendedTexts(summary), cpu, memory].filter(Boolean).join(", ");
   return html`<section class="card owner"><header>
       <h3><a href="${ownerLink(summary, context)}">${ownerText(owner)}</a>
         <span>in <a href="${linkTo({ namespace })}">${namespace}</a></span>
