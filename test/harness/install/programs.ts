@@ -39,6 +39,7 @@ function monitoring(): Promise<string> {
 const PROGRAMS = {
   kubectl: async () => join(await fromConda("kubectl", ["kubernetes-client=1.34"]), "kubectl"),
   helm: async () => join(await fromConda("helm", ["kubernetes-helm=4.2"]), "helm"),
+  actionlint: async () => join(await fromConda("actionlint", ["actionlint=1.7"]), "actionlint"),
   prometheus: async () => join(await monitoring(), "usr/bin/prometheus"),
   promtool: async () => join(await monitoring(), "usr/bin/promtool"),
   alertmanager: async () => join(await monitoring(), "alertmanager"),
