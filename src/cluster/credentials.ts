@@ -20,9 +20,9 @@ export interface Identity {
 export const NO_IDENTITY: Identity = { current: async () => ({}) };
 
 /** The file is read for each request. While it is missing or empty, as in mid-rotation, the last token stands. */
-async function tokenFileIdentity(path: string): Promise<Identity> {
+async function tokenFileIdentity(path: string, fallback: string | undefined): Promise<Identity> {
   const read = async (): Promise<string> => (await readText(path, `the token file ${path}`)).trim();
-  let token = await read();
+  let token = await read().catch((error) => fallback ?? Promise.reject(error));
   return {
     async current() {
       token = (await read().catch(() => "")) || token;
@@ -47,9 +47,11 @@ function oidcIdentity({ name, authProvider }: User): Identity {
 export async function identityOf(context: Context): Promise<Identity> {
   const { user, written, userDir } = context;
   const tokenFile = textAt(written.user, "tokenFile");
-  if (tokenFile !== undefined) return tokenFileIdentity(resolve(userDir, tokenFile));
-  if (user.token) return { current: async () => ({ token: textAt(written.user, "token")?.trim() }) };
-  if (user.username) return NO_IDENTITY;
+  const token = textAt(written.user, "token")?.trim();
+  if (tokenFile !== undefined) return tokenFileIdentity(resolve(userDir, tokenFile), token);
+  if (token) return { current: async () => ({ token }) };
+  // kubectl runs no plugin for a user who has a password or a certificate.
+  if (user.username || (user.exec && (user.certData || user.certFile))) return NO_IDENTITY;
   if (user.exec && !user.exec.command) throw new MalformedObject(`user "${user.name}" has no exec.command`);
   if (user.exec) return execIdentity(context);
   return user.authProvider ? oidcIdentity(user) : NO_IDENTITY;

@@ -23,6 +23,7 @@ export interface Access {
   ownNamespace: string | undefined;
   identity: Identity;
   optionsWith(credentials: Credentials): Promise<RequestOptions>;
+  close(): void;
 }
 
 function queryString(query: Query = {}): string {
@@ -43,7 +44,7 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pr
   });
 }
 
-export function clusterOver({ server, ownNamespace, identity, optionsWith }: Access): Cluster {
+export function clusterOver({ server, ownNamespace, identity, optionsWith, close }: Access): Cluster {
   const clock = serverClock();
   const underWay = new Set<ClientRequest>();
   let agent: Agent | undefined;
@@ -80,6 +81,8 @@ export function clusterOver({ server, ownNamespace, identity, optionsWith }: Acc
       const cancel = (): void => giveUp(CANCELLED);
       signal?.addEventListener("abort", cancel);
       underWay.add(outgoing);
+      // The proxy's refusal must not pass for the API server's.
+      outgoing.on("proxyConnect", ({ statusCode }) => statusCode === 200 || giveUp(`the proxy answered ${statusCode}`));
       outgoing.on("finish", () => clearTimeout(connecting));
       outgoing.on("close", () => {
         stopTimers();
@@ -147,6 +150,7 @@ export function clusterOver({ server, ownNamespace, identity, optionsWith }: Acc
     requestOptions: async () => optionsWith(await identity.current()),
     close(): void {
       closed = true;
+      close();
       identity.close?.();
       for (const request of underWay) request.destroy();
       agent?.destroy();

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer as createHttpServer, type IncomingMessage, type RequestListener } from "node:http";
 import { createServer } from "node:https";
 import { createServer as createTcpServer, connect as dial, type Socket } from "node:net";
@@ -9,22 +9,23 @@ import { connect, connectTo } from "../../src/cluster/connect.js";
 import { isGone, isNamespaceTerminating } from "../../src/cluster/errors.js";
 import { type Context, contextInPod } from "../../src/cluster/kubeconfig.js";
 import { readPhaseLock } from "../../src/cluster/phase-lock.js";
+import { proxyVariable } from "../../src/cluster/proxy.js";
 import { readObject, readVersion } from "../../src/cluster/reads.js";
 import { annotatePod, deletePod, postToPod, replaceConfigMap } from "../../src/cluster/writes.js";
 import { UserError } from "../../src/model/errors.js";
-import { selfSigned } from "../faults/certificate.js";
+import { certificate, selfSigned } from "../faults/certificate.js";
 import { base64, execPlugin, kubeconfigOf, listenOnLoopback } from "../faults/kubeconfig.js";
 import { freePort } from "../harness/ports.js";
 import { scratchDir, scratchFile } from "../harness/scratch.js";
 
-const tls = selfSigned("api.test", "127.0.0.1");
+const tls = selfSigned("api.test");
 const SECRET = "s3cret-0123456789-0123456789-0123456789";
 const TARGET = { namespace: "a", name: "b", uid: "u", resourceVersion: "1" };
 const version: RequestListener = (_, response) => response.end('{"gitVersion":"v1"}');
 
-async function serve(answer: RequestListener = version) {
+async function serve(answer: RequestListener = version, own = tls) {
   const requests: IncomingMessage[] = [];
-  const server = createServer(tls, (request, response) => {
+  const server = createServer(own, (request, response) => {
     requests.push(request);
     answer(request, response);
   });
@@ -94,19 +95,20 @@ describe("finding the cluster", () => {
     [{ "current-context": "a", contexts: 3 }, "contexts is not a list"],
     [kubeconfigOf({}), 'cluster "test" has no server'],
     [kubeconfigOf({ server: `ftp://me:${SECRET}@127.0.0.1` }), "is not a URL"],
-    [kubeconfigOf({ server: "127.0.0.1:1" }, { tokenFile: "absent" }), "absent: no such file"],
+    [kubeconfigOf({ server: "https://127.0.0.1:1" }, { tokenFile: "absent" }), "absent: no such file"],
     [kubeconfigOf({ server: "127.0.0.1:1", "certificate-authority": "absent" }), "absent: no such file"],
-    [kubeconfigOf({ server: "127.0.0.1:1" }, { "auth-provider": { name: "gcp" } }), "use an exec plugin"],
+    [kubeconfigOf({ server: "https://127.0.0.1:1" }, { "auth-provider": { name: "gcp" } }), "use an exec plugin"],
   ])("a bad kubeconfig is refused in one line: %#", async ([content, cause]) => {
     expect(await complaint(connect({ kubeconfig: scratchFile("config", content) }))).toContain(cause);
   });
 
-  test("a pod uses its service account, whose token rotates", async () => {
-    const { port, tokens } = await serve();
+  test("a pod uses its service account, whose token rotates and whose CA is an intermediate", async () => {
+    const authority = certificate("cluster.test", [], certificate("root.test", [], undefined, true), true);
+    const { port, tokens } = await serve(version, certificate("api.test", ["127.0.0.1"], authority));
     const root = scratchDir();
     const dir = join(root, "var/run/secrets/kubernetes.io/serviceaccount");
     mkdirSync(dir, { recursive: true });
-    const files = { token: "first\n", "ca.crt": tls.cert, namespace: "the-namespace\n" };
+    const files = { token: "first\n", "ca.crt": authority.cert, namespace: "the-namespace\n" };
     for (const [name, content] of Object.entries(files)) writeFileSync(join(dir, name), content);
     onTestFinished(() => void vi.unstubAllEnvs());
     const inPod = (host: string) => {
@@ -164,6 +166,23 @@ describe("credentials", () => {
     const cluster = await open((await serve()).entry, { exec: { command: process.execPath, args: ["-e", script] } });
 
     expect(await complaint(readVersion(cluster))).toContain(cause);
+  });
+
+  test("a plugin may take minutes to sign in", async () => {
+    const { entry, tokens } = await serve();
+    const [started, signedIn] = [join(scratchDir(), "started"), join(scratchDir(), "signed-in")];
+    const script = `: > "$0"; until [ -e "$1" ]; do sleep 0.05; done; echo '{"status":{"token":"late"}}'`;
+    const cluster = await open(entry, { exec: { command: "sh", args: ["-c", script, started, signedIn] } });
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+
+    const reading = readVersion(cluster);
+    await vi.waitUntil(() => existsSync(started), { timeout: 30_000 });
+    vi.advanceTimersByTime(10 * 60_000);
+    writeFileSync(signedIn, "");
+    await reading;
+
+    expect(tokens()).toEqual(["Bearer late"]);
   });
 
   test("a plugin that hangs does not hold up an abort", async () => {
@@ -302,6 +321,27 @@ describe("the connection", () => {
     expect([isGone(error, "b"), isNamespaceTerminating(error)]).toEqual([gone, false]);
     expect(await readObject(cluster, "pods", TARGET).catch(() => "failed")).toBe(gone ? undefined : "failed");
   });
+});
+
+test.for<[string, string, boolean]>([
+  ["https://api.corp.test", "", true],
+  ["https://localhost", "", false],
+  ["https://127.1.2.3", "", false],
+  ["https://[::1]", "", false],
+  ["https://api.corp.test", "*", false],
+  ["https://api.corp.test", "other.test, CORP.test", false],
+  ["https://api.corp.test", "*.corp.test", false],
+  ["https://corp.test", ".corp.test", true],
+  ["https://notcorp.test", "corp.test,,", true],
+  ["https://corp.test", "corp.test:443", false],
+  ["https://corp.test:6443", "corp.test:443", true],
+  ["https://192.0.2.1", "192.0.2.0/24", false],
+  ["https://192.0.2.1", "192.0.2.128/25,192.0.2.0/99,2.1,::/0", true],
+  ["https://[2001:db8::1]", "2001:db8::/32", false],
+  ["https://[2001:db8::1]:6443", "[2001:db8:0::1]:6443", false],
+  ["http://api.corp.test", "", false],
+])("whether %s takes https_proxy under NO_PROXY=%s", ([server, NO_PROXY, proxied]) => {
+  expect(proxyVariable(new URL(server), { https_proxy: "any", NO_PROXY })).toBe(proxied ? "https_proxy" : undefined);
 });
 
 test("a bad name or an empty precondition is refused before anything is sent", async () => {
