@@ -2,6 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
+import { findEvidence } from "../../src/remediation/evidence-folder.js";
+import { decodeState, encodeState, pauseIn } from "../../src/remediation/state-store.js";
 import { type ApiObject, runCli } from "../harness/index.js";
 import { METRICS } from "../metrics.js";
 
@@ -62,3 +64,16 @@ test.for([...new Set(read(`${RELEASED}/names.txt`).match(/^\w+/gm))])(
     expect(released(kind).filter((name) => !today.includes(name))).toEqual([]);
   },
 );
+
+test("the released state ConfigMap keeps its pause and its budget, and is written back whole", () => {
+  const { data } = readJson(`${RELEASED}/state-configmap.json`);
+  const state = decodeState(data);
+  expect(pauseIn(state, "any-namespace", Date.parse("2030-01-01T00:00:00Z"))).toMatchObject({ by: "root" });
+  expect(state.budget).toHaveLength(1);
+  expect(encodeState(state)).toMatchObject(data);
+});
+
+test.for(readdirSync(`${RELEASED}/evidence`))("the released evidence %s opens whole", async (file) => {
+  const stored = readJson(`${RELEASED}/evidence/${file}`);
+  expect(await findEvidence(`${RELEASED}/evidence`, stored)).toEqual(stored);
+});
