@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import type { Cluster } from "./cluster/cluster.js";
 import { followCluster } from "./cluster/follow.js";
+import { listEvents } from "./cluster/reads.js";
 import { createMetrics, type Metrics } from "./metrics/exposition.js";
 import type { Scope } from "./model/feed.js";
 import type { Log } from "./model/log.js";
@@ -13,6 +14,7 @@ import { appOf, exporterRouter } from "./server/app.js";
 import { type Listener, listen, type TlsFiles } from "./server/listen.js";
 import { pageRouter } from "./server/page.js";
 import { webhookRouter } from "./server/webhook.js";
+import { EVENT_READ_INTERVAL, eventReader } from "./state/event-reader.js";
 import { OwnerTable } from "./state/owners.js";
 import type { Store } from "./state/store.js";
 
@@ -29,6 +31,8 @@ export interface ExporterOptions {
   /** Undefined when serving `dumps`. */
   cluster: Cluster | undefined;
   dumps: readonly string[] | undefined;
+  /** The flags that give `explain` the same cluster and configuration. */
+  explainFlags: readonly string[];
   address: Address;
   pageAddress: Address;
   tls: TlsFiles | undefined;
@@ -50,14 +54,14 @@ async function openPorts(
   worker: Worker,
   metrics: Metrics,
 ): Promise<Listener[]> {
-  const { store, dumps, tls, readTokens, version, log } = options;
+  const { store, scope, dumps, explainFlags, tls, readTokens, version, log } = options;
   const webhook = webhookRouter({
     clusterName: store.config.clusterName,
     readTokens: readTokens ?? (async () => []),
     offer: (hints) => worker.offer(hints),
     countAnswer: metrics.countWebhook,
   });
-  const page = pageRouter({ store, owners, status: () => worker.status(), version, dumps });
+  const page = pageRouter({ store, owners, status: () => worker.status(), version, dumps, scope, explainFlags });
   // The findings page comes first, so that it is there once the probes answer.
   const pageListener = await listen(appOf([page], log), options.pageAddress, tls, log);
   try {
@@ -105,9 +109,11 @@ export async function runExporter(options: ExporterOptions): Promise<void> {
     hardStopSignal: hardStop.signal,
   });
   const listeners = await openPorts(options, owners, worker, metrics);
+  const readEvents = cluster && eventReader(store, (object) => listEvents(cluster, object), log);
   const loops = Promise.all([
     cluster && followCluster(cluster, scope, store.feed, log, signal),
     worker.holds?.follow(signal),
+    readEvents && every(() => EVENT_READ_INTERVAL, readEvents),
     every(() => (store.ready ? SWEEP_INTERVAL : SWEEP_INTERVAL / 10), sweep),
     // A corrupt state is read more often, so that a pause is seen before someone deletes that state.
     every(

@@ -1,16 +1,19 @@
 import { dump } from "js-yaml";
+import { listEvents } from "../cluster/reads.js";
 import { loadConfig } from "../config/load.js";
 import { compileSelector } from "../config/selector.js";
+import { inScope } from "../model/feed.js";
 import { endOf, lastChangeOf, type Slim } from "../model/objects.js";
 import type { PlannedFinding } from "../model/remediation.js";
-import { counted, escapeUnprintable } from "../model/text.js";
+import { escapeUnprintable } from "../model/text.js";
 import { formatTimestamp, HOUR, latest, type Timestamp } from "../model/time.js";
 import { findingsTable } from "../report/table.js";
-import { sorted, viewOf } from "../report/view.js";
+import { seenText, soonText, sorted, viewOf } from "../report/view.js";
+import { readCauses } from "../state/event-reader.js";
 import type { Store } from "../state/store.js";
 import { type CommonFlags, configFor, nowOf, scopeOf, withCluster } from "./flags.js";
 import { storeFromCluster, storeFromDumps } from "./snapshot.js";
-import { print, screen } from "./terminal.js";
+import { print, screen, warn } from "./terminal.js";
 
 export interface ScanFlags extends CommonFlags {
   filename?: string[];
@@ -20,6 +23,8 @@ export interface ScanFlags extends CommonFlags {
   fail?: boolean;
 }
 
+type Selects = ReturnType<typeof compileSelector>;
+
 function yamlOf(value: object): string {
   const layout = { lineWidth: -1, noRefs: true };
   const plain = dump(value, layout).trimEnd();
@@ -28,44 +33,52 @@ function yamlOf(value: object): string {
   return escapeUnprintable(dump(value, { ...layout, forceQuotes: true, quoteStyle: "double" }).trimEnd());
 }
 
-function render(findings: readonly PlannedFinding[], store: Store, { output, selector }: ScanFlags): string[] {
-  if (output === "json") return [escapeUnprintable(JSON.stringify({ findings: findings.map(viewOf) }, null, 2))];
-  if (output === "yaml") return [yamlOf({ findings: findings.map(viewOf) })];
-  if (findings.length > 0) return findingsTable(findings, store.clock(), output === "wide", screen());
-  const seen = `${counted(store.count("pods"), "pod")} and ${counted(store.count("jobs"), "Job")}`;
-  const doubt = store.lostKinds.size > 0 ? " Part of the dump could not be read." : "";
-  return [`No findings${selector ? " with these labels" : ""} among ${seen}.${doubt}`];
+async function scanDumps(paths: readonly string[], flags: ScanFlags): Promise<{ store: Store; hint?: string }> {
+  const [scope, now] = [scopeOf(flags), nowOf(flags.now)];
+  const unseen = new Set(scope.only?.filter((name) => inScope(scope, name)));
+  let newest: Timestamp | undefined;
+  const object = (object: Slim): void => {
+    unseen.delete(object.namespace);
+    if (object.kind === "Pod") newest = latest(newest, lastChangeOf(object), endOf(object));
+  };
+  const setting = { config: await loadConfig(flags.config), scope, clock: () => now ?? Date.now() };
+  const store = await storeFromDumps(paths, setting, { object });
+  for (const name of unseen) warn(`the dump has nothing in the namespace ${name}`);
+  if (now !== undefined || newest === undefined || Date.now() - newest <= HOUR) return { store };
+  const hint = `The dump's last change is from ${formatTimestamp(newest)}. If it is that old, give --now the time when it was taken.`;
+  return { store, hint };
+}
+
+function scanCluster(flags: ScanFlags, selects: Selects): Promise<{ store: Store; hint?: string }> {
+  const [scope, now] = [scopeOf(flags), nowOf(flags.now)];
+  return withCluster(flags, async (cluster) => {
+    const { config } = await configFor(cluster, flags);
+    const store = await storeFromCluster(cluster, { config, scope, clock: () => now ?? cluster.now() });
+    const warning = await readCauses(store, (object) => listEvents(cluster, object), selected(store, selects));
+    if (warning) warn(warning);
+    return { store };
+  });
+}
+
+/** The selector filters findings, never inputs: a Job left out would look gone. */
+function selected(store: Store, selects: Selects): PlannedFinding[] {
+  return sorted(store.findings()).filter(({ finding }) => selects(finding.object.labels));
 }
 
 export async function scan(flags: ScanFlags): Promise<number> {
-  const scope = scopeOf(flags);
-  const now = nowOf(flags.now);
-  const selects = compileSelector(flags.selector ?? "");
-  let newest: Timestamp | undefined;
-  const noteTime = (object: Slim): void => {
-    if (object.kind === "Pod") newest = latest(newest, lastChangeOf(object), endOf(object));
-  };
-  const store = flags.filename
-    ? await storeFromDumps(
-        flags.filename,
-        { config: await loadConfig(flags.config), scope, clock: () => now ?? Date.now() },
-        { object: noteTime },
-      )
-    : await withCluster(flags, async (cluster) =>
-        storeFromCluster(cluster, {
-          config: (await configFor(cluster, flags)).config,
-          scope,
-          clock: () => now ?? cluster.now(),
-        }),
-      );
-  // The selector filters findings, never inputs: a Job left out would look gone.
-  const findings = sorted(store.findings()).filter(({ finding }) => selects(finding.object.labels));
-  print(render(findings, store, flags));
-  const forPeople = flags.output === "table" || flags.output === "wide";
-  if (forPeople && findings.length > 0 && now === undefined && newest !== undefined && Date.now() - newest > HOUR) {
-    print([
-      `The dump's last change is from ${formatTimestamp(newest)}. If it is that old, give --now the time when it was taken.`,
-    ]);
+  const { output, selector, filename } = flags;
+  const selects = compileSelector(selector ?? "");
+  const { store, hint } = await (filename ? scanDumps(filename, flags) : scanCluster(flags, selects));
+  const findings = selected(store, selects);
+  if (output === "json" || output === "yaml") {
+    const list = { findings: findings.map(viewOf) };
+    print([output === "json" ? escapeUnprintable(JSON.stringify(list, null, 2)) : yamlOf(list)]);
+  } else {
+    const doubt = store.lostKinds.size > 0 ? " Part of the dump could not be read." : "";
+    const none = `No findings${selector ? " with these labels" : ""} among ${seenText(store, scopeOf(flags))}.${doubt}`;
+    const lines =
+      findings.length > 0 ? [...findingsTable(findings, store.clock(), output === "wide", screen()), hint] : [none];
+    print([...lines, soonText(store, selects)].filter((line) => line !== undefined));
   }
   return flags.fail && findings.length > 0 ? 1 : 0;
 }

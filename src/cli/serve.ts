@@ -1,11 +1,13 @@
+import { resolve } from "node:path";
 import type { Cluster } from "../cluster/cluster.js";
 import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load.js";
 import { keepHeapSmall, runExporter } from "../exporter.js";
 import { UserError } from "../model/errors.js";
 import type { Log } from "../model/log.js";
+import { DEFAULT_NAMESPACE } from "../remediation/installed.js";
 import { Store } from "../state/store.js";
-import { type CommonFlags, nowOf, scopeOf, withCluster } from "./flags.js";
+import { type CommonFlags, connectionOf, nowOf, scopeOf, withCluster } from "./flags.js";
 import { createLog } from "./log.js";
 import { storeFromDumps } from "./snapshot.js";
 import { tokenReader } from "./tokens.js";
@@ -32,6 +34,16 @@ function withoutEnforcing(config: Config, log: Log): Config {
   return { ...config, remediation: { ...config.remediation, mode: "dry-run" } };
 }
 
+/** In a pod, the exporter's own paths mean nothing to the reader, but `explain` can read its ConfigMap. */
+function explainFlagsOf(flags: ServeFlags, cluster: Cluster | undefined): string[] {
+  const own = cluster?.ownNamespace;
+  if (own) return own === DEFAULT_NAMESPACE ? [] : ["--state-namespace", own];
+  const kubeconfig = flags.kubeconfig && resolve(flags.kubeconfig);
+  const connection = cluster ? connectionOf({ ...flags, kubeconfig }) : [];
+  if (flags.config) return [...connection, "--config", resolve(flags.config)];
+  return cluster ? [...connection, "--no-installed-config"] : [];
+}
+
 export async function serve(flags: ServeFlags): Promise<number> {
   const { tlsCertFile: certFile, tlsKeyFile: keyFile, webhookTokenFile, fromFile: dumps } = flags;
   const scope = scopeOf(flags);
@@ -48,7 +60,8 @@ export async function serve(flags: ServeFlags): Promise<number> {
     tls: certFile && keyFile ? { certFile, keyFile } : undefined,
     readTokens: webhookTokenFile === undefined ? undefined : await tokenReader(webhookTokenFile, log),
   };
-  const run = (store: Store, cluster?: Cluster): Promise<void> => runExporter({ ...options, store, cluster });
+  const run = (store: Store, cluster?: Cluster): Promise<void> =>
+    runExporter({ ...options, store, cluster, explainFlags: explainFlagsOf(flags, cluster) });
   keepHeapSmall();
   if (dumps) {
     const setting = { config: withoutEnforcing(config, log), scope, clock: () => now ?? Date.now() };

@@ -2,7 +2,7 @@ import type { Cluster } from "../cluster/cluster.js";
 import { listCluster } from "../cluster/list.js";
 import type { Config } from "../config/config.js";
 import { type DumpSink, readDumps } from "../dump/read.js";
-import type { Scope } from "../model/feed.js";
+import { inScope, type Scope } from "../model/feed.js";
 import type { Clock } from "../model/time.js";
 import { Store } from "../state/store.js";
 import { progressLine, warn } from "./terminal.js";
@@ -26,17 +26,21 @@ export async function storeFromDumps(
   let count = 0;
   try {
     await readDumps(paths, {
-      object: (object) => {
-        store.feed.apply("ADDED", object);
+      object: (object, replaces) => {
+        store.feed.apply(replaces ? "MODIFIED" : "ADDED", object);
         also.object?.(object);
         if (++count % PROGRESS_STEP === 0) progress.show(`Reading: ${count} objects`);
       },
-      event: also.event,
+      event: (event) => {
+        if (inScope(setting.scope, event.about.namespace)) store.causes.add(event);
+        also.event?.(event);
+      },
       warn: (message) => {
         progress.clear();
         (also.warn ?? warn)(message);
       },
-      lost: (kind) => void store.lostKinds.add(kind),
+      // A lost Event can hide a cause, but not a finding.
+      lost: (kind) => void (kind !== "Event" && store.lostKinds.add(kind)),
     });
   } finally {
     progress.clear();
@@ -49,7 +53,7 @@ export async function storeFromDumps(
 export async function storeFromCluster(cluster: Cluster, setting: Setting): Promise<Store> {
   const store = new Store({ ...setting, origin: "list" });
   const progress = progressLine();
-  const failures: string[] = [];
+  const failures = new Map<string | undefined, string>();
   const { feed } = store;
   try {
     await listCluster(
@@ -59,14 +63,19 @@ export async function storeFromCluster(cluster: Cluster, setting: Setting): Prom
         beginList: (source) => feed.beginList(source),
         apply: (change, object) => feed.apply(change, object),
         synced: (source) => feed.synced(source),
-        failed: (_source, why) => void failures.push(why),
+        failed: ({ namespace }, why) => void failures.set(namespace, why),
       },
       (resource, count) => progress.show(`Listing: ${count} ${resource}`),
     );
   } finally {
     progress.clear();
   }
-  if (failures[0]) warn(`${failures[0]}; a namespace's own opt-out is not seen`);
+  const [failure] = failures.values();
+  if (failure) warn(`${failure}; a namespace's own opt-out is not seen`);
+  for (const name of setting.scope.only ?? []) {
+    const absent = inScope(setting.scope, name) && !store.namespaces.has(name) && !failures.has(name);
+    if (absent) warn(`the namespace ${name} does not exist`);
+  }
   store.sweep();
   return store;
 }

@@ -16,9 +16,9 @@ export interface PageSource {
   status: () => RemediationStatus;
   /** The dumps being served, or undefined for a cluster. */
   dumps: readonly string[] | undefined;
-  scope?: Scope;
+  scope: Scope;
   /** The flags that give `explain` the same cluster and configuration as the exporter has. */
-  explainFlags?: readonly string[];
+  explainFlags: readonly string[];
   version: string;
 }
 

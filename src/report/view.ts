@@ -151,7 +151,7 @@ export function scopeText({ only, except }: Scope): string | undefined {
 }
 
 /** For example "12 pods and 1 Job in the namespace ci". */
-export function seenText(store: Store, scope: Scope | undefined): string {
+export function seenText(store: Store, scope: Scope): string {
   const seen = `${counted(store.count("pods"), "pod")} and ${counted(store.count("jobs"), "Job")}`;
-  return [seen, scope && scopeText(scope)].filter(Boolean).join(" ");
+  return [seen, scopeText(scope)].filter(Boolean).join(" ");
 }

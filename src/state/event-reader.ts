@@ -24,8 +24,12 @@ async function readEvents(store: Store, list: ListEvents, findings: readonly Fin
 }
 
 /** Reads the Events behind the findings of one scan. Returns a warning if some were not read. */
-export async function readCauses(store: Store, list: ListEvents): Promise<string | undefined> {
-  const findings = needingEvents(store.findings());
+export async function readCauses(
+  store: Store,
+  list: ListEvents,
+  shown: Iterable<{ finding: Finding }> = store.findings(),
+): Promise<string | undefined> {
+  const findings = needingEvents(shown);
   const unread = findings.splice(MAX_READS_PER_SCAN).length;
   try {
     while (findings.length > 0) await readEvents(store, list, findings.splice(0, SCAN_CONCURRENCY));

@@ -213,6 +213,10 @@ test("an action that would run work again is shown as refused, with no command",
   const finding = await page.locator(".finding").innerText();
   expect(finding).toMatch(/refused, as Job send-invoices-\d+ would run the finished work again/);
   expect(finding).not.toContain("kubectl -n billing delete");
+
+  const command = await page.locator(".command code", { hasText: "kube-limbo explain" }).innerText();
+  const words = command.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ""));
+  expect((await runCli(words.slice(1))).stdout).toMatch(/Plan: .*delete-pod/);
 });
 
 test("an exporter that cannot reach its cluster says so, and a page left open admits its age", async () => {

@@ -38,6 +38,8 @@ async function serve(pods, { settings = {}, status = {}, synced = true, dumps = 
     status: () => ({ mode, enforceNamespaces, pause: undefined, budgetRemaining: 100, recent: [], ...status }),
     dumps,
     version: "test",
+    scope: SCOPE,
+    explainFlags: [],
     ...source,
   });
   const errors = [];

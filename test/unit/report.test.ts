@@ -5,6 +5,7 @@ import { explanationText } from "../../src/report/explanation-text.js";
 import { findingsTable } from "../../src/report/table.js";
 import { soonText, sorted } from "../../src/report/view.js";
 import {
+  ago,
   aJob,
   aPod,
   container,
@@ -19,6 +20,7 @@ import {
   waiting,
   withBadImage,
 } from "../builders.js";
+import { runCli, scratchFile } from "../harness/index.js";
 
 function explained(objects, { settings = undefined, events = [] } = {}) {
   const store = storeOf(objects, { settings });
@@ -134,5 +136,31 @@ describe("the table", () => {
       "... and 11,990 more pending-timeout/ImagePull of StatefulSet/big in ci; -o wide lists them all",
     );
     expect(table(findings, true).length).toBeGreaterThan(12_000);
+  });
+});
+
+describe("scan of a dump", () => {
+  const scan = (items, ...args) => {
+    const dump = scratchFile("dump.json", { apiVersion: "v1", kind: "List", items });
+    return runCli(["scan", "-f", dump, "--now", ago(0), ...args]);
+  };
+
+  test("counts a repeated pod once, and says what is coming and which namespace is absent", async () => {
+    const pod = withBadImage({ age: 12 });
+    expect(await scan([pod, pod], "-n", "ci,typo")).toEqual({
+      code: 0,
+      stdout:
+        "No findings among 1 pod and 0 Jobs in the namespaces ci, typo.\n" +
+        "1 pod will be a finding if nothing changes: ci/task in 3m (pending-timeout/ImagePull).\n",
+      stderr: "kube-limbo: the dump has nothing in the namespace typo\n",
+    });
+  });
+
+  test("takes the cause from the dump's own Events", async () => {
+    const involvedObject = { kind: "Job", namespace: "ci", name: "work" };
+    const reason = { type: "Warning", reason: "FailedCreate", message: "exceeded quota" };
+    const event = { apiVersion: "v1", kind: "Event", metadata: { name: "e" }, involvedObject, ...reason };
+    const { stdout } = await scan([event, aJob({ status: { active: 0 } })], "-o", "json");
+    expect(JSON.parse(stdout).findings[0].detail).toMatch(/^FailedCreate: exceeded quota; it wants pods/);
   });
 });

@@ -13,7 +13,7 @@ import { nameOf } from "../../report/view.js";
 import { age, type Content, type Html, html } from "./html.js";
 
 /** Offers nothing for standard input, or for a name that the API would refuse: in a dump, that could be a flag. */
-function commandToExplain({ object }: Finding, { dumps, explainFlags = [], now }: PageContext): string[] {
+function commandToExplain({ object }: Finding, { dumps, explainFlags, now }: PageContext): string[] {
   const { kind, namespace, name } = object;
   if (!isNamespaceName(namespace) || !isObjectName(name)) return [];
   if (dumps?.includes("-")) return [];

@@ -83,7 +83,7 @@ export function banners({ status, now }: PageContext, warning: DataWarning | und
 
 export function statusSection(context: PageContext, warning: DataWarning | undefined): Html {
   const { status, scope } = context;
-  const narrowed = scope && scopeText(scope);
+  const narrowed = scopeText(scope);
   return html`<dl class="facts">
       ${dataFact(context, warning)}${narrowed && fact("Scope", "plain", `only ${narrowed}`, undefined)}
       ${modeFact(status)}${budgetFact(status, context.store.config.remediation.budget)}
