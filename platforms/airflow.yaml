@@ -6,6 +6,7 @@ platforms:
     main: [spark-kubernetes-driver, spark-kubernetes-executor, executor]
     owner: {kind: AirflowDag, from: [{label: dag_id}]}
     runId: [{label: run_id}]
+    completeUnder: [{kind: SparkApplication}, {kind: Pod}]
   - name: airflow
     match:
       - labels: {kubernetes_executor: "True"}

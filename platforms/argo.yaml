@@ -4,8 +4,10 @@ platforms:
     match:
       - labels: {workflows.argoproj.io/workflow: "*"}
     main: [main]
-    # They save outputs and artifacts after main has ended.
-    helpers: [wait, supervisor, "artifact-plugin-*"]
+    # They save outputs and artifacts once main's wrapper has written its exit code to a file.
+    waitingHelpers: [wait, supervisor, "artifact-plugin-*"]
     owner: {kind: Workflow, from: [{label: workflows.argoproj.io/workflow, stem: true}]}
     runId: [{label: pipeline/runid}, {label: workflows.argoproj.io/workflow}]
+    completeUnder: [{kind: Workflow}]
+    readWhen: [{labels: {workflows.argoproj.io/completed: "true"}}]
     advice: Set activeDeadlineSeconds and a podGC strategy on the Workflow.

@@ -6,6 +6,7 @@ platforms:
     main: [spark-kubernetes-driver, spark-kubernetes-executor, executor]
     owner: {kind: FlyteWorkflow, from: [{label: workflow-name}]}
     runId: [{label: execution-id}]
+    completeUnder: [{kind: SparkApplication}, {kind: Pod}]
   - name: flyte
     match:
       - annotations: {primary_container_name: "*"}
@@ -14,6 +15,8 @@ platforms:
     helpers: ["*uploader", "flyte-copilot-*"]
     owner: {kind: FlyteWorkflow, from: [{label: workflow-name}]}
     runId: [{label: execution-id}]
+    completeUnder: [{kind: flyteworkflow}]
+    readWhen: []
   # Without the annotation Flyte waits for every container.
   - name: flyte-raw
     match:
@@ -21,3 +24,5 @@ platforms:
     helpers: ["*uploader", "flyte-copilot-*"]
     owner: {kind: FlyteWorkflow, from: [{label: workflow-name}]}
     runId: [{label: execution-id}]
+    completeUnder: [{kind: flyteworkflow}]
+    readWhen: []

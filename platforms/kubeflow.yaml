@@ -1,4 +1,4 @@
-# Kubeflow Pipelines are Argo Workflows, and the training operators' pods fit the ordinary rules.
+# Kubeflow Pipelines are Argo Workflows.
 platforms:
   - name: kubeflow-katib
     match:
@@ -7,3 +7,31 @@ platforms:
     helpers: [metrics-collector, metrics-logger-and-collector]
     owner: {kind: KatibExperiment, from: [{label: katib.kubeflow.org/experiment}]}
     runId: [{label: katib.kubeflow.org/trial}]
+    completeUnder:
+      - {kind: PyTorchJob}
+      - {kind: TFJob}
+      - {kind: XGBoostJob}
+      - {kind: PaddleJob}
+      - {kind: JAXJob}
+      - {kind: MXJob}
+      - {kind: MPIJob}
+  # The training operators count only phases, and make a deleted pod again while its job runs.
+  - name: kubeflow-training
+    match:
+      - {controller: PyTorchJob}
+      - {controller: TFJob}
+      - {controller: XGBoostJob}
+      - {controller: PaddleJob}
+      - {controller: JAXJob}
+      - {controller: MXJob}
+      - {controller: MPIJob}
+    completeUnder:
+      - {kind: PyTorchJob}
+      - {kind: TFJob}
+      - {kind: XGBoostJob}
+      - {kind: PaddleJob}
+      - {kind: JAXJob}
+      - {kind: MXJob}
+      - {kind: MPIJob}
+    remakesDeleted: true
+    readWhen: []

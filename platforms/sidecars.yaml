@@ -1,17 +1,49 @@
 # Only containers with no work of their own: a match may be stopped once the mains have ended.
 # A name must be the product's own. A generic one belongs to a platform's entry, or needs its image.
-# Vault's and Istio's images are not matched, because Jobs also run them as their main.
+# Vault's and Istio's images are not matched, because Jobs also run them as their main. Nor is fluentd, for the same reason.
 sidecars:
-  - {name: istio-proxy, quit: {port: 15020, path: /quitquitquit}}
-  - {name: linkerd-proxy, quit: {port: 4191, path: /shutdown}}
-  - {name: vault-agent, quit: {port: 8200, path: /agent/v1/quit}}
-  - {name: daprd, quit: {port: 3500, path: /v1.0/shutdown}}
-  - {name: consul-dataplane, quit: {port: 20300, path: /graceful_shutdown}}
+  - name: istio-proxy
+    proxy: true
+    quit: {port: 15020, path: /quitquitquit}
+    lastingFix: 'Annotate the pod template with sidecar.istio.io/nativeSidecar: "true".'
+  - name: linkerd-proxy
+    proxy: true
+    quit: {port: 4191, path: /shutdown}
+    lastingFix: 'Annotate the pod template with config.beta.linkerd.io/proxy-enable-native-sidecar: "true". Before Linkerd 2.19 the prefix is config.alpha.linkerd.io.'
+  - name: consul-dataplane
+    proxy: true
+    quit: {port: 20600, path: /graceful_shutdown}
+    lastingFix: End the work with a POST to http://127.0.0.1:20600/graceful_shutdown.
+  - name: kuma-sidecar
+    proxy: true
+    lastingFix: Set the chart value experimental.sidecarContainers to true in Kuma's control plane.
+  - name: vault-agent
+    quit: {port: 8200, path: /agent/v1/quit}
+    lastingFix: 'If the secrets need no renewal, annotate the pod template with vault.hashicorp.com/agent-pre-populate-only: "true".'
+  - name: daprd
+    quit: {port: 3500, path: /v1.0/shutdown}
+    lastingFix: 'Annotate the pod template with dapr.io/enable-native-sidecar: "true", or on an older Dapr end the work with a POST to /v1.0/shutdown.'
+  - name: azwi-proxy
+    proxy: true
+    lastingFix: Use an Azure SDK that supports workload identity, and remove the annotation azure.workload.identity/inject-proxy-sidecar.
+  - name: opentelemetry-auto-instrumentation
+    lastingFix: Remove the annotation instrumentation.opentelemetry.io/inject-go from the pod template.
+  - name: otc-container
+    lastingFix: Send to a collector outside the pod, and remove the annotation sidecar.opentelemetry.io/inject.
+  - {name: jaeger-agent, repository: "*jaeger-agent*"}
+  # App Mesh calls its containers envoy and xray-daemon.
+  - {repository: "*/aws-appmesh-envoy", proxy: true}
+  - {repository: "*/aws-xray-daemon"}
   # Cloud SQL Auth Proxy 1, which has no quit endpoint, and 2.
-  - {repository: "*/cloudsql-docker/gce-proxy"}
-  - {repository: "*/cloud-sql-proxy", quit: {port: 9091, path: /quitquitquit}}
-  - {name: cloud-sql-proxy, quit: {port: 9091, path: /quitquitquit}}
+  - {repository: "*/cloudsql-docker/gce-proxy", proxy: true}
+  - {repository: "*/cloud-sql-proxy", proxy: true, quit: {port: 9091, path: /quitquitquit}}
+  - {name: cloud-sql-proxy, proxy: true, quit: {port: 9091, path: /quitquitquit}}
+  - {repository: "*/alloydb-auth-proxy", proxy: true, quit: {port: 9091, path: /quitquitquit}}
   # Conjur's authenticator, published under three names.
   - {repository: "*conjur-authn-k8s-client"}
   - {repository: "*/conjur-kubernetes-authenticator"}
   - {repository: "*/conjur-openshift-authenticator"}
+# It may have writes to flush to its bucket.
+helpers: [gke-gcsfuse-sidecar]
+# Velero's restore-wait is left out, since a restore can take hours.
+waitingInitContainers: [vault-agent-init, consul-connect-inject-init]

@@ -11,4 +11,6 @@ platforms:
         - {label: sparkoperator.k8s.io/app-name, stem: true}
         - {label: spark-app-name, stem: true}
     runId: [{label: spark-app-selector}]
+    # An executor's controller is its driver's pod.
+    completeUnder: [{kind: SparkApplication}, {kind: Pod}]
     advice: Make sidecars init containers with restartPolicy Always in the pod templates, and set timeToLiveSeconds on the SparkApplication.

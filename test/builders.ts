@@ -97,8 +97,11 @@ export const slim = (object) => SLIM_BY_KIND[object.kind](object);
 const DEFAULTS = resolveConfig();
 export const configWith = (settings?) => (settings ? resolveConfig(validateSettings(settings)) : DEFAULTS);
 
-export function storeOf(objects, { settings = undefined, now = NOW, origin = "list" } = {}) {
-  const store = new Store({ config: configWith(settings), scope: EVERYWHERE, origin, clock: () => now });
+export function storeOf(
+  objects,
+  { settings = undefined, config = configWith(settings), now = NOW, origin = "list" } = {},
+) {
+  const store = new Store({ config, scope: EVERYWHERE, origin, clock: () => now });
   for (const object of objects) store.feed.apply("ADDED", slim(object));
   store.sweep();
   return store;

@@ -1,13 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { load } from "js-yaml";
-import type { PlatformSettings, Settings, SidecarSettings } from "./schema.js";
+import type { Settings } from "./schema.js";
 
 export const PLATFORMS_FOLDER = new URL("../../platforms/", import.meta.url);
 
-export interface BuiltIn {
-  platforms: PlatformSettings[];
-  sidecars: SidecarSettings[];
-}
+export type BuiltIn = {
+  [Key in "platforms" | "sidecars" | "helpers" | "waitingInitContainers" | "queues"]: NonNullable<Settings[Key]>;
+};
 
 /** The build puts this function's result in its place. A test validates the files, so no start has to. */
 export function readBuiltIn(): BuiltIn {
@@ -18,5 +17,8 @@ export function readBuiltIn(): BuiltIn {
   return {
     platforms: files.flatMap(({ platforms = [] }) => platforms),
     sidecars: files.flatMap(({ sidecars = [] }) => sidecars),
+    helpers: files.flatMap(({ helpers = [] }) => helpers),
+    waitingInitContainers: files.flatMap(({ waitingInitContainers = [] }) => waitingInitContainers),
+    queues: files.flatMap(({ queues = [] }) => queues),
   };
 }

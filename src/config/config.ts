@@ -1,4 +1,4 @@
-import type { GraceName, Graces, Pattern, Platform, Sidecar } from "../model/platform.js";
+import type { ContainerPattern, GraceName, Graces, Pattern, Platform, Sidecar } from "../model/platform.js";
 import type { Duration } from "../model/time.js";
 import type { RemediationConfig } from "./remediation.js";
 
@@ -11,6 +11,10 @@ export interface Config {
   namespaceGrace: readonly { matches: Pattern; grace: Graces }[];
   crashLoopRestarts: number;
   sidecars: readonly Sidecar[];
+  isHelper: ContainerPattern;
+  isWaitingInit: ContainerPattern;
+  /** Whether a scheduler's answer means that the pod waits its turn. */
+  isQueueAnswer: (scheduler: string, message: string) => boolean;
   platforms: readonly Platform[];
   remediation: RemediationConfig;
 }

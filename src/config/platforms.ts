@@ -1,19 +1,38 @@
 import { UserError } from "../model/errors.js";
 import { type Metadata, repositoryOf, type StringMap } from "../model/objects.js";
-import type { Platform, Sidecar } from "../model/platform.js";
+import type { ContainerPattern, Platform, Sidecar } from "../model/platform.js";
+import type { Config } from "./config.js";
 import { gracesOf } from "./durations.js";
 import { anyPattern, compilePattern } from "./pattern.js";
-import type { MatchSettings, PlatformSettings, SidecarSettings } from "./schema.js";
+import type { ContainersSettings, MatchSettings, PlatformSettings, Settings, SidecarSettings } from "./schema.js";
 
-export function compileSidecar({ name = "*", image = "*", repository, quit, lastingFix }: SidecarSettings): Sidecar {
+function compileContainer({ name = "*", image = "*", repository }: SidecarSettings): ContainerPattern {
   const nameMatches = compilePattern(name);
   const imageMatches = compilePattern(image);
   const repositoryMatches = repository === undefined ? undefined : compilePattern(repository);
-  const matches: Sidecar["matches"] = (container) =>
+  return (container) =>
     nameMatches(container.name) &&
     imageMatches(container.image) &&
     (repositoryMatches?.(repositoryOf(container.image)) ?? true);
-  return { matches, quit, lastingFix };
+}
+
+export function anyContainer(entries: ContainersSettings): ContainerPattern {
+  const compiled = entries.map((entry) => compileContainer(typeof entry === "string" ? { name: entry } : entry));
+  return (container) => compiled.some((matches) => matches(container));
+}
+
+export function compileSidecar(settings: SidecarSettings): Sidecar {
+  const { quit, lastingFix, proxy = false } = settings;
+  return { matches: compileContainer(settings), quit, lastingFix, proxy };
+}
+
+export function compileQueues(queues: NonNullable<Settings["queues"]>): Config["isQueueAnswer"] {
+  const compiled = queues.map(({ scheduler = "*", messages }) => ({
+    isScheduler: compilePattern(scheduler),
+    isMessage: anyPattern(messages.map((message) => message.toLowerCase())),
+  }));
+  return (scheduler, message) =>
+    compiled.some(({ isScheduler, isMessage }) => isScheduler(scheduler) && isMessage(message.toLowerCase()));
 }
 
 /** Values match in any case, since YAML turns an unquoted `True` into `true`. */
@@ -30,12 +49,14 @@ function compileMatch({ labels, annotations, name = "*", controller = "*" }: Mat
   const labelsMatch = compileValues(labels);
   const annotationsMatch = compileValues(annotations);
   const nameMatches = compilePattern(name);
-  const controllerMatches = compilePattern(controller);
+  const kindMatches = compilePattern(controller);
+  const controllerMatches = ({ controller: owner }: Metadata): boolean =>
+    kindMatches(owner?.kind ?? "None") || (!!owner && `${owner.kind}.${owner.apiVersion.split("/")[0]}` === controller);
   return (object) =>
     labelsMatch(object.labels) &&
     annotationsMatch(object.annotations) &&
     nameMatches(object.name) &&
-    controllerMatches(object.controller?.kind ?? "None");
+    controllerMatches(object);
 }
 
 function compilePlatform(settings: PlatformSettings): Platform {
@@ -47,7 +68,11 @@ function compilePlatform(settings: PlatformSettings): Platform {
     matches: (object: Metadata) => matchers.some((matches) => matches(object)),
     isMain: settings.main && anyPattern(settings.main),
     mainFrom: settings.mainFrom,
-    isHelper: anyPattern(settings.helpers ?? []),
+    othersAreMains: settings.othersAreMains ?? false,
+    isHelper: anyContainer([...(settings.helpers ?? []), ...(settings.waitingHelpers ?? [])]),
+    isWaitingHelper: settings.waitingHelpers?.length ? anyContainer(settings.waitingHelpers) : undefined,
+    isDependent: anyContainer(settings.dependents ?? []),
+    timeoutFrom: settings.timeoutFrom,
     sidecars: (settings.sidecars ?? []).map(compileSidecar),
     owner: settings.owner,
     runId: settings.runId ?? [],

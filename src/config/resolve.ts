@@ -3,7 +3,7 @@ import { readBuiltIn } from "./built-in.js";
 import type { Config } from "./config.js";
 import { gracesOf } from "./durations.js";
 import { compilePattern } from "./pattern.js";
-import { compilePlatforms, compileSidecar } from "./platforms.js";
+import { anyContainer, compilePlatforms, compileQueues, compileSidecar } from "./platforms.js";
 import { resolveRemediation } from "./remediation.js";
 import type { Settings } from "./schema.js";
 
@@ -31,6 +31,9 @@ export function resolveConfig(settings: Settings = {}): Config {
       .map(([pattern, grace]) => ({ matches: compilePattern(pattern), grace: gracesOf(grace) })),
     crashLoopRestarts: settings.crashLoopRestarts ?? 5,
     sidecars: [...(settings.sidecars ?? []), ...builtIn.sidecars].map(compileSidecar),
+    isHelper: anyContainer([...(settings.helpers ?? []), ...builtIn.helpers]),
+    isWaitingInit: anyContainer([...(settings.waitingInitContainers ?? []), ...builtIn.waitingInitContainers]),
+    isQueueAnswer: compileQueues([...(settings.queues ?? []), ...builtIn.queues]),
     platforms: compilePlatforms(settings.platforms ?? [], builtIn.platforms),
     remediation: resolveRemediation(settings.remediation),
   };

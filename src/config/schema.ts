@@ -13,11 +13,22 @@ const graces = z.strictObject(
   >,
 );
 
+const containerKeys = {
+  name: text.optional().describe("The container's name; * is any text"),
+  image: text.optional().describe("The container's image; * is any text"),
+  repository: text.optional().describe("The image without its tag and digest; * is any text"),
+};
+const NEEDS_A_KEY = "needs a name or an image";
+const hasKey = ({ name, image, repository }: z.infer<z.ZodObject<typeof containerKeys>>): boolean =>
+  (name ?? image ?? repository) !== undefined;
+
+/** Plain text stands for a name. */
+const containers = z.array(z.union([text, z.strictObject(containerKeys).refine(hasKey, NEEDS_A_KEY)]));
+
 const sidecar = z
   .strictObject({
-    name: text.optional().describe("The container's name; * is any text"),
-    image: text.optional().describe("The container's image; * is any text"),
-    repository: text.optional().describe("The image without its tag and digest; * is any text"),
+    ...containerKeys,
+    proxy: z.boolean().optional().describe("The work cannot go on once it has ended"),
     quit: z
       .strictObject({
         port: z.int().min(1).max(65535),
@@ -27,7 +38,7 @@ const sidecar = z
       .describe("Where a POST makes it exit, for stop-sidecars"),
     lastingFix: text.optional().describe("For an injected sidecar, its injector's setting that lets pods finish"),
   })
-  .refine(({ name, image, repository }) => (name ?? image ?? repository) !== undefined, "needs a name or an image");
+  .refine(hasKey, NEEDS_A_KEY);
 
 const valueSource = z
   .strictObject({
@@ -46,7 +57,7 @@ const match = z
     labels: valuePatterns.optional(),
     annotations: valuePatterns.optional(),
     name: text.optional().describe("The pod's name; * is any text"),
-    controller: text.optional().describe("The controller's kind, or None"),
+    controller: text.optional().describe("The controller's kind, its kind.group, or None"),
   })
   .refine(
     ({ labels, annotations, name, controller }) =>
@@ -59,7 +70,11 @@ const platform = z.strictObject({
   match: z.array(match).min(1).optional().describe("A pod belongs to the platform if any one entry holds"),
   main: patterns.min(1).optional().describe("The containers that do the work"),
   mainFrom: valueSource.optional().describe("Where the pod names its main container"),
-  helpers: patterns.optional().describe("Containers that must finish by themselves"),
+  othersAreMains: z.boolean().optional().describe("Every container without another role is a main"),
+  helpers: containers.optional().describe("Containers that must finish by themselves"),
+  waitingHelpers: containers.optional().describe("Helpers that wait for a signal which a killed main cannot give"),
+  dependents: containers.optional().describe("Containers that cannot work without the main, and whose failure counts"),
+  timeoutFrom: valueSource.optional().describe("Where the pod holds the platform's own timeout"),
   sidecars: z.array(sidecar).optional().describe("Sidecars in this platform's pods only"),
   owner: z.strictObject({ kind: text, from: z.array(valueSource).min(1) }).optional(),
   runId: z.array(valueSource).optional().describe("The platform's id of the run, for the evidence"),
@@ -86,6 +101,14 @@ export const settingsSchema = z.strictObject({
   namespaceGrace: z.record(text, graces).optional().describe("Graces by namespace; * is any text"),
   crashLoopRestarts: z.int().min(1).optional(),
   sidecars: z.array(sidecar).optional().describe("Added to the built-in ones"),
+  helpers: containers.optional().describe("Containers that must finish by themselves, in any pod"),
+  waitingInitContainers: containers
+    .optional()
+    .describe("Init containers that only wait, and get the pending-timeout grace"),
+  queues: z
+    .array(z.strictObject({ scheduler: text.optional(), messages: patterns.min(1) }))
+    .optional()
+    .describe("A scheduler's answers that mean a pod waits its turn; * is any text"),
   platforms: z.array(platform).optional().describe("Tried before the built-in ones"),
   remediation: remediationSchema.optional(),
 });
@@ -93,6 +116,7 @@ export const settingsSchema = z.strictObject({
 /** The configuration as it is written. */
 export type Settings = z.infer<typeof settingsSchema>;
 export type GraceSettings = z.infer<typeof graces>;
+export type ContainersSettings = z.infer<typeof containers>;
 export type SidecarSettings = z.infer<typeof sidecar>;
 export type MatchSettings = z.infer<typeof match>;
 export type PlatformSettings = z.infer<typeof platform>;

@@ -1,8 +1,29 @@
-import { type Container, matchesExitCode, type Terminated } from "../model/objects.js";
+import { type Container, lastChangeOf, matchesExitCode, type Pod, type Terminated } from "../model/objects.js";
+import { latest, type Timestamp } from "../model/time.js";
+
+/** The ordinary containers, which leaves out init containers and native sidecars. */
+export function appsOf({ containers }: Pod): Container[] {
+  return containers.filter(({ type }) => type === "app");
+}
+
+export function isRunning({ state }: Container): boolean {
+  return state.is === "running";
+}
+
+/** The kubelet ended this run to restart the whole pod, as a `restartPolicyRules` entry asked. */
+export function isPlannedRestart(run: Terminated | undefined): boolean {
+  return run?.reason === "RestartingAllContainers";
+}
+
+/** The status keeps two runs, so the first start is lost after a second restart. */
+export function firstStartOf({ state, previousRun, restarts }: Container): Timestamp | undefined {
+  if (restarts > 0) return restarts === 1 ? previousRun?.startedAt : undefined;
+  return state.is === "waiting" ? undefined : state.startedAt;
+}
 
 /** The container's last run, if the kubelet will never start it again. */
 export function finalRunOf({ state, type, restartPolicy, restartRules }: Container): Terminated | undefined {
-  if (state.is !== "terminated") return undefined;
+  if (state.is !== "terminated" || isPlannedRestart(state)) return undefined;
   if (restartRules.some((rule) => matchesExitCode(rule, state.exitCode))) return undefined;
   const successIsFinal = restartPolicy === "OnFailure" || type === "init";
   return restartPolicy === "Never" || (successIsFinal && state.exitCode === 0) ? state : undefined;
@@ -12,8 +33,26 @@ export function endedForGood(container: Container): boolean {
   return finalRunOf(container) !== undefined;
 }
 
+export function endedAtOf(container: Container, pod: Pod): Timestamp | undefined {
+  const run = finalRunOf(container);
+  return run?.finishedAt ?? latest(run?.startedAt, lastChangeOf(pod));
+}
+
 export function failedForGood(container: Container): boolean {
   return (finalRunOf(container)?.exitCode ?? 0) !== 0;
+}
+
+/** It was killed along with the wrapper that would have told the other containers of its end. */
+export function wasKilled(container: Container): boolean {
+  const run = finalRunOf(container);
+  // Tekton's wrapper leaves this list as its message when it outlives the work.
+  if (!run || run.exitCode === 0 || run.message?.startsWith('[{"key":')) return false;
+  return run.exitCode === 137 || run.reason === "OOMKilled";
+}
+
+export function failedToStart(container: Container): boolean {
+  const reason = finalRunOf(container)?.reason;
+  return reason === "StartError" || reason === "ContainerCannotRun";
 }
 
 export function lastRunOf({ state, previousRun }: Container): Terminated | undefined {

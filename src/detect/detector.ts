@@ -2,7 +2,8 @@ import type { Config } from "../config/config.js";
 import type { Condition, Finding, JobLookup, Reason, Verdict } from "../model/finding.js";
 import type { Job, Namespace, Pod } from "../model/objects.js";
 import type { GraceName } from "../model/platform.js";
-import type { Duration, Timestamp } from "../model/time.js";
+import { type Duration, NEVER, type Timestamp } from "../model/time.js";
+import { graceFor, platformOf } from "./platform.js";
 
 export interface DetectInput {
   pod: Pod;
@@ -15,7 +16,7 @@ export interface Symptom {
   condition: Condition;
   reason: Reason;
   since: Timestamp | undefined;
-  grace: GraceName;
+  grace: GraceName | Duration;
   detail: string;
   /** When the symptom ends unless the pod changes first. */
   lapsesAt?: Timestamp;
@@ -23,6 +24,16 @@ export interface Symptom {
 
 /** One row of the table in docs/conditions.md. It gives a symptom, why the pod is fine, or undefined if it does not fit. */
 export type Detector = (input: DetectInput) => Symptom | string | undefined;
+
+export function graceOf({ grace }: Pick<Symptom, "grace">, { pod, config }: DetectInput): Duration {
+  return typeof grace === "number" ? grace : graceFor(grace, pod.namespace, platformOf(pod, config), config);
+}
+
+/** The symptom whose grace ends first, so that one with a long grace hides no other. */
+export function soonest(symptoms: readonly (Symptom | undefined)[], input: DetectInput): Symptom | undefined {
+  const dueAt = (symptom: Symptom): Timestamp => (symptom.since ?? NEVER) + graceOf(symptom, input);
+  return symptoms.reduce((best, each) => (each && (!best || dueAt(each) < dueAt(best)) ? each : best), undefined);
+}
 
 export function afterGrace<Subject extends Pod | Job | Namespace>(
   finding: Finding<Subject>,

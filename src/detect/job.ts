@@ -7,10 +7,15 @@ import { type Duration, latest, type Timestamp } from "../model/time.js";
 import { afterGrace } from "./detector.js";
 import { ownerOfJob } from "./owner.js";
 import { graceFor, platformOf } from "./platform.js";
+import { describeFinalizer } from "./stuck.js";
+
+const HIDDEN = { is: "none", why: `the annotation ${IGNORE_ANNOTATION} hides it` } as const;
 
 export interface JobPods {
   /** For each pod that is active or unreleased, its finding if it is one. */
   awaited: readonly (Finding | undefined)[];
+  /** One of its pods has been deleted, and is still within its time to stop. */
+  podsStopping: boolean;
   /** When its last pod ended, or was last seen. */
   lastPodAt: Timestamp | undefined;
 }
@@ -20,7 +25,6 @@ export function isAwaitedByJob(pod: Pod): boolean {
 }
 
 function whyExempt(job: Job): string | undefined {
-  if (annotationSays(job, IGNORE_ANNOTATION, "true")) return `the annotation ${IGNORE_ANNOTATION} hides it`;
   if (job.outcome) return `it is ${job.outcome}`;
   if (job.suspended) return "it is suspended";
   if (job.deletedAt !== undefined) return "it is being deleted";
@@ -32,14 +36,29 @@ function wantsPods({ decided, parallelism, completions, succeeded }: Job): boole
   return !decided && parallelism > 0 && succeeded < (completions ?? 1);
 }
 
-export function detectJob(job: Job, { awaited, lastPodAt }: JobPods, config: Config, now: Timestamp): Verdict<Job> {
-  const exempt = whyExempt(job);
+export function detectJob(
+  job: Job,
+  { awaited, podsStopping, lastPodAt }: JobPods,
+  config: Config,
+  now: Timestamp,
+): Verdict<Job> {
+  if (annotationSays(job, IGNORE_ANNOTATION, "true")) return HIDDEN;
+  const held = job.deletedAt !== undefined && job.finalizers.length > 0;
+  const exempt = held ? undefined : whyExempt(job);
   if (exempt) return { is: "none", why: exempt };
   const platform = platformOf(job, config);
   const stuck = (reason: Reason, since: Timestamp, grace: Duration, detail: string): Verdict<Job> => {
     const owner = ownerOfJob(job, platform);
     return afterGrace({ object: job, condition: "stuck", reason, since, owner, platform, detail }, grace, now);
   };
+
+  const grace = graceFor("stuck", job.namespace, platform, config);
+  if (job.deletedAt !== undefined) {
+    const waitsForPods = podsStopping && job.finalizers.every((finalizer) => finalizer === "foregroundDeletion");
+    if (waitsForPods) return { is: "none", why: "it is deleted, and waits for its pods to stop" };
+    const holders = job.finalizers.map((finalizer) => describeFinalizer(finalizer, job)).join("; and by ");
+    return stuck("FinalizerHeld", job.deletedAt, grace, `deleted, but held by the finalizer ${holders}`);
+  }
 
   const inLimbo = awaited.filter((finding) => finding !== undefined);
   if (inLimbo.length < awaited.length) return { is: "none", why: "it has pods that are not in limbo" };
@@ -53,6 +72,5 @@ export function detectJob(job: Job, { awaited, lastPodAt }: JobPods, config: Con
   if (!wantsPods(job)) return { is: "none", why: "it wants no more pods" };
   const since = latest(job.startedAt ?? job.createdAt, lastPodAt);
   if (since === undefined) return { is: "none", why: "it has no timestamp to count from" };
-  const detail = "it wants pods and has none; a quota or an admission rule may be refusing them";
-  return stuck("NoPods", since, graceFor("stuck", job.namespace, platform, config), detail);
+  return stuck("NoPods", since, grace, "it wants pods and has none");
 }

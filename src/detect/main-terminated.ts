@@ -1,10 +1,24 @@
 import type { Config } from "../config/config.js";
 import { jobIn } from "../model/finding.js";
-import { type Container, type Job, lastChangeOf, type Pod, repositoryOf } from "../model/objects.js";
-import { latest, type Timestamp } from "../model/time.js";
-import { describeEnds, endedForGood, failedForGood, finalRunOf, namesAre, namesOf } from "./containers.js";
-import type { Detector } from "./detector.js";
-import { rolesOf } from "./roles.js";
+import { MAIN_CONTAINERS_ANNOTATION } from "../model/names.js";
+import { type Container, type Job, type Pod, repositoryOf } from "../model/objects.js";
+import type { GraceName } from "../model/platform.js";
+import { DAY, earliest, latest, type Timestamp } from "../model/time.js";
+import {
+  appsOf,
+  describeEnds,
+  endedAtOf,
+  endedForGood,
+  failedForGood,
+  failedToStart,
+  isRunning,
+  namesAre,
+  namesOf,
+  wasKilled,
+} from "./containers.js";
+import { type DetectInput, type Detector, graceOf, type Symptom } from "./detector.js";
+import { platformOf, runsToCompletion } from "./platform.js";
+import { rolesOf, sidecarEntriesFor } from "./roles.js";
 
 /** A pod whose every main has ended for good. */
 export interface EndedWork {
@@ -13,28 +27,40 @@ export interface EndedWork {
   exits: string;
   /** The main, if it is only a guess. */
   presumed: Container | undefined;
-  /** Those that have not ended, by role. */
+  /** Those that have not ended, by role. A helper that waits in vain for a dead main counts as a sidecar. */
   sidecars: readonly Container[];
   helpers: readonly Container[];
   unknown: readonly Container[];
+  /** The grace that applies if only sidecars are left. */
+  grace: GraceName;
 }
 
+const lingers = (container: Container): boolean => !endedForGood(container);
+
 export function endedWorkOf(pod: Pod, config: Config, job?: Job): EndedWork | undefined {
-  if (!pod.containers.some((container) => container.type === "app" && endedForGood(container))) return undefined;
+  if (appsOf(pod).every(lingers)) return undefined;
   const { mains, presumed, sidecars, helpers, unknown } = rolesOf(pod, config, job);
-  const runs = mains.flatMap((main) => finalRunOf(main) ?? []);
-  if (mains.length === 0 || runs.length < mains.length) return undefined;
-  const lingers = (container: Container): boolean => !endedForGood(container);
+  if (mains.length === 0 || mains.some(lingers)) return undefined;
+  const platform = platformOf(pod, config);
   // With no sidecar, the failure of any other container would have failed the pod.
-  const failed = [...mains, ...helpers, ...unknown].filter(failedForGood);
+  const dependents = sidecars.filter(
+    (container) => platform?.isDependent(container) && sidecarEntriesFor(container, platform, config).length === 0,
+  );
+  const failed = [...mains, ...helpers, ...unknown, ...dependents].filter(failedForGood);
+  const killed = mains.some(wasKilled);
+  const noSignal = killed || mains.some(failedToStart);
+  const stranded = helpers.filter((helper) => noSignal && lingers(helper) && platform?.isWaitingHelper?.(helper));
+  const exits = describeEnds([...new Set([...mains, ...failed])]);
   return {
     result: failed.length > 0 ? "Failed" : "Succeeded",
-    endedAt: latest(...runs.map((run) => run.finishedAt ?? latest(run.startedAt, lastChangeOf(pod)))),
-    exits: describeEnds([...new Set([...mains, ...failed])]),
+    endedAt: latest(...mains.map((main) => endedAtOf(main, pod))),
+    exits: stranded.length > 0 ? `${exits}, and could not signal its end to ${namesOf(stranded)}` : exits,
     presumed: presumed ? mains[0] : undefined,
-    sidecars: sidecars.filter(lingers),
-    helpers: helpers.filter(lingers),
+    sidecars: [...stranded, ...sidecars.filter(lingers)],
+    helpers: helpers.filter((helper) => lingers(helper) && !stranded.includes(helper)),
     unknown: unknown.filter(lingers),
+    // The wrapper may have survived a kill, and then the helper is really uploading.
+    grace: killed && stranded.length > 0 ? "unconfirmed" : "main-terminated",
   };
 }
 
@@ -43,12 +69,18 @@ function sidecarEntryFor({ name, image }: Container): string {
   return `{name: ${/^[a-z]/.test(name) ? name : `"${name}"`}, image: ${JSON.stringify(`${repositoryOf(image)}*`)}}`;
 }
 
+function askForMains(ended: readonly Container[]): string {
+  const names = ended.map(({ name }) => name).join(",");
+  return `not sure which container does the work; if it was only ${namesOf(ended)}, add the annotation ${MAIN_CONTAINERS_ANNOTATION}: ${names}`;
+}
+
 function describeDoubt({ presumed, helpers, unknown }: EndedWork): string {
   const entries = unknown.map(sidecarEntryFor).join(", ");
+  const asSidecars = `if ${namesAre(unknown)} never the work, add to the configuration: sidecars: [${entries}]`;
   return [
-    presumed && `not sure which container does the work; assuming ${presumed.name}`,
-    helpers.length > 0 && `the platform needs ${namesOf(helpers)} to finish, so it is never stopped`,
-    unknown.length > 0 && `if ${namesAre(unknown)} safe to stop, add to the configuration: sidecars: [${entries}]`,
+    helpers.length > 0 && `${namesOf(helpers)} may have work to finish, and is never stopped`,
+    // Beside a main that is only a guess, any other container may be the work.
+    unknown.length > 0 && (presumed ? askForMains([presumed]) : asSidecars),
   ]
     .filter(Boolean)
     .join("; ");
@@ -60,10 +92,31 @@ export const mainTerminated: Detector = ({ pod, job, config }) => {
   const lingering = [...work.unknown, ...work.helpers, ...work.sidecars];
   // With only native sidecars left, the kubelet finishes the pod itself.
   if (lingering.length === 0) return undefined;
-  const allRun = lingering.every(({ state }) => state.is === "running");
-  const detail = `${work.exits}; ${allRun ? `${namesAre(lingering)} still running` : `${namesOf(lingering)} did not end`}`;
+  const rest = lingering.every(isRunning)
+    ? `${namesAre(lingering)} still running`
+    : `${namesOf(lingering)} did not end`;
+  const detail = `${work.exits}; ${rest}`;
   const symptom = { condition: "main-terminated", since: work.endedAt } as const;
   return lingering.length === work.sidecars.length
-    ? { ...symptom, reason: work.result, grace: "main-terminated", detail }
+    ? { ...symptom, reason: work.result, grace: work.grace, detail }
     : { ...symptom, reason: "Unconfirmed", grace: "unconfirmed", detail: `${detail}; ${describeDoubt(work)}` };
 };
+
+/** The presumed main runs on, but it may be an unknown sidecar that is listed first. */
+export function endedLongAgo(input: DetectInput): Symptom | undefined {
+  const { pod, job, config } = input;
+  const ended = appsOf(pod).filter(endedForGood);
+  if (ended.length === 0 || !runsToCompletion(pod, config)) return undefined;
+  const { mains, presumed, unknown } = rolesOf(pod, config, jobIn(job));
+  const runningOn = [...mains, ...unknown].filter(isRunning);
+  if (!presumed || runningOn.length === 0) return undefined;
+  const candidates = unknown.filter(endedForGood);
+  const doubt = candidates.length > 0 ? askForMains(candidates) : "not sure which container does the work";
+  return {
+    condition: "main-terminated",
+    reason: "Unconfirmed",
+    since: ended.map((container) => endedAtOf(container, pod)).reduce(earliest),
+    grace: Math.max(DAY, graceOf({ grace: "unconfirmed" }, input)),
+    detail: `${describeEnds(ended)}; ${namesAre(runningOn)} still running; ${doubt}`,
+  };
+}

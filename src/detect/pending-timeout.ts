@@ -1,7 +1,7 @@
 import type { Reason } from "../model/finding.js";
-import type { Container, Pod } from "../model/objects.js";
+import { type Container, type Pod, repositoryOf } from "../model/objects.js";
 import { earliest, latest, type Timestamp } from "../model/time.js";
-import { describeExit, finalRunOf, lastRunOf, namesAre } from "./containers.js";
+import { describeExit, finalRunOf, firstStartOf, isPlannedRestart, lastRunOf, namesAre } from "./containers.js";
 import type { Detector } from "./detector.js";
 
 const PULL_FAILURES = new Set([
@@ -17,6 +17,9 @@ const CONFIG_FAILURES = new Set(["CreateContainerConfigError", "CreateContainerE
 /** A runtime that is busy, as after a large pull, gives CreateContainerError too. */
 const SLOW_RUNTIME = /deadline exceeded|is reserved|already in use/;
 
+const DEFAULT_SCHEDULER = "default-scheduler";
+const PAUSE_IMAGE = /(^|\/)(pause(-\w+)?|mirrored-pause|\w+-pause)$/;
+
 type Cause = { reason: Reason; detail: string; since?: Timestamp | undefined };
 
 function waitingFor(pod: Pod, reasons: ReadonlySet<string>): { container: Container; message: string } | undefined {
@@ -29,15 +32,11 @@ function waitingFor(pod: Pod, reasons: ReadonlySet<string>): { container: Contai
   return undefined;
 }
 
-function unschedulable({ nodeName, scheduled }: Pod): Cause | undefined {
+function unschedulable({ nodeName, scheduled, schedulerName = DEFAULT_SCHEDULER }: Pod): Cause | undefined {
   if (nodeName !== undefined) return undefined;
-  return { reason: "Unschedulable", detail: `it has no node: ${scheduled?.message ?? "no scheduler has answered"}` };
-}
-
-/** The status keeps two runs, so the first start is lost after a second restart. */
-function firstStartOf({ state, previousRun, restarts }: Container): Timestamp | undefined {
-  if (restarts > 0) return restarts === 1 ? previousRun?.startedAt : undefined;
-  return state.is === "waiting" ? undefined : state.startedAt;
+  const speaker = schedulerName === DEFAULT_SCHEDULER ? "" : `scheduler ${schedulerName} says: `;
+  const answer = scheduled?.message ? `${speaker}${scheduled.message}` : `scheduler ${schedulerName} has not answered`;
+  return { reason: "Unschedulable", detail: `it has no node: ${answer}` };
 }
 
 /** When the kubelet could first have tried to start this container: after the volumes and the containers before it. */
@@ -69,6 +68,7 @@ function configError(pod: Pod): Cause | undefined {
 function failsToInitialise(container: Container): boolean {
   const { type, state, restarts, started } = container;
   if (type === "app" || (restarts === 0 && !lastRunOf(container))) return false;
+  if (isPlannedRestart(lastRunOf(container))) return false;
   if (type === "native-sidecar") return !(state.is === "running" && started);
   return lastRunOf(container)?.exitCode !== 0;
 }
@@ -98,22 +98,58 @@ function lastStepForward(pod: Pod): Timestamp | undefined {
   const initRuns = pod.containers.map((container) => (container.type === "init" ? finalRunOf(container) : undefined));
   return latest(
     pod.createdAt,
+    pod.restarting?.since,
     pod.scheduled?.holds ? pod.scheduled.since : undefined,
     ...initRuns.map((run) => (run?.exitCode === 0 ? run.finishedAt : undefined)),
   );
 }
 
-export const initRunning: Detector = ({ pod }) => {
+/** It only reserves room, and is meant to be displaced and to wait. */
+export const placeholder: Detector = ({ pod }) => {
+  const reserves = pod.priority < 0 || pod.annotations["yunikorn.apache.org/placeholder"] === "true";
+  const idle = reserves && pod.containers.every(({ image }) => PAUSE_IMAGE.test(repositoryOf(image)));
+  return idle ? "it is a placeholder, which only reserves room" : undefined;
+};
+
+export const queued: Detector = ({ pod, config }) => {
+  const { nodeName, scheduled, schedulerName = DEFAULT_SCHEDULER } = pod;
+  const refusal = scheduled?.holds === false ? scheduled : undefined;
+  const symptom = { condition: "pending-timeout", reason: "Queued", since: pod.createdAt, grace: "queued" } as const;
+  if (pod.gated || refusal?.reason === "SchedulingGated")
+    return { ...symptom, detail: "it waits behind a scheduling gate" };
+  if (nodeName !== undefined || !refusal) return undefined;
+  const answer = refusal.message ?? refusal.reason ?? "";
+  if (!config.isQueueAnswer(schedulerName, answer)) return undefined;
+  return { ...symptom, detail: `it waits its turn: scheduler ${schedulerName} says: ${answer}` };
+};
+
+/** While the kubelet stops every container to start them all again, no exit is final. */
+export const restarting: Detector = ({ pod }) => {
+  if (!pod.restarting?.holds) return undefined;
+  const detail = "the kubelet is still restarting all its containers";
+  return {
+    condition: "pending-timeout",
+    reason: "Creating",
+    since: pod.restarting.since,
+    grace: "pending-timeout",
+    detail,
+  };
+};
+
+export const initRunning: Detector = ({ pod, config }) => {
   if (pod.phase !== "Pending") return undefined;
-  for (const { type, state, restarts, previousRun, name } of pod.containers) {
+  for (const container of pod.containers) {
+    const { type, state, restarts, previousRun, name } = container;
     // After its node's reboot an init container runs again, though it has never failed.
-    if (type !== "init" || state.is !== "running" || (restarts > 0 && previousRun?.exitCode !== 0)) continue;
+    const hasFailed = restarts > 0 && previousRun?.exitCode !== 0 && !isPlannedRestart(previousRun);
+    if (type !== "init" || state.is !== "running" || hasFailed) continue;
+    const onlyWaits = config.isWaitingInit(container);
     return {
       condition: "pending-timeout",
       reason: "InitRunning",
       since: state.startedAt ?? lastStepForward(pod),
-      grace: "init-running",
-      detail: `init container ${name} is still running, and has not failed`,
+      grace: onlyWaits ? "pending-timeout" : "init-running",
+      detail: `init container ${name} is still ${onlyWaits ? "waiting" : "running"}, and has not failed`,
     };
   }
   return undefined;
@@ -122,6 +158,10 @@ export const initRunning: Detector = ({ pod }) => {
 export const pending: Detector = ({ pod }) => {
   if (pod.phase !== "Pending") return undefined;
   const cause = unschedulable(pod) ?? imagePull(pod) ?? configError(pod) ?? initFailing(pod) ?? creating(pod);
+  const restarted = pod.containers.some((container) => isPlannedRestart(lastRunOf(container)));
+  // Such a restart erases the containers' timestamps, and the pod's age says nothing about it.
+  const undated = restarted && !pod.restarting && cause.reason === "Creating" && !pod.containers.some(finalRunOf);
+  if (undated) return "it is restarting all its containers, as its restart rules ask";
   return {
     condition: "pending-timeout",
     ...cause,

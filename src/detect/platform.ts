@@ -1,11 +1,35 @@
 import type { Config } from "../config/config.js";
-import type { Metadata } from "../model/objects.js";
+import type { Container, Job, Metadata, Pod } from "../model/objects.js";
 import type { GraceName, Platform, ValueSource } from "../model/platform.js";
 import { type Duration, NEVER } from "../model/time.js";
+import { appsOf } from "./containers.js";
 import { stemOf } from "./stem.js";
 
-export function platformOf(object: Metadata, config: Config): Platform | undefined {
-  return config.platforms.find(({ matches }) => matches(object));
+/** The containers that the platform names as the work, or undefined if it names none. */
+export function mainsNamedBy(platform: Platform, pod: Pod): Container[] | undefined {
+  const name = platform.mainFrom && valueFrom(pod, [platform.mainFrom]);
+  const isMain = (container: Container): boolean =>
+    name === undefined ? !!platform.isMain?.(container.name) && !platform.isHelper(container) : container.name === name;
+  return name === undefined && !platform.isMain ? undefined : appsOf(pod).filter(isMain);
+}
+
+/** What holds only beside a platform's main. Without it, the pod's containers are judged as in any pod. */
+const WITHOUT_MAIN = {
+  isMain: undefined,
+  mainFrom: undefined,
+  sidecars: [],
+  isDependent: () => false,
+  deleteFinished: false,
+} satisfies Partial<Platform>;
+
+export function platformOf(object: Pod | Job, config: Config): Platform | undefined {
+  const platform = config.platforms.find(({ matches }) => matches(object));
+  const lacksMain = platform && object.kind === "Pod" && mainsNamedBy(platform, object)?.length === 0;
+  return lacksMain ? { ...platform, ...WITHOUT_MAIN } : platform;
+}
+
+export function runsToCompletion(pod: Pod, config: Config): boolean {
+  return pod.restartPolicy !== "Always" && !platformOf(pod, config)?.runsForever;
 }
 
 function rawValue(object: Metadata, { label, annotation, field }: ValueSource): string | undefined {

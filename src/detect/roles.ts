@@ -2,9 +2,9 @@ import type { Config } from "../config/config.js";
 import type { LingeringSidecar } from "../model/finding.js";
 import { DEFAULT_CONTAINER_ANNOTATION, IGNORE_ANNOTATION, MAIN_CONTAINERS_ANNOTATION } from "../model/names.js";
 import { annotationSays, type Container, hasStarted, type Job, type Pod } from "../model/objects.js";
-import type { Platform, QuitEndpoint } from "../model/platform.js";
-import { endedForGood } from "./containers.js";
-import { platformOf, valueFrom } from "./platform.js";
+import type { Platform, QuitEndpoint, Sidecar } from "../model/platform.js";
+import { appsOf, endedForGood } from "./containers.js";
+import { mainsNamedBy, platformOf } from "./platform.js";
 
 /** The part that each ordinary container plays. Init containers and native sidecars play none. */
 export interface Roles {
@@ -33,13 +33,6 @@ function named(apps: readonly Container[], names: readonly string[]): Container[
   return found.length === new Set(names).size ? found : [];
 }
 
-function platformMains(pod: Pod, apps: readonly Container[], platform: Platform | undefined): Container[] | undefined {
-  const name = platform?.mainFrom && valueFrom(pod, [platform.mainFrom]);
-  if (name !== undefined) return named(apps, [name]);
-  if (!platform?.isMain) return undefined;
-  return apps.filter((container) => platform.isMain?.(container.name) && !platform.isHelper(container.name));
-}
-
 function presumedMain(pod: Pod, apps: readonly Container[], candidates: readonly Container[]): Container[] {
   const name = pod.annotations[DEFAULT_CONTAINER_ANNOTATION];
   if (name && !apps.some((container) => container.name === name)) return [];
@@ -47,23 +40,27 @@ function presumedMain(pod: Pod, apps: readonly Container[], candidates: readonly
   return main ? [main] : [];
 }
 
+export function sidecarEntriesFor(container: Container, platform: Platform | undefined, config: Config): Sidecar[] {
+  return [...(platform?.sidecars ?? []), ...config.sidecars].filter(({ matches }) => matches(container));
+}
+
 export function rolesOf(pod: Pod, config: Config, job?: Job): Roles {
   const platform = platformOf(pod, config);
-  const apps = pod.containers.filter(({ type }) => type === "app");
+  const apps = appsOf(pod);
   const annotated = annotatedMains(pod, job);
-  const declared = annotated.length > 0 ? named(apps, annotated) : platformMains(pod, apps, platform);
+  const declared = annotated.length > 0 ? named(apps, annotated) : platform && mainsNamedBy(platform, pod);
   const others = apps.filter((container) => !declared?.includes(container));
-  const helpers = others.filter(({ name }) => platform?.isHelper(name));
+  const helpers = others.filter((container) => config.isHelper(container) || platform?.isHelper(container));
   const isSidecar = (container: Container): boolean =>
     annotated.length > 0 ||
-    config.sidecars.some(({ matches }) => matches(container)) ||
-    (platform?.sidecars.some(({ matches }) => matches(container)) ?? false);
-  // Whatever its name, the container that the pod itself puts first may be the work.
+    !!platform?.isDependent(container) ||
+    sidecarEntriesFor(container, platform, config).length > 0;
+  // Whatever its name, the pod's default container may be the work.
   const favoured = declared ? undefined : pod.annotations[DEFAULT_CONTAINER_ANNOTATION];
   const sidecars = others.filter((each) => !helpers.includes(each) && each.name !== favoured && isSidecar(each));
   const unknown = others.filter((container) => !helpers.includes(container) && !sidecars.includes(container));
   if (declared) return { mains: declared, presumed: false, sidecars, helpers, unknown };
-  if (unknown.length === 1 || unknown.every(endedForGood)) {
+  if (unknown.length === 1 || platform?.othersAreMains || unknown.every(endedForGood)) {
     return { mains: unknown, presumed: false, sidecars, helpers, unknown: [] };
   }
   const mains = presumedMain(pod, apps, unknown);
@@ -73,7 +70,7 @@ export function rolesOf(pod: Pod, config: Config, job?: Job): Roles {
 /** Where the mains are not certain, any container might be the work. */
 export function possibleMains(pod: Pod, config: Config, job?: Job): readonly Container[] {
   const { mains, presumed, unknown } = rolesOf(pod, config, job);
-  if (mains.length === 0) return pod.containers.filter(({ type }) => type === "app");
+  if (mains.length === 0) return appsOf(pod);
   return presumed ? [...mains, ...unknown] : mains;
 }
 

@@ -1,4 +1,7 @@
-const UUID_ENDING = /-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+/** The end may be missing, since names are cut to 63 characters. */
+const UUID = /(^|[-_.])[0-9a-f]{8}(-[0-9a-f]{4}){2}(-[0-9a-f]{1,4}(-[0-9a-f]{1,4}(-[0-9a-f]{1,12})?)?)?(?=[-_.]|$)/gi;
+/** In the middle of a name only a number, a timestamp or a hash is dropped, since a short word could look generated. */
+const RUN_ID = /^(\d+|\d{2,8}t\d{2,6}z?|(?=.*\d)[0-9a-f]{7,})$/;
 
 /** Real words that look generated, as they have no vowel. */
 const WORDS = new Set(["https", "httpd", "mssql", "pgsql", "s390x", "smtps", "dhcpd", "snmpd", "sshfs"]);
@@ -15,9 +18,10 @@ function looksGenerated(part: string): boolean {
   );
 }
 
-/** A name without the random and numeric endings that make it new for each run. */
+/** A name without the IDs, numbers and random endings that make it new for each run. */
 export function stemOf(name: string): string {
-  const parts = name.replace(UUID_ENDING, "").split("-");
+  const parts = name.replace(UUID, "").split("-");
   while (parts.length > 1 && (parts.at(-1) === "" || looksGenerated(parts.at(-1) ?? ""))) parts.pop();
-  return parts.join("-") || name;
+  const lasting = parts.filter((part, index) => !RUN_ID.test(part) && (part !== "" || index > 0));
+  return lasting.join("-") || parts[0] || "(generated)";
 }

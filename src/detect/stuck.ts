@@ -1,18 +1,47 @@
-import type { JobLookup, Reason } from "../model/finding.js";
-import { COMPLETED_ANNOTATION, JOB_FINALIZER } from "../model/names.js";
+import { type JobLookup, jobIn, type Reason } from "../model/finding.js";
+import { COMPLETED_ANNOTATION, JOB_FINALIZER, MAX_RUNTIME_ANNOTATION } from "../model/names.js";
 import {
   anythingRuns,
   type Container,
   endOf,
+  hasStarted,
   holdsJobFinalizer,
   isFinished,
   lastChangeOf,
+  type Metadata,
   type Pod,
   type Terminated,
 } from "../model/objects.js";
-import { type Duration, formatDuration, MINUTE, NEVER, parseTimestamp, type Timestamp } from "../model/time.js";
-import { describeExit, endedForGood, lastRunOf, namesAre } from "./containers.js";
-import type { Detector, Symptom } from "./detector.js";
+import { counted } from "../model/text.js";
+import {
+  type Duration,
+  earliest,
+  formatDuration,
+  HOUR,
+  MINUTE,
+  NEVER,
+  parseDuration,
+  parseTimestamp,
+  SECOND,
+  type Timestamp,
+} from "../model/time.js";
+import {
+  appsOf,
+  describeEnds,
+  describeExit,
+  endedAtOf,
+  endedForGood,
+  failedForGood,
+  firstStartOf,
+  isPlannedRestart,
+  isRunning,
+  lastRunOf,
+  namesAre,
+  wasKilled,
+} from "./containers.js";
+import { type DetectInput, type Detector, graceOf, type Symptom, soonest } from "./detector.js";
+import { platformOf, runsToCompletion, valueFrom } from "./platform.js";
+import { rolesOf, sidecarEntriesFor } from "./roles.js";
 
 function stuck(reason: Reason, since: Timestamp | undefined, detail: string): Symptom {
   return { condition: "stuck", reason, since, grace: "stuck", detail };
@@ -31,7 +60,11 @@ export const nodeNotReady: Detector = ({ pod }) => {
   return stuck("NodeNotReady", pod.ready?.since ?? lastChangeOf(pod), detail);
 };
 
-function describeFinalizer(finalizer: string, pod: Pod, job: JobLookup): string {
+export function describeFinalizer(
+  finalizer: string,
+  { controller }: Metadata,
+  job: JobLookup = { is: "none" },
+): string {
   if (finalizer === "foregroundDeletion" || finalizer === "orphan") {
     return `${finalizer}, which the garbage collector should remove`;
   }
@@ -40,8 +73,8 @@ function describeFinalizer(finalizer: string, pod: Pod, job: JobLookup): string 
     return `${finalizer}, which ${job.job.managedBy ?? "the Job controller"} should remove for Job ${job.job.name}`;
   }
   const remover =
-    finalizer === JOB_FINALIZER && pod.controller
-      ? `${pod.controller.kind} controller`
+    finalizer === JOB_FINALIZER && controller
+      ? `${controller.kind} controller`
       : `controller of ${finalizer.split("/")[0]}`;
   return `${finalizer}, which the ${remover} should remove`;
 }
@@ -58,7 +91,7 @@ export const finalizerHeld: Detector = ({ pod, job }) => {
 
 export const terminating: Detector = ({ pod }) => {
   if (pod.deletedAt === undefined) return undefined;
-  const running = pod.containers.filter(({ state }) => state.is === "running");
+  const running = pod.containers.filter(isRunning);
   const cause =
     running.length > 0
       ? `${namesAre(running)} still running on ${nodeOf(pod)}`
@@ -66,25 +99,90 @@ export const terminating: Detector = ({ pod }) => {
   return stuck("Terminating", pod.deletedAt, `deleted, but ${cause}`);
 };
 
-export const notReady: Detector = ({ pod }) => {
-  if (pod.phase !== "Running" || pod.restartPolicy !== "Always" || pod.ready?.holds) return undefined;
-  const unready = pod.containers.filter(({ type, ready }) => type !== "init" && !ready);
-  const causes = unready.map(({ name, state }) =>
+function describeUnready(container: Container): string {
+  const { name, state, restarts } = container;
+  const now =
     state.is === "waiting" && state.reason
       ? `${name} is waiting (${[state.reason, state.message].filter(Boolean).join(": ")})`
-      : `${name} is ${state.is === "running" ? "running but not ready" : "not running"}`,
-  );
+      : `${name} is ${state.is === "running" ? "running but not ready" : "not running"}`;
+  if (state.is === "terminated" && restarts === 0) return describeEnds([container]);
+  return restarts > 0 && !isPlannedRestart(lastRunOf(container)) ? `${now}; ${describeLoop(container)}` : now;
+}
+
+export const notReady: Detector = ({ pod, config }) => {
+  if (pod.phase !== "Running" || pod.ready?.holds || runsToCompletion(pod, config)) return undefined;
+  const causes = pod.containers.filter(({ type, ready }) => type !== "init" && !ready).map(describeUnready);
   const detail = causes.join("; ") || (pod.ready?.message ?? "it is not Ready, though its containers are");
   return stuck("NotReady", pod.ready?.since ?? lastChangeOf(pod), detail);
 };
 
-export const stillRunning: Detector = ({ pod }) => {
+export const containerDied: Detector = (input) => {
+  const { pod, job, config } = input;
+  const ended = appsOf(pod).filter(endedForGood);
+  if (ended.length === 0) return undefined;
+  // A main between two tries counts as running, so that the finding does not flap.
+  const working = rolesOf(pod, config, jobIn(job)).mains.filter((main) => hasStarted(main) && !endedForGood(main));
+  if (working.length === 0) return undefined;
+  const platform = platformOf(pod, config);
+  const symptomOf = (container: Container): Symptom | undefined => {
+    const proxy = sidecarEntriesFor(container, platform, config).some((entry) => entry.proxy);
+    if (!proxy && !failedForGood(container)) return undefined;
+    const awaited = platform?.isWaitingHelper !== undefined && wasKilled(container);
+    const detail = `${describeEnds([container])} and will not restart; ${namesAre(working)} still running without it`;
+    return {
+      ...stuck("ContainerDied", endedAtOf(container, pod), detail),
+      grace: proxy || awaited ? "stuck" : "unconfirmed",
+    };
+  };
+  return soonest(ended.map(symptomOf), input);
+};
+
+/** A platform needs time after its own timeout to stop the work and to upload what it has. */
+const TIMEOUT_MARGIN: Duration = HOUR;
+
+/** The first limit that is set, and where it comes from. A value that is not a positive duration is passed over. */
+function runtimeLimitOf(input: DetectInput): { limit: Duration; source: string } {
+  const { pod, job, config } = input;
+  const read = (text: string | undefined): Duration | undefined => parseDuration(text?.trim() ?? "") || undefined;
+  const own = read(pod.annotations[MAX_RUNTIME_ANNOTATION]) ?? read(jobIn(job)?.annotations[MAX_RUNTIME_ANNOTATION]);
+  if (own) return { limit: own, source: `the annotation ${MAX_RUNTIME_ANNOTATION}` };
+  const platform = platformOf(pod, config);
+  const timeout = platform?.timeoutFrom && read(valueFrom(pod, [platform.timeoutFrom]));
+  if (!timeout) return { limit: graceOf({ grace: "running" }, input), source: 'the grace "running"' };
+  return {
+    limit: timeout + TIMEOUT_MARGIN,
+    source: `its timeout of ${formatDuration(timeout)} on ${platform.name}, plus a margin`,
+  };
+}
+
+export function overdue(input: DetectInput): Symptom | undefined {
+  const { pod, config } = input;
+  const apps = appsOf(pod);
+  const working = apps.filter((container) => !endedForGood(container));
+  if (pod.phase !== "Running" || working.length === 0 || !runsToCompletion(pod, config)) return undefined;
+  const { limit, source } = runtimeLimitOf(input);
+  if (limit === NEVER) return undefined;
+  // A wait for a volume, an image or an init container is not time spent running.
+  const since = apps.map(firstStartOf).reduce(earliest) ?? pod.startedAt ?? pod.createdAt;
+  const crashing = working.filter(
+    (each) => each.restarts > 0 && each.previousRun?.exitCode && !isPlannedRestart(each.previousRun),
+  );
+  const detail = [
+    `${namesAre(working)} still running, and the limit is ${formatDuration(limit)} (${source})`,
+    ...crashing.map(describeLoop),
+  ];
+  return { ...stuck("Overdue", since, detail.join("; ")), grace: limit };
+}
+
+export const stillRunning: Detector = (input) => {
+  const { pod } = input;
   const completedAt = pod.annotations[COMPLETED_ANNOTATION];
   if (completedAt === undefined || !isFinished(pod)) return undefined;
-  const running = pod.containers.filter(({ type, state }) => type === "app" && state.is === "running");
+  const running = appsOf(pod).filter(isRunning);
   if (running.length === 0) return undefined;
   const detail = `its phase was set to ${pod.phase}, but ${namesAre(running)} still running on ${nodeOf(pod)}`;
-  return stuck("StillRunning", parseTimestamp(completedAt) ?? endOf(pod), detail);
+  const symptom = stuck("StillRunning", parseTimestamp(completedAt) ?? endOf(pod), detail);
+  return { ...symptom, grace: Math.max(graceOf(symptom, input), pod.terminationGraceSeconds * SECOND) };
 };
 
 /** After a run this long the kubelet forgets its back-off too. */
@@ -101,7 +199,7 @@ function loopsUntil(container: Container): Timestamp {
   const lastRun = lastRunOf(container);
   // Garbage collection can take the last run's record away.
   if (!lastRun) return state.is === "waiting" && state.reason === "CrashLoopBackOff" ? NEVER : 0;
-  if (lengthOf(lastRun) >= HEALTHY_RUN) return 0;
+  if (lengthOf(lastRun) >= HEALTHY_RUN || isPlannedRestart(lastRun)) return 0;
   if (state.is !== "running") return NEVER;
   return (state.startedAt ?? lastRun.finishedAt ?? 0) + lengthOf(lastRun) + PROOF_OF_RECOVERY;
 }
@@ -109,7 +207,7 @@ function loopsUntil(container: Container): Timestamp {
 function describeLoop(container: Container): string {
   const lastRun = lastRunOf(container);
   const ending = lastRun ? `; its last run ${describeExit(lastRun)} after ${formatDuration(lengthOf(lastRun))}` : "";
-  return `${container.name} has restarted ${container.restarts} times${ending}`;
+  return `${container.name} has restarted ${counted(container.restarts, "time")}${ending}`;
 }
 
 export const crashLoop: Detector = ({ pod, config, now }) => {

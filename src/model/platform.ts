@@ -24,8 +24,12 @@ export interface QuitEndpoint {
   path: string;
 }
 
+export type ContainerPattern = (container: { name: string; image: string }) => boolean;
+
 export interface Sidecar {
-  matches: (container: { name: string; image: string }) => boolean;
+  matches: ContainerPattern;
+  /** The work depends on it, so even a clean exit leaves the work stranded. */
+  proxy: boolean;
   quit: QuitEndpoint | undefined;
   lastingFix: string | undefined;
 }
@@ -43,7 +47,14 @@ export interface Platform {
   matches: (object: Metadata) => boolean;
   isMain: Pattern | undefined;
   mainFrom: ValueSource | undefined;
-  isHelper: Pattern;
+  /** Every container without another role is a main. */
+  othersAreMains: boolean;
+  isHelper: ContainerPattern;
+  /** The helpers that wait for a signal from the mains. Set only where the containers wait for each other. */
+  isWaitingHelper: ContainerPattern | undefined;
+  /** These work only for the main, so they may be stopped once it has ended. Unlike a sidecar's, their failure counts. */
+  isDependent: ContainerPattern;
+  timeoutFrom: ValueSource | undefined;
   sidecars: readonly Sidecar[];
   owner: { kind: string; from: readonly ValueSource[] } | undefined;
   runId: readonly ValueSource[];

@@ -71,7 +71,7 @@ export function lastingFixFor(
 ): LastingFix | undefined {
   // A platform's own container that waits for a killed main is not the user's to change.
   const lingering = finding.condition === "main-terminated" ? lingeringSidecars : [];
-  const sidecars = lingering.filter(({ name }) => !finding.platform?.isHelper(name));
+  const sidecars = lingering.filter(({ name }) => !finding.platform?.isHelper({ name, image: "" }));
   const job = lookup.is === "found" ? lookup.job : undefined;
   const ofPlatform = platformAdviceFor(finding);
   const written = sidecars.map(({ name }) => name).filter((name) => holds(job?.template, name));

@@ -67,8 +67,8 @@ function dependsOnMains({ containers }: Pod): boolean {
 /** Neither time nor a change to another object can make this pod a finding. */
 function isQuiet(pod: Pod, config: Config, now: Timestamp): boolean {
   const awaitsRelease = holdsJobFinalizer(pod) && (pod.deletedAt !== undefined || isFinished(pod));
-  // Its Job may name the mains, now or later.
-  if (jobRefOf(pod) && dependsOnMains(pod)) return false;
+  // Its Job may name the mains or set a limit, now or later.
+  if (jobRefOf(pod) && (!isFinished(pod) || dependsOnMains(pod))) return false;
   if (awaitsRelease || mayBeHalfCompleted(pod)) return false;
   return detectPod({ pod, job: { is: "none" }, config, now }).is === "none";
 }
@@ -86,7 +86,7 @@ function memberOf(pod: Pod, config: Config): JobMember | undefined {
   };
 }
 
-/** Nothing is kept of a quiet pod without a Job, so memory grows with the findings and not with the cluster. */
+/** Nothing is kept of a quiet pod without a Job, so memory grows with findings and batch work, not with the cluster. */
 export function podEntryOf(pod: Pod, config: Config, now: Timestamp): PodEntry | undefined {
   const quiet = isQuiet(pod, config, now);
   const member = memberOf(pod, config);
@@ -106,7 +106,8 @@ export function podEntryOf(pod: Pod, config: Config, now: Timestamp): PodEntry |
 
 export function jobEntryOf(job: Job): JobEntry {
   // A finished Job is only ever looked up, for which our own labels are enough.
-  if (job.outcome) job.labels = mapAt({ labels: job.labels }, "labels", (name) => name.startsWith("kube-limbo/"));
+  if (job.outcome && job.deletedAt === undefined)
+    job.labels = mapAt({ labels: job.labels }, "labels", (name) => name.startsWith("kube-limbo/"));
   return {
     is: "job",
     namespace: job.namespace,

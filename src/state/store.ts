@@ -1,11 +1,12 @@
 import type { Config } from "../config/config.js";
 import { detectJob } from "../detect/job.js";
+import { detectNamespace, holdsUpNamespace } from "../detect/namespace.js";
 import { detectPod } from "../detect/pod.js";
 import { workHasStarted } from "../detect/roles.js";
 import { type Resource, type Scope, sourcesOf } from "../model/feed.js";
 import { type JobLookup, jobIn, type Owner, type Verdict } from "../model/finding.js";
 import { cronJobRefOf, type Job, jobRefOf, keyOf, type Namespace, type Pod } from "../model/objects.js";
-import type { PlannedFinding } from "../model/remediation.js";
+import type { Plan, PlannedFinding } from "../model/remediation.js";
 import { type Clock, earliest, latest, type Timestamp } from "../model/time.js";
 import { PLAN_FOR_JOBS } from "../remediation/policy.js";
 import { assess, type Situation } from "./assess.js";
@@ -17,6 +18,7 @@ import { Inventory } from "./inventory.js";
 
 /** A large cluster's first findings take several sweeps, so that probes are answered in between. */
 const FIRST_SWEEP_STEP = 15_000;
+const PLAN_FOR_NAMESPACES: Plan = { is: "none", why: "kube-limbo never changes a namespace" };
 const MAX_INTERNED = 30_000;
 
 export interface StoreOptions {
@@ -62,6 +64,7 @@ export class Store {
   private readonly found = new Set<Entry>();
   private readonly timed = new Set<Entry>();
   private readonly halfCompleted = new Set<PodEntry>();
+  private stuckNamespaces: PlannedFinding[] = [];
   private nextLookAt: Timestamp | undefined;
   private readonly details = new Map<string, string>();
   private readonly owners = new Map<string, Owner>();
@@ -82,9 +85,10 @@ export class Store {
   *findings(): Generator<PlannedFinding> {
     if (!this.ready) return;
     for (const { planned } of this.found) if (planned) yield this.causes.addTo(planned);
+    yield* this.stuckNamespaces;
   }
 
-  /** The pods and Jobs that will be findings if nothing changes. They are detected again here, to save keeping them. */
+  /** What will be findings if nothing changes. They are detected again here, to save keeping them. */
   *inGrace(): Generator<Extract<Verdict, { is: "in-grace" }>> {
     const now = this.feed.sweptAt ?? this.clock();
     for (const entry of this.timed) {
@@ -95,6 +99,7 @@ export class Store {
           : entry.pod && detectPod({ pod: entry.pod, job: this.lookUpJob(entry.pod), config: this.config, now });
       if (verdict?.is === "in-grace") yield verdict;
     }
+    yield* this.judgeNamespaces(this.terminatingNamespaces()).filter((verdict) => verdict.is === "in-grace");
   }
 
   /** Pods that carry the mark of `complete-pod` and may not have settled. */
@@ -119,6 +124,11 @@ export class Store {
     return entry && this.judgeJob(entry, this.inventory.podsOfJob(key), this.feed.sweptAt ?? this.clock());
   }
 
+  verdictOnNamespace(name: string): Verdict<Namespace> | undefined {
+    const namespace = this.namespaces.get(name);
+    return namespace && this.judgeNamespaces([namespace])[0];
+  }
+
   sweep(): void {
     this.forgetDropped();
     if (!this.freshness.ready) return;
@@ -140,7 +150,43 @@ export class Store {
       changedJobs.delete(key);
       this.assessJob(key, now);
     }
+    this.assessNamespaces();
     this.ready = true;
+  }
+
+  private judgeNamespaces(namespaces: readonly Namespace[]): Verdict<Namespace>[] {
+    if (namespaces.length === 0) return [];
+    const explained = new Set<string>();
+    for (const entries of [this.found, this.timed]) {
+      for (const entry of entries) {
+        const object = entry.is === "pod" ? entry.pod : entry.job;
+        const counts = entry.planned || object?.deletedAt !== undefined;
+        if (object && counts && holdsUpNamespace(object)) explained.add(entry.namespace);
+      }
+    }
+    const now = this.feed.sweptAt ?? this.clock();
+    return namespaces.map((namespace) => detectNamespace(namespace, explained.has(namespace.name), this.config, now));
+  }
+
+  private terminatingNamespaces(): Namespace[] {
+    return [...this.namespaces.values()].filter(({ terminating }) => terminating);
+  }
+
+  /** Any pod or Job can change a namespace's verdict, and few are Terminating, so each sweep judges them all. */
+  private assessNamespaces(): void {
+    // A namespace that has gone meanwhile must not become a finding.
+    if (this.ready && this.freshness.whyStale(["namespaces"]) !== undefined) return;
+    const stuck = this.judgeNamespaces(this.terminatingNamespaces()).flatMap((verdict) =>
+      verdict.is === "finding" ? { finding: verdict.finding, plan: PLAN_FOR_NAMESPACES, due: false } : [],
+    );
+    const known = this.stuckNamespaces;
+    if (
+      stuck.length === known.length &&
+      stuck.every(({ finding }, index) => finding.object === known[index]?.finding.object)
+    )
+      return;
+    this.stuckNamespaces = stuck;
+    this.revision++;
   }
 
   private markChangedNamespaces(): void {
@@ -230,7 +276,8 @@ export class Store {
     const own = pods.filter(({ member }) => member?.jobUid === job.uid || !job.uid || !member?.jobUid);
     const awaited = own.filter(({ member }) => member?.awaited).map(({ planned }) => planned?.finding);
     const lastPodAt = own.reduce((time, { member }) => latest(time, member?.endedAt), lastPodSeenAt);
-    return detectJob(job, { awaited, lastPodAt }, this.config, now);
+    const podsStopping = own.some(({ pod, planned }) => pod?.deletedAt !== undefined && !planned);
+    return detectJob(job, { awaited, podsStopping, lastPodAt }, this.config, now);
   }
 
   private record(entry: Entry, planned: PlannedFinding | undefined, lookAgainAt: Timestamp | undefined): void {

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { storeFromDumps } from "../../src/cli/snapshot.js";
 import { configWith, EVERYWHERE, viewsIn } from "../builders.js";
 
-describe.each(["cases", "safety-cases"])("%s", (set) => {
+describe.each(["cases", "safety-cases", "field-cases"])("%s", (set) => {
   const folder = new URL(`../fixtures/${set}/`, import.meta.url).pathname;
 
   test.each(readdirSync(folder).filter((name) => name !== "README.md"))("%s", async (name) => {

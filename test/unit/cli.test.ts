@@ -108,7 +108,10 @@ describe("explain", () => {
       heldBySidecar({ annotations: { "kube-limbo/main-containers": "mian" } }),
       "names a container that it lacks (mian)",
     ],
-    [aPod([container("shipper", running()), container("main", exited(0))]), "shipper is presumed to be the main"],
+    [
+      aPod([container("shipper", running()), container("main", exited(0))]),
+      "not sure which container does the work; if it was only main",
+    ],
     [heldBySidecar(), "kubectl -n ci patch pod task --subresource=status"],
   ])("says %#", async (pod, words) => {
     expect(await on(dumpOf(pod), "explain", "ci/task")).toMatchObject({

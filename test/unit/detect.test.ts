@@ -77,7 +77,8 @@ describe("an ended main", () => {
   });
 
   test("beside an unknown container is Unconfirmed, and the line that it gives settles it", () => {
-    const pod = aPod([ended, container("tunnel", running())]);
+    const labels = { "workflows.argoproj.io/workflow": "w" };
+    const pod = aPod([ended, container("tunnel", running())], { labels });
     const { reason, action, detail } = findingOf(pod);
     expect([reason, action, detail.split("configuration: ")[1]]).toEqual([
       "Unconfirmed",
@@ -104,6 +105,13 @@ describe("an ended main", () => {
     expect(findingOf(heldBySidecar(marked("yesterday"))).since).toBe(ago(120));
     const silent = [heldBySidecar(marked(ago(14))), finished(marked(ago(60))), heldBySidecar({ phase: "Succeeded" })];
     expect(silent.map((pod) => reasonOf(pod))).toEqual([undefined, undefined, undefined]);
+  });
+
+  test("that is only presumed never makes a sidecar entry the advice, as the other may be the work", () => {
+    const containers = [ended, container("tunnel", running())];
+    const { detail } = findingOf(aPod(containers));
+    expect(detail).not.toContain("sidecars");
+    expect(reasonOf(aPod(containers, { annotations: load(detail.split("annotation ")[1]) }))).toBe("Succeeded");
   });
 
   test("is only presumed of the first container, or the default one", () => {
@@ -371,6 +379,15 @@ describe("the owner", () => {
     ["sync-oauth2-mysql", "sync-oauth2-mysql"],
     ["backup-pgsql", "backup-pgsql"],
     ["12345", "12345"],
+    ["run-039e93b3-912c-4ad6-a27b-93660a0a20f4-load-x7k2p", "run-load"],
+    ["039e93b3-912c-4ad6-a27b-93660a0a20f4-driver", "driver"],
+    ["039e93b3-912c-4ad6-a27b-93660a0a20f4", "(generated)"],
+    ["export-039e93b3-912c-4ad6-a2-x7k2p", "export"],
+    ["replication-job-8123-attempt-0", "replication-job-attempt"],
+    ["etl-2026-06-11-load", "etl-load"],
+    ["etl-20260611t0600-load", "etl-load"],
+    ["pi-0cc175b9c0f1b6a8-driver", "pi-driver"],
+    ["sync-crdbs-s3-v2-export", "sync-crdbs-s3-v2-export"],
   ])("named %s is %s from run to run", (name, stem) => expect(stemOf(name)).toBe(stem));
 });
 
@@ -382,4 +399,24 @@ test("a pod holds what the scheduler reserves for it", () => {
     cpuCores: 2.1,
     memoryBytes: 3 * 2 ** 30,
   });
+});
+
+test("a pod holds its extended resources, by request or by limit alone", () => {
+  const gpus = (name, resources) => container(name, running(), { resources });
+  const containers = [
+    gpus("a", { limits: { "nvidia.com/gpu": 3, cpu: 9 } }),
+    gpus("b", { requests: { "nvidia.com/gpu": "1" } }),
+  ];
+  expect(slim(aPod(containers))).toMatchObject({ extendedResources: { "nvidia.com/gpu": 4 }, cpuCores: 0 });
+  expect(slim(finished()).extendedResources).toBe(slim(withBadImage()).extendedResources);
+});
+
+test.each([
+  ["a larger size is not granted yet", "8", "1", "1", 1],
+  ["a smaller size is not applied yet", "1", "1", "2", 2],
+  ["a larger size is granted", "4", "4", "1", 4],
+])("a resized pod holds what its status says while %s", (_, wanted, allocated, applied, cpuCores) => {
+  const { spec, status } = container("a", running(), { resources: { requests: { cpu: wanted } } });
+  const resized = { ...status, allocatedResources: { cpu: allocated }, resources: { requests: { cpu: applied } } };
+  expect(slim(aPod([{ spec, status: resized }])).cpuCores).toBe(cpuCores);
 });

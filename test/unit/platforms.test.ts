@@ -22,8 +22,9 @@ interface Shape {
 }
 
 function podOf({ controller, ...metadata }: Shape, containers: string[], exits: Record<string, number>) {
-  const [kind, name] = controller?.split("/") ?? [];
-  const apiVersion = kind === "Job" ? "batch/v1" : "example.com/v1";
+  const [type, name] = controller?.split("/") ?? [];
+  const [kind, ...group] = type?.split(".") ?? [];
+  const apiVersion = type === "Job" ? "batch/v1" : `${group.join(".") || "example.com"}/v1`;
   const specs = containers.map((each) => each.split("=")).map(([name = "", image = "app:1"]) => ({ name, image }));
   const stateOf = (name: string) =>
     name in exits
@@ -36,17 +37,23 @@ function podOf({ controller, ...metadata }: Shape, containers: string[], exits: 
       uid: "pod",
       creationTimestamp: CREATED,
       ownerReferences: kind ? [{ apiVersion, kind, name, uid: "owner", controller: true }] : [],
-      finalizers: kind === "Job" ? ["batch.kubernetes.io/job-tracking"] : [],
+      finalizers: type === "Job" ? ["batch.kubernetes.io/job-tracking"] : [],
     },
     spec: { nodeName: "worker-1", restartPolicy: "Never", containers: specs },
-    status: { phase: "Running", containerStatuses: specs.map(({ name }) => ({ name, state: stateOf(name) })) },
+    status: {
+      phase: "Running",
+      conditions: [{ type: "Ready", status: "True" }],
+      containerStatuses: specs.map(({ name }) => ({ name, state: stateOf(name) })),
+    },
   });
 }
 
 function outcomeOf(pod: ReturnType<typeof slimPod>, minutesAfterEnd = 120, settings = config) {
   const metadata = { name: pod.controller?.name, namespace: "batch", uid: "owner", creationTimestamp: CREATED };
   const job =
-    pod.controller?.kind === "Job" ? ({ is: "found", job: slimJob({ metadata }) } as const) : ({ is: "none" } as const);
+    pod.controller?.apiVersion === "batch/v1"
+      ? ({ is: "found", job: slimJob({ metadata }) } as const)
+      : ({ is: "none" } as const);
   const now = Date.parse(ENDED) + minutesAfterEnd * 60_000;
   const { verdict, plan } = assess({ pod, job, namespace: undefined, siblingStarted: false }, settings, now);
   if (verdict.is !== "finding") return "silent";
@@ -54,7 +61,7 @@ function outcomeOf(pod: ReturnType<typeof slimPod>, minutesAfterEnd = 120, setti
   return { reason, owner: `${owner.kind}/${owner.name}`, action: plan?.is === "remedy" ? plan.remedy.action : null };
 }
 
-const exitZero = (names: string[]) => Object.fromEntries(names.map((name) => [name, 0]));
+const exitZero = (names: string[]) => Object.fromEntries(names.map((name) => [name.split("=")[0], 0]));
 
 interface Story {
   platform: string;
@@ -68,7 +75,94 @@ interface Story {
 }
 
 const flyteLabels = { "workflow-name": "forecast", "execution-id": "f7c2k9x4m1" };
+const UUID = "0197a1c4-52e8-4b7d-9f13-6d0c8e2ab745";
 const STORIES: Story[] = [
+  {
+    platform: "airbyte",
+    pod: { name: "replication-job-81-attempt-0", labels: { airbyte: "job-pod", job_id: "81" } },
+    mains: ["main"],
+    owner: "Airbyte/job-pod",
+    runId: "81",
+    action: "complete-pod",
+  },
+  {
+    platform: "buildkite",
+    pod: {
+      name: `buildkite-${UUID}-v8n2k`,
+      controller: `Job/buildkite-${UUID}`,
+      labels: { "buildkite.com/job-uuid": UUID },
+      annotations: { "buildkite.com/pipeline-slug": "shop" },
+    },
+    mains: ["agent"],
+    sidecars: ["container-0", "checkout", "sidecar-0"],
+    owner: "BuildkitePipeline/shop",
+    runId: UUID,
+    action: "complete-pod",
+  },
+  {
+    platform: "drone",
+    pod: { name: "drone-k3v8qa1z", labels: { "io.drone": "true", "io.drone.repo.name": "api" } },
+    mains: ["p7o2ud5w", "cr9xh4ey"],
+    helpers: ["sebl3in8=drone/placeholder:1"],
+    owner: "DroneRepo/api",
+    action: "complete-pod",
+  },
+  {
+    platform: "keda",
+    pod: {
+      name: "convert-8kq2w-b5n7d",
+      controller: "Job/convert-8kq2w",
+      labels: { "scaledjob.keda.sh/name": "convert" },
+    },
+    mains: ["convert"],
+    helpers: ["gke-gcsfuse-sidecar"],
+    owner: "ScaledJob/convert",
+    action: "complete-pod",
+  },
+  {
+    platform: "kubeflow-training",
+    pod: { name: "bert-worker-1", controller: "PyTorchJob/bert" },
+    mains: ["pytorch"],
+    owner: "PyTorchJob/bert",
+    action: null,
+  },
+  {
+    platform: "metaflow",
+    pod: { name: "t-4f1c9a2e-x7k2p", controller: "Job/t-4f1c9a2e", annotations: { "metaflow/flow_name": "Churn" } },
+    mains: ["start"],
+    owner: "MetaflowFlow/Churn",
+    action: "complete-pod",
+  },
+  {
+    platform: "nextflow",
+    pod: { name: "nf-0cc175b9c0f1b6a8", labels: { "nextflow.io/processName": "ALIGN" } },
+    mains: ["nf-0cc175b9c0f1b6a8"],
+    owner: "NextflowProcess/ALIGN",
+    action: "complete-pod",
+  },
+  {
+    platform: "prow",
+    pod: { name: UUID, labels: { "created-by-prow": "true", "prow.k8s.io/job": "pull-e2e", "prow.k8s.io/id": UUID } },
+    mains: ["server", "client"],
+    helpers: ["sidecar"],
+    owner: "ProwJob/pull-e2e",
+    runId: UUID,
+    action: "complete-pod",
+  },
+  {
+    platform: "ray",
+    pod: { name: "ranker-worker-b7m3z", controller: "RayCluster/ranker" },
+    mains: ["ray-worker"],
+    owner: "RayCluster/ranker",
+    action: null,
+  },
+  {
+    platform: "volcano",
+    pod: { name: "train-worker-0", controller: "Job.batch.volcano.sh/train" },
+    mains: ["worker"],
+    owner: "Job/train",
+    action: null,
+  },
   {
     platform: "actions-runner",
     pod: {
@@ -410,15 +504,71 @@ describe("where a platform's rules end", () => {
     expect(outcomeOf(pod, 121)).toEqual({ reason: "Unschedulable", owner: "AWX/automation-job", action: null });
   });
 
-  test("a Jenkins pod whose agent is not called jnlp has no main", () => {
+  test("a Jenkins pod whose agent is not called jnlp is judged as any pod, so its agent is no sidecar", () => {
     const pod = podOf({ name: "shop-412", labels: { jenkins: "slave" } }, ["setup", "agent"], { setup: 0 });
-    expect(outcomeOf(pod)).toBe("silent");
+    expect(outcomeOf(pod)).toEqual({ reason: "Unconfirmed", owner: "None/shop", action: null });
+    const withoutEntry = podOf({ name: "shop-412" }, ["setup", "agent"], { setup: 0 });
+    expect(outcomeOf(pod)).toEqual(outcomeOf(withoutEntry));
   });
 
-  test.each(["dind", "docker", "svc-0", "authenticator"])("%s is no sidecar outside its platform", (name) => {
-    const outcome = outcomeOf(podOf({ name: "report" }, ["work", name], { work: 0 }));
-    expect(outcome).toMatchObject({ reason: "Unconfirmed", action: null });
+  test("a pod named like AWX's but without its worker is completed, not deleted", () => {
+    const pod = podOf({ name: "automation-job-7" }, ["report", "istio-proxy"], { report: 0 });
+    expect(outcomeOf(pod)).toEqual({ reason: "Succeeded", owner: "AWX/automation-job", action: "complete-pod" });
   });
+
+  test("an Argo container set has no main, and keeps Argo's owner and helper", () => {
+    const shape = { name: "set-7kq2m-1", labels: { "workflows.argoproj.io/workflow": "set-7kq2m" } };
+    const outcomeAfter = (exits) => outcomeOf(podOf(shape, ["wait", "a", "b", "istio-proxy"], exits));
+    expect(outcomeAfter({ a: 0, b: 0 })).toEqual({ reason: "Unconfirmed", owner: "Workflow/set", action: null });
+    expect(outcomeAfter({ a: 0, b: 1, wait: 0 })).toMatchObject({ reason: "Failed" });
+  });
+
+  test("a Buildkite build fails with any of its containers, and not with a sidecar", () => {
+    const shape = { name: "buildkite-x7k2p", labels: { "buildkite.com/job-uuid": "1" } };
+    const containers = ["tests", "agent", "checkout", "vault-agent", "istio-proxy"];
+    const reasonAfter = (exits) => outcomeOf(podOf(shape, containers, { agent: 0, ...exits })).reason;
+    expect([{ checkout: 1 }, { tests: 1 }, { "vault-agent": 1 }].map(reasonAfter)).toEqual([
+      "Failed",
+      "Failed",
+      "Succeeded",
+    ]);
+  });
+
+  test.each([
+    ["Workflow/w", { "workflows.argoproj.io/workflow": "w" }, "always"],
+    ["TaskRun/t", { "tekton.dev/taskRun": "t" }, "always"],
+    ["SparkApplication/s", { "spark-role": "driver" }, "always"],
+    ["Pod/driver", { "spark-role": "executor" }, "always"],
+    ["flyteworkflow/f", flyteLabels, "always"],
+    ["TFJob/t", {}, "always"],
+    ["Job.batch.volcano.sh/v", {}, "on success"],
+    ["Job.other.example.com/v", {}, "never"],
+    ["Pod/driver", {}, "never"],
+    ["Custom/c", { "workflows.argoproj.io/workflow": "w" }, "never"],
+  ])("under %s with %j, completing is safe: %s", (controller, labels, when) => {
+    const pod = podOf({ name: "task", controller, labels }, ["work"], {});
+    const entry = platformOf(pod, config)?.completeUnder.find(({ kind }) => kind === pod.controller?.kind);
+    expect(entry ? (entry.onlySucceeded ? "on success" : "always") : "never").toBe(when);
+  });
+
+  test.each([
+    [{ "workflows.argoproj.io/workflow": "w", "workflows.argoproj.io/completed": "true" }, true],
+    [{ "workflows.argoproj.io/workflow": "w", "workflows.argoproj.io/completed": "false" }, false],
+    [{ "workflows.argoproj.io/workflow": "w" }, false],
+    [{ "tekton.dev/taskRun": "t" }, false],
+    [{ "spark-role": "driver" }, true],
+  ])("a finished pod with %j has been read: %s", (labels, read) => {
+    const pod = podOf({ name: "task", labels }, ["work"], { work: 0 });
+    expect(platformOf(pod, config)?.hasRead(pod)).toBe(read);
+  });
+
+  test.each(["dind", "docker", "svc-0", "authenticator", "envoy", "fluentd", "sidecar", "container-0"])(
+    "%s is no sidecar outside its platform",
+    (name) => {
+      const outcome = outcomeOf(podOf({ name: "report" }, ["work", name], { work: 0 }));
+      expect(outcome).toMatchObject({ reason: "Unconfirmed", action: null });
+    },
+  );
 
   test("a Tekton Task's own sidecar is unconfirmed until the configuration names it", () => {
     const shape = { name: "lint-b6w2n-pod", labels: { "tekton.dev/taskRun": "lint-b6w2n" } };
@@ -444,7 +594,15 @@ describe("sidecars", () => {
     ["linkerd-proxy", ":4191/shutdown"],
     ["vault-agent", ":8200/agent/v1/quit"],
     ["daprd", ":3500/v1.0/shutdown"],
-    ["consul-dataplane", ":20300/graceful_shutdown"],
+    ["consul-dataplane", ":20600/graceful_shutdown"],
+    ["kuma-sidecar", undefined],
+    ["azwi-proxy", undefined],
+    ["opentelemetry-auto-instrumentation", undefined],
+    ["otc-container", undefined],
+    ["jaeger-agent=jaegertracing/jaeger-agent:1.57", undefined],
+    ["envoy=public.ecr.aws/appmesh/aws-appmesh-envoy:v1.29.6.0-prod", undefined],
+    ["xray-daemon=public.ecr.aws/xray/aws-xray-daemon", undefined],
+    ["db=gcr.io/alloydb-connectors/alloydb-auth-proxy:1.14.1", ":9091/quitquitquit"],
     ["cloud-sql-proxy", ":9091/quitquitquit"],
     ["db=gcr.io/cloud-sql-connectors/cloud-sql-proxy:2.14.1-alpine", ":9091/quitquitquit"],
     ["db=gcr.io/cloud-sql-connectors/cloud-sql-proxy@sha256:fb8c27f9", ":9091/quitquitquit"],

@@ -2,25 +2,32 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { detectPod } from "../../src/detect/pod.js";
 import { RESOURCES } from "../../src/model/feed.js";
+import { POD_REASONS } from "../../src/model/finding.js";
 import { Store } from "../../src/state/store.js";
 import {
   ago,
   aJob,
   aNamespace,
+  aPod,
   condition,
   configWith,
+  container,
   controlledBy,
   EVERYWHERE,
+  exited,
   JOB_FINALIZER,
   MINUTE,
   NOW,
   ofJob,
+  running,
   slim,
   storeOf,
   viewsIn,
 } from "../builders.js";
 
 const RUNS = { seed: 20260611, numRuns: 2000 };
+/** Turns on the rows that are off by default. */
+const CONFIG = configWith({ grace: { finished: "1h", running: "4h", queued: "1h" } });
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const rarely = (arbitrary) => fc.oneof({ weight: 5, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary });
 const time = fc.oneof(
@@ -28,7 +35,12 @@ const time = fc.oneof(
   { weight: 1, arbitrary: fc.constantFrom(null, "1970-01-01T00:00:00Z") },
 );
 const terminated = fc.record({
-  terminated: fc.record({ exitCode: fc.constantFrom(0, 0, 1, 137), startedAt: time, finishedAt: time }),
+  terminated: fc.record({
+    exitCode: fc.constantFrom(0, 0, 1, 137),
+    reason: rarely(fc.constantFrom("StartError", "RestartingAllContainers")),
+    startedAt: time,
+    finishedAt: time,
+  }),
 });
 const state = fc.oneof(
   fc.constant({}),
@@ -56,9 +68,9 @@ const containersNamed = (names, minLength) =>
   );
 const specs = (containers) => containers.map(({ name, restartPolicy }) => ({ name, image: "x", restartPolicy }));
 const podCondition = fc.record({
-  type: fc.constantFrom("Ready", "ContainersReady", "PodScheduled"),
+  type: fc.constantFrom("Ready", "ContainersReady", "PodScheduled", "DisruptionTarget", "AllContainersRestarting"),
   status: fc.constantFrom("True", "False", "Unknown"),
-  reason: maybe(fc.constantFrom("ContainersNotReady", "Unschedulable")),
+  reason: maybe(fc.constantFrom("ContainersNotReady", "Unschedulable", "SchedulingGated")),
   lastTransitionTime: time,
 });
 
@@ -82,8 +94,9 @@ const anyPod = fc
           "kube-limbo/main-containers",
           "kubectl.kubernetes.io/default-container",
           "kube-limbo/completed-at",
+          "kube-limbo/max-runtime",
         ),
-        fc.constantFrom("", "main", "worker,main", "?"),
+        fc.constantFrom("", "main", "worker,main", "?", "1h"),
       ),
     ),
     creationTimestamp: time,
@@ -92,13 +105,14 @@ const anyPod = fc
     restartPolicy: policy,
     phase: fc.constantFrom("Running", "Running", "Pending", "Succeeded", "Failed", "Unknown", undefined),
     startTime: time,
+    reason: rarely(fc.constantFrom("Evicted", "OutOfcpu")),
     conditions: fc.uniqueArray(podCondition, { selector: ({ type }) => type }),
   })
-  .map(({ apps, inits, owner, nodeName, restartPolicy, phase, startTime, conditions, ...metadata }) => ({
+  .map(({ apps, inits, owner, nodeName, restartPolicy, phase, reason, startTime, conditions, ...metadata }) => ({
     kind: "Pod",
     metadata: { namespace: "ci", uid: `uid-${metadata.name}`, ...metadata, ...owner },
     spec: { nodeName, restartPolicy, containers: specs(apps), initContainers: specs(inits) },
-    status: { phase, startTime, conditions, containerStatuses: apps, initContainerStatuses: inits },
+    status: { phase, reason, startTime, conditions, containerStatuses: apps, initContainerStatuses: inits },
   }));
 
 const anyJob = fc
@@ -106,7 +120,15 @@ const anyJob = fc
     name: fc.constantFrom("one", "two"),
     owner: fc.constantFrom({}, controlledBy("CronJob", "nightly")),
     uid: rarely(fc.constant("replaced")),
-    annotations: fc.constantFrom({}, {}, { "kube-limbo/main-containers": "worker" }, { "kube-limbo/ignore": "true" }),
+    deletionTimestamp: rarely(time),
+    finalizers: maybe(fc.constant(["foregroundDeletion"])),
+    annotations: fc.constantFrom(
+      {},
+      {},
+      { "kube-limbo/main-containers": "worker" },
+      { "kube-limbo/ignore": "true" },
+      { "kube-limbo/max-runtime": "10m" },
+    ),
     status: fc.constantFrom(
       {},
       { active: 0 },
@@ -116,7 +138,7 @@ const anyJob = fc
   })
   .map(({ name, owner, uid, ...rest }) => aJob({ name, ...rest, ...owner, ...(uid && { uid }) }));
 const anyJobs = fc.uniqueArray(anyJob, { selector: (job) => job.metadata.name });
-const podViews = (objects, now = NOW) => viewsIn(storeOf(objects, { now })).filter(({ kind }) => kind === "Pod");
+const podViews = (objects) => viewsIn(storeOf(objects, { config: CONFIG })).filter(({ kind }) => kind === "Pod");
 
 test("detection never throws and gives at most one finding, and the pods reach every reason", () => {
   const reasons = new Set();
@@ -131,7 +153,7 @@ test("detection never throws and gives at most one finding, and the pods reach e
     }),
     { ...RUNS, numRuns: 6000 },
   );
-  expect(reasons.size).toBe(18);
+  expect([...reasons].sort()).toEqual(Object.values(POD_REASONS).flat().sort());
 });
 
 test("the order of the containers' statuses does not matter", () => {
@@ -155,7 +177,7 @@ test("time alone ends no finding but a crash loop, and changes nothing before th
     fc.property(anyPod, fc.integer({ min: 1, max: 1000 }), (pod, minutes) => {
       const later = NOW + minutes * MINUTE;
       const [first, second] = [NOW, later].map((now) =>
-        detectPod({ pod: slim(pod), job: { is: "none" }, config: configWith(), now }),
+        detectPod({ pod: slim(pod), job: { is: "none" }, config: CONFIG, now }),
       );
       const mustStay = first.is === "finding" && first.finding.reason !== "CrashLoop";
       if (mustStay || later < (first.lookAgainAt ?? Number.POSITIVE_INFINITY)) expect(second).toEqual(first);
@@ -164,9 +186,43 @@ test("time alone ends no finding but a crash loop, and changes nothing before th
   );
 });
 
+const healthyPod = fc
+  .record({
+    age: fc.integer({ min: 0, max: 100_000 }),
+    names: fc.subarray(["main", "worker", "istio-proxy", "wait", "gke-gcsfuse-sidecar"], { minLength: 1 }),
+    labels: fc.constantFrom(
+      {},
+      { "workflows.argoproj.io/workflow": "w" },
+      { "io.drone": "true" },
+      { "jenkins/label": "x" },
+    ),
+    life: fc.constantFrom("serves", "works", "succeeded", "failed"),
+  })
+  .map(({ age, names, labels, life }) => {
+    const phase = { succeeded: "Succeeded", failed: "Failed" }[life];
+    const state = phase ? exited(Number(life === "failed"), age) : running(age);
+    const spec = { restartPolicy: life === "serves" ? "Always" : "Never" };
+    const owner = life === "serves" ? controlledBy("ReplicaSet", "web") : phase ? controlledBy("Job", "work") : ofJob();
+    return aPod(
+      names.map((name) => container(name, state)),
+      { phase, age, labels, spec, ...owner },
+    );
+  });
+
+test("a healthy cluster has no findings and none coming, however old its pods are", () => {
+  fc.assert(
+    fc.property(healthyPod, (pod) => {
+      const store = storeOf([pod, aJob(), aNamespace()]);
+      expect([...store.findings(), ...store.inGrace()]).toEqual([]);
+    }),
+    { ...RUNS, numRuns: 500 },
+  );
+});
+
 const RESOURCE_OF = { Pod: "pods", Job: "jobs", Namespace: "namespaces" };
 const anyNamespace = fc.constantFrom(
   aNamespace(),
+  aNamespace("ci", { deletionTimestamp: ago(5) }),
   aNamespace("ci", { annotations: { "kube-limbo/remediate": "false" } }),
 );
 const anyObject = fc.oneof(anyPod, anyPod, anyJob, anyNamespace);
@@ -186,7 +242,7 @@ test("any sequence of events and disconnects leaves the same findings as a fresh
       const truth = new Map();
       const broken = new Set(RESOURCES);
       const store = new Store({
-        config: configWith(),
+        config: CONFIG,
         scope: EVERYWHERE,
         origin: "watch",
         clock: () => now,
@@ -228,7 +284,7 @@ test("any sequence of events and disconnects leaves the same findings as a fresh
       now += 15 * MINUTE;
       store.sweep();
 
-      const fresh = storeOf([...truth.values()], { now });
+      const fresh = storeOf([...truth.values()], { now, config: CONFIG });
       const comparable = (each) =>
         viewsIn(each).map((view) => (view.reason === "NoPods" ? { ...view, since: "" } : view));
       expect(comparable(store)).toEqual(comparable(fresh));
