@@ -23,6 +23,8 @@ const { metafile } = await build({
   target: "node20",
   format: "esm",
   metafile: true,
+  // node-fetch loads this only for a Node.js with no URL class, and it makes newer ones print a deprecation warning.
+  alias: { "whatwg-url": "node:url" },
   // Node.js keeps the source in memory. Names stay, for stack traces.
   minifyWhitespace: true,
   lineLimit: 200,
