@@ -93,7 +93,7 @@ function clientsOf(stage: Stage, { cluster, user = { token: "fixed" }, env }: Se
   });
   return {
     kubectl: async () => outcome(await run(await program("kubectl"), [flag, "get", "--raw=/api/v1/pods"], options)),
-    limbo: async () => outcome(await runCli(["scan", flag], options)),
+    limbo: async () => outcome(await runCli(["scan", flag, `--config=${scratchFile("config.yaml", "")}`], options)),
   };
 }
 
