@@ -6,13 +6,15 @@ import type { Cluster } from "./cluster/cluster.js";
 import { followCluster } from "./cluster/follow.js";
 import { listEvents } from "./cluster/reads.js";
 import { createMetrics, type Metrics } from "./metrics/exposition.js";
+import type { HistoryEntry } from "./model/evidence.js";
 import type { Scope } from "./model/feed.js";
 import type { Log } from "./model/log.js";
-import { type Duration, MINUTE, SECOND } from "./model/time.js";
+import { type Duration, MINUTE, SECOND, type Timestamp } from "./model/time.js";
+import { readHistory } from "./remediation/history.js";
 import { Worker } from "./remediation/worker.js";
 import { appOf, exporterRouter } from "./server/app.js";
 import { type Listener, listen, type TlsFiles } from "./server/listen.js";
-import { pageRouter } from "./server/page.js";
+import { historyRouter, pageRouter } from "./server/page.js";
 import { webhookRouter } from "./server/webhook.js";
 import { EVENT_READ_INTERVAL, eventReader } from "./state/event-reader.js";
 import { OwnerTable } from "./state/owners.js";
@@ -62,8 +64,11 @@ async function openPorts(
     countAnswer: metrics.countWebhook,
   });
   const page = pageRouter({ store, owners, status: () => worker.status(), version, dumps, scope, explainFlags });
+  const folder = store.config.remediation.evidence?.directory;
+  const history = async (since: Timestamp): Promise<HistoryEntry[]> =>
+    folder === undefined ? [] : readHistory(folder, since, (message) => log.warn({}, message));
   // The findings page comes first, so that it is there once the probes answer.
-  const pageListener = await listen(appOf([page], log), options.pageAddress, tls, log);
+  const pageListener = await listen(appOf([page, historyRouter(history)], log), options.pageAddress, tls, log);
   try {
     const app = appOf([exporterRouter(metrics.render, () => store.ready), webhook], log);
     const main = await listen(app, options.address, tls, log);
@@ -104,10 +109,12 @@ export async function runExporter(options: ExporterOptions): Promise<void> {
     store,
     owners,
     counters: metrics,
+    webhookOpen: options.readTokens !== undefined,
     log,
     signal,
     hardStopSignal: hardStop.signal,
   });
+  await worker.recallHistory();
   const listeners = await openPorts(options, owners, worker, metrics);
   const readEvents = cluster && eventReader(store, (object) => listEvents(cluster, object), log);
   const loops = Promise.all([

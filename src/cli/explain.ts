@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load.js";
 import { UserError } from "../model/errors.js";
+import { isNamespaceName } from "../model/names.js";
 import { type ClusterEvent, type Job, keyOf, type Pod } from "../model/objects.js";
 import type { Timestamp } from "../model/time.js";
 import { findEvidence } from "../remediation/evidence-folder.js";
@@ -8,6 +9,7 @@ import { type Inspection, inspectJob, inspectPod } from "../remediation/inspect.
 import { findState, userEvidenceFolder } from "../remediation/installed.js";
 import { explainJob, explainPod } from "../report/explanation.js";
 import { evidenceText, explanationText } from "../report/explanation-text.js";
+import type { Store } from "../state/store.js";
 import {
   type CommonFlags,
   configFor,
@@ -18,7 +20,7 @@ import {
   scopeOf,
   withCluster,
 } from "./flags.js";
-import { storeFromDumps } from "./snapshot.js";
+import { storeFromCluster, storeFromDumps } from "./snapshot.js";
 import { print } from "./terminal.js";
 
 export interface ExplainFlags extends CommonFlags {
@@ -32,12 +34,24 @@ interface Found {
   inspection: Inspection | undefined;
 }
 
+/** `namespace/NAME` means a Namespace, unless there is such a pod in a namespace that is called "namespace". */
+function mayBeNamespace({ kind, namespace, name }: Reference): boolean {
+  return kind === undefined && namespace === "namespace" && isNamespaceName(name);
+}
+
+function namespaceIn(store: Store, wanted: Reference): Inspection | undefined {
+  const object = mayBeNamespace(wanted) ? store.namespaces.get(wanted.name) : undefined;
+  if (!object) return undefined;
+  const verdict = store.verdictOnNamespace(wanted.name) ?? { is: "none", why: "it is not Terminating" };
+  return { object, verdict, events: [], notes: [] };
+}
+
 async function findInDumps(wanted: Reference, flags: ExplainFlags): Promise<Found> {
   const config = await loadConfig(flags.config);
   const now = nowOf(flags.now) ?? Date.now();
   const objects: { Pod?: Pod; Job?: Job } = {};
   const named: ClusterEvent[] = [];
-  const setting = { config, scope: { only: [wanted.namespace], except: [] }, clock: () => now };
+  const setting = { config, scope: { only: [wanted.namespace, wanted.name], except: [] }, clock: () => now };
   const store = await storeFromDumps(flags.filename ?? [], setting, {
     object: (object) => {
       if (object.kind === "Namespace" || keyOf(object) !== keyOf(wanted)) return;
@@ -50,8 +64,8 @@ async function findInDumps(wanted: Reference, flags: ExplainFlags): Promise<Foun
   const verdict = store.verdictOnJob(keyOf(wanted));
   const subject = objects.Pod
     ? { situation: store.situationOf(objects.Pod) }
-    : objects.Job && verdict && { job: objects.Job, verdict };
-  return { config, now, inspection: subject && { ...subject, events, notes: [] } };
+    : objects.Job && verdict && { object: objects.Job, verdict };
+  return { config, now, inspection: subject ? { ...subject, events, notes: [] } : namespaceIn(store, wanted) };
 }
 
 function findInCluster(wanted: Reference, flags: ExplainFlags): Promise<Found> {
@@ -63,7 +77,9 @@ function findInCluster(wanted: Reference, flags: ExplainFlags): Promise<Found> {
     const options = { cluster, config, clock, findState: () => findState(cluster, flags, chosen) };
     const pod = wanted.kind === "Job" ? undefined : await inspectPod(wanted, options);
     const inspection = pod ?? (wanted.kind === "Pod" ? undefined : await inspectJob(wanted, options));
-    return { config, now: clock(), inspection };
+    if (inspection || !mayBeNamespace(wanted)) return { config, now: clock(), inspection };
+    const store = await storeFromCluster(cluster, { config, scope: { only: [wanted.name], except: [] }, clock });
+    return { config, now: clock(), inspection: namespaceIn(store, wanted) };
   });
 }
 
@@ -85,11 +101,11 @@ export async function explain(text: string, flags: ExplainFlags): Promise<number
   }
   const connection = connectionOf(flags);
   const explanation =
-    "job" in inspection
-      ? explainJob(inspection.job, inspection.verdict, connection)
+    "verdict" in inspection
+      ? explainJob(inspection.object, inspection.verdict, connection)
       : explainPod(inspection.situation, { config, now, connection, inputsFor: inspection.inputsFor });
   const blind = flags.filename && explanation.guards.length > 0;
   const notes = blind ? ["A dump shows nothing of a pause, the budget, the brake or the node."] : inspection.notes;
-  print(explanationText(explanation, { events: inspection.events, notes, config, now }));
+  print(explanationText(explanation, { events: inspection.events, notes, now }));
   return 0;
 }

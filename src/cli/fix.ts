@@ -5,18 +5,21 @@ import type { Cluster } from "../cluster/cluster.js";
 import { readObject } from "../cluster/reads.js";
 import { compileSelector } from "../config/selector.js";
 import { messageOf, UserError } from "../model/errors.js";
+import { ownerKeyOf } from "../model/finding.js";
 import type { Log } from "../model/log.js";
 import { keyOf } from "../model/objects.js";
 import { counted } from "../model/text.js";
 import { candidateOf } from "../remediation/candidate.js";
 import { Fix, isPlanned, leavesWorkUndone, type Step, withOwnEvidence } from "../remediation/fix.js";
-import { type ChosenConfig, findState } from "../remediation/installed.js";
+import { type ChosenConfig, findState, userOf } from "../remediation/installed.js";
 import type { ConfigMapStore } from "../remediation/state-store.js";
 import { alignColumns, type Cell } from "../report/columns.js";
 import { type CommonFlags, configFor, referenceOf, scopeOf, withCluster } from "./flags.js";
 import { createLog } from "./log.js";
 import { storeFromCluster } from "./snapshot.js";
 import { confirmed, print, printLine, screen, warn } from "./terminal.js";
+
+const MAX_LEFTOVER_ROWS = 10;
 
 export interface FixFlags extends CommonFlags {
   selector?: string;
@@ -43,7 +46,15 @@ async function showState(cluster: Cluster, flags: FixFlags, chosen: ChosenConfig
 }
 
 function showPlan(steps: readonly Step[]): void {
-  const rows = steps.flatMap((step): Cell[][] => {
+  const leftovers = new Map<string, number>();
+  const isShown = ({ candidate: { finding }, result }: Step): boolean => {
+    if (finding.condition !== "leftover") return true;
+    const key = `${ownerKeyOf(finding)} ${result.is}`;
+    leftovers.set(key, (leftovers.get(key) ?? 0) + 1);
+    return (leftovers.get(key) ?? 0) <= MAX_LEFTOVER_ROWS;
+  };
+  const shown = steps.filter(isShown);
+  const rows = shown.flatMap((step): Cell[][] => {
     const { finding, action } = step.candidate;
     const row = [finding.object.namespace, finding.object.name, `${finding.condition}/${finding.reason}`];
     if (isPlanned(step)) return [[...row, { text: action.name, style: "green" }, finding.detail]];
@@ -53,6 +64,8 @@ function showPlan(steps: readonly Step[]): void {
   });
   const header = ["NAMESPACE", "NAME", "FINDING", "ACTION", "DETAIL"];
   print(rows.length > 0 ? ["", ...alignColumns(header, rows, { ...screen(), width: undefined }), ""] : [""]);
+  if (shown.length < steps.length)
+    printLine(`Not shown: ${counted(steps.length - shown.length, "more leftover pod")} of the same owners.`);
 }
 
 function showResult({ candidate: { finding, action }, result }: Step): void {
@@ -94,7 +107,10 @@ export async function fix(text: string | undefined, flags: FixFlags): Promise<nu
     const config = await withOwnEvidence(chosen);
     const store = await storeFromCluster(cluster, { config, scope, clock: cluster.now });
     if (named && !(await readObject(cluster, "pods", named))) throw new UserError(`there is no pod ${keyOf(named)}`);
-    const run = new Fix(cluster, config, await showState(cluster, flags, chosen));
+    const run = new Fix(cluster, config, await showState(cluster, flags, chosen), {
+      by: "fix",
+      user: await userOf(cluster),
+    });
     const findings = [...store.findings()]
       .filter(({ finding: { object } }) => selects(object.labels) && (!named || object.name === named.name))
       .sort((a, b) => a.finding.since - b.finding.since);

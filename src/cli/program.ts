@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { doctor } from "./doctor.js";
 import { explain } from "./explain.js";
 import { fix } from "./fix.js";
+import { history } from "./history.js";
 import { pause, resume } from "./pause.js";
 import { scan } from "./scan.js";
 import { serve } from "./serve.js";
@@ -114,12 +115,26 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
 
   command("pause", "stop remediation, everywhere or in some namespaces", "$0 pause", "$0 pause -n billing --for 2h")
     .option("--for <duration>", "resume by itself after this long")
+    .option("--reason <text>", "why, for whoever finds the pause")
+    .option("--dry-run", "only show what would be paused")
     .option(...STATE_FLAG)
     .action(async (flags) => finish(await pause(flags)));
 
   command("resume", "end every pause, or that of some namespaces", "$0 resume", "$0 resume -n billing")
     .option(...STATE_FLAG)
     .action(async (flags) => finish(await resume(flags)));
+
+  command(
+    "history",
+    "list the actions on record, and what they freed",
+    "$0 history --since 12h",
+    "$0 history -n ci -o json",
+  )
+    .option("--since <duration>", "how far back, or an RFC 3339 time", "24h")
+    .addOption(new Option("-o, --output <format>", "the format").choices(["table", "json"]).default("table"))
+    .option("--directory <folder>", "read this evidence folder, not the exporter's")
+    .option(...STATE_FLAG)
+    .action(async (flags) => finish(await history(flags)));
 
   command(
     "serve",

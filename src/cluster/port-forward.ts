@@ -1,4 +1,7 @@
-import type { IncomingMessage } from "node:http";
+import { type IncomingMessage, request } from "node:http";
+import { Duplex } from "node:stream";
+import { text } from "node:stream/consumers";
+import { connect } from "node:tls";
 import { type ClientOptions, WebSocket } from "ws";
 import { UserError } from "../model/errors.js";
 import { type Duration, formatDuration, SECOND } from "../model/time.js";
@@ -13,53 +16,65 @@ const DATA_CHANNEL = 0;
 const ERROR_CHANNEL = 1;
 /** Each channel begins with the port's number. */
 const PREAMBLE_BYTES = 2;
-const STATUS_LINE = /^HTTP\/1\.[01] (\d{3})/;
-const STATUS_LINE_BYTES = "HTTP/1.1 200".length;
 const HUNG_UP = /connection reset by peer|broken pipe/;
 
-function httpPost(port: number, path: string): string {
-  if (!Number.isInteger(port) || port < 1 || port > 65_535) throw new UserError(`${port} is not a port`);
-  if (!/^\/[!-~]*$/.test(path)) throw new UserError(oneLine(`${JSON.stringify(path)} is not a URL path`));
-  const headers = [`Host: localhost:${port}`, `User-Agent: ${CLIENT_NAME}`, "Content-Length: 0", "Connection: close"];
-  return [`POST ${path} HTTP/1.1`, ...headers, "", ""].join("\r\n");
+interface Endpoint {
+  port: number;
+  path: string;
+  /** The port speaks TLS. Its certificate is not checked, since the API server vouches for the pod. */
+  secure?: boolean;
 }
 
-/**
- * POSTs to a port of the pod through a port-forward. Returns the HTTP status, or undefined if the other end closed
- * the connection without an answer, as a sidecar that quits at once does. Throws if nothing listens.
- */
-export async function postToPod(
+/** Sends one request through a port-forward. Gives undefined if the pod closes the connection without an answer. */
+async function requestFromPod<Result>(
   cluster: Cluster,
   pod: ObjectName,
-  { port, path }: { port: number; path: string },
-): Promise<number | undefined> {
-  const post = httpPost(port, path);
+  method: string,
+  { port, path, secure }: Endpoint,
+  read: (response: IncomingMessage) => Result | Promise<Result>,
+): Promise<Result | undefined> {
+  if (!Number.isInteger(port) || port < 1 || port > 65_535) throw new UserError(`${port} is not a port`);
+  if (!/^\/[!-~]*$/.test(path)) throw new UserError(oneLine(`${JSON.stringify(path)} is not a URL path`));
   const url = `${cluster.server.replace(/^http/, "ws")}${objectPath("pods", pod)}/portforward?ports=${port}`;
   const options = await cluster.requestOptions();
   const socket = new WebSocket(url, "v4.channel.k8s.io", { ...(options as ClientOptions), perMessageDeflate: false });
   const failure = (why: string): UserError => new UserError(oneLine(`port ${port} of pod ${pod.name} ${why}`));
-  const received = ["", ""];
-  const textOf = (channel: number): string => received[channel]?.slice(PREAMBLE_BYTES) ?? "";
+  const tunnel = new Duplex({
+    read: () => undefined,
+    write: (chunk, _encoding, done) => socket.send(Buffer.concat([Buffer.of(DATA_CHANNEL), chunk]), () => done()),
+  });
+  const bytesOn = [0, 0];
+  let complaint = "";
   let timer: NodeJS.Timeout | undefined;
 
   try {
     return await new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(failure(`gave no answer in ${formatDuration(TIMEOUT)}`)), TIMEOUT);
-      socket.on("open", () => socket.send(Buffer.concat([Buffer.of(DATA_CHANNEL), Buffer.from(post)])));
-      socket.on("message", (frame: Buffer) => {
-        received[frame[0] === DATA_CHANNEL ? DATA_CHANNEL : ERROR_CHANNEL] += frame.toString("latin1", 1);
-        if (textOf(DATA_CHANNEL).length < STATUS_LINE_BYTES) return;
-        const status = STATUS_LINE.exec(textOf(DATA_CHANNEL))?.[1];
-        if (status) resolve(Number(status));
-        else reject(failure("does not speak HTTP"));
-      });
-      socket.on("close", () => {
-        const complaint = textOf(ERROR_CHANNEL);
-        if (received[DATA_CHANNEL] === "") reject(failure("was not forwarded"));
+      const onError = (error: NodeJS.ErrnoException): void => {
+        if (error.code?.startsWith("HPE_")) reject(failure("does not speak HTTP"));
+        else if (bytesOn[DATA_CHANNEL] === 0) reject(failure("was not forwarded"));
         else if (complaint === "" || HUNG_UP.test(complaint)) resolve(undefined);
         else if (/connection refused/i.test(complaint)) reject(failure("refused the connection: nothing listens"));
         else reject(failure(`cannot be reached: ${complaint}`));
+      };
+      timer = setTimeout(() => reject(failure(`gave no answer in ${formatDuration(TIMEOUT)}`)), TIMEOUT);
+      socket.on("open", () => {
+        const createConnection = (): Duplex =>
+          secure ? connect({ socket: tunnel, rejectUnauthorized: false }) : tunnel;
+        const headers = { host: `localhost:${port}`, "user-agent": CLIENT_NAME, connection: "close" };
+        request({ method, path, headers, createConnection }, (response) => resolve(read(response)))
+          .on("error", onError)
+          .end();
       });
+      socket.on("message", (frame: Buffer) => {
+        const channel = frame[0] === DATA_CHANNEL ? DATA_CHANNEL : ERROR_CHANNEL;
+        const seen = bytesOn[channel] ?? 0;
+        const payload = frame.subarray(1 + Math.max(0, PREAMBLE_BYTES - seen));
+        bytesOn[channel] = seen + frame.length - 1;
+        if (channel === DATA_CHANNEL) tunnel.push(payload);
+        else complaint += payload.toString();
+        timer?.refresh();
+      });
+      socket.on("close", () => tunnel.push(null));
       socket.on("unexpected-response", (_request, response: IncomingMessage) => {
         const { statusCode = 0, headers } = response;
         const answer = { contentType: headers["content-type"] ?? "", chunks: response };
@@ -71,4 +86,17 @@ export async function postToPod(
     clearTimeout(timer);
     socket.terminate();
   }
+}
+
+/** Gives the HTTP status, or undefined if there is no answer, as from a sidecar that quits at once. */
+export function postToPod(cluster: Cluster, pod: ObjectName, endpoint: Endpoint): Promise<number | undefined> {
+  return requestFromPod(cluster, pod, "POST", endpoint, ({ statusCode }) => statusCode);
+}
+
+export async function getFromPod(cluster: Cluster, pod: ObjectName, endpoint: Endpoint): Promise<string> {
+  const body = await requestFromPod(cluster, pod, "GET", endpoint, (response) =>
+    response.statusCode === 200 ? text(response).catch(() => undefined) : undefined,
+  );
+  if (body === undefined) throw new UserError(oneLine(`pod ${pod.name} did not serve ${endpoint.path}`));
+  return body;
 }

@@ -1,4 +1,4 @@
-import type { V1SelfSubjectAccessReview } from "@kubernetes/client-node";
+import type { V1SelfSubjectAccessReview, V1SelfSubjectReview } from "@kubernetes/client-node";
 import { type Fields, fieldsAt, flagAt, textAt } from "../model/fields.js";
 import type { ClusterEvent } from "../model/objects.js";
 import { slimEvent } from "../model/slim.js";
@@ -132,6 +132,19 @@ export async function mayI(cluster: Cluster, permission: Permission): Promise<bo
   };
   const review = await withRetries(() => sendForObject(cluster, { method: "POST", path, body, timeout: READ_TIMEOUT }));
   return flagAt(fieldsAt(review, "status"), "allowed");
+}
+
+/** A POST that stores nothing. */
+export async function whoAmI(cluster: Cluster): Promise<string | undefined> {
+  const path = "/apis/authentication.k8s.io/v1/selfsubjectreviews";
+  const body: V1SelfSubjectReview = { apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" };
+  const review: V1SelfSubjectReview = await sendForObject(cluster, {
+    method: "POST",
+    path,
+    body,
+    timeout: READ_TIMEOUT,
+  });
+  return review.status?.userInfo?.username;
 }
 
 /** The object now, and then its versions for one watch. The timeouts are short, as an action waits on them. */

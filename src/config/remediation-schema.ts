@@ -20,13 +20,19 @@ const rule = z.strictObject({
   selector: text.optional().describe("A label selector, as for kubectl -l"),
   after: duration.optional().describe("How long after the finding's `since` the action is due"),
   action: z.enum([...ACTION_NAMES, "none"]),
+  mode: z.literal("dry-run").optional().describe("Try the rule out, even where the namespace is enforced"),
   finalizers: z.array(text).min(1).optional().describe("For remove-finalizer: the ones to remove"),
   acceptRerun: z.boolean().optional().describe("Act even if work may be lost or run again"),
 });
 
 export const remediationSchema = z.strictObject({
   mode: z.enum(MODES).optional(),
-  enforceNamespaces: z.array(namespaceName).optional().describe("With enforce: dry run in all others"),
+  enforceNamespaces: namespacePatterns.optional().describe("With enforce: dry run in all others; * is any text"),
+  enforceNamespaceSelector: z
+    .string()
+    .regex(/\S/, "must not be empty")
+    .optional()
+    .describe("With enforce: also the namespaces with these labels, as for kubectl -l"),
   excludeNamespaces: namespacePatterns.optional().describe("Counted, and never touched"),
   actions: z.array(z.enum(ACTION_NAMES)).optional().describe("The actions allowed; unset: all"),
   budget: z

@@ -23,6 +23,7 @@ export interface Rule {
   action: Action | "none";
   finalizers: readonly string[] | undefined;
   acceptRerun: boolean;
+  dryRun: boolean;
 }
 
 export interface Budget {
@@ -38,7 +39,10 @@ export interface EvidenceFolder {
 
 export interface RemediationConfig {
   mode: Mode;
+  /** Names or patterns. With neither these nor a selector, every namespace is enforced. */
   enforceNamespaces: readonly string[] | undefined;
+  enforceNamespaceSelector: string | undefined;
+  isEnforced: (namespace: string, labels: StringMap | undefined) => boolean;
   isExcluded: Pattern;
   actions: readonly Action[];
   budget: Budget;
@@ -81,9 +85,25 @@ function compileRule(settings: RuleSettings, index: number): Rule {
       action: settings.action,
       finalizers: settings.finalizers,
       acceptRerun: settings.acceptRerun ?? false,
+      dryRun: settings.mode === "dry-run",
     };
   } catch (error) {
     throw new UserError(`${name}: ${messageOf(error)}`);
+  }
+}
+
+function compileEnforced({
+  enforceNamespaces,
+  enforceNamespaceSelector: selector,
+}: RemediationSettings): RemediationConfig["isEnforced"] {
+  if (!enforceNamespaces && selector === undefined) return () => true;
+  const isListed = anyPattern(enforceNamespaces ?? []);
+  try {
+    const selects = selector === undefined ? undefined : compileSelector(selector);
+    // A namespace whose labels are not known matches no selector, not even a negative one.
+    return (namespace, labels) => isListed(namespace) || (labels !== undefined && selects?.(labels) === true);
+  } catch (error) {
+    throw new UserError(`remediation.enforceNamespaceSelector: ${messageOf(error)}`);
   }
 }
 
@@ -92,6 +112,8 @@ export function resolveRemediation(settings: RemediationSettings = {}): Remediat
   return {
     mode: settings.mode ?? "dry-run",
     enforceNamespaces: settings.enforceNamespaces,
+    enforceNamespaceSelector: settings.enforceNamespaceSelector,
+    isEnforced: compileEnforced(settings),
     isExcluded: anyPattern(settings.excludeNamespaces ?? ["kube-system"]),
     actions: settings.actions ?? ACTION_NAMES,
     budget: { actions: budget?.actions ?? 100, per: durationOf(budget?.per ?? "10m") },
@@ -107,6 +129,14 @@ export function resolveRemediation(settings: RemediationSettings = {}): Remediat
   };
 }
 
-export function modeIn({ mode, enforceNamespaces }: RemediationConfig, namespace: string): Mode {
-  return mode === "enforce" && enforceNamespaces && !enforceNamespaces.includes(namespace) ? "dry-run" : mode;
+/** The mode in a namespace with these labels; with `remedy`, the mode of that one action. */
+export function modeIn(
+  config: RemediationConfig,
+  namespace: string,
+  labels: StringMap | undefined,
+  remedy?: { dryRun: boolean },
+): Mode {
+  return config.mode === "enforce" && (remedy?.dryRun || !config.isEnforced(namespace, labels))
+    ? "dry-run"
+    : config.mode;
 }

@@ -31,6 +31,10 @@ export interface Evidence {
   /** Absent if the process ended before the effect was seen. */
   outcome?: Outcome;
   message?: string;
+  freed?: Record<string, number>;
 }
+
+/** An action in `history -o json` and `/api/history`. Fields are only ever added. */
+export type HistoryEntry = Omit<Evidence, "version" | "manifest" | "events" | "gaps" | "logs">;
 
 export type Trigger = { by: "alert"; alert: Hint["alert"] } | { by: "fix"; user: string } | { by: "resume" };

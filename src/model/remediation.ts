@@ -1,5 +1,5 @@
 import { type Finding, jobIn, type Owner, type PodContext } from "./finding.js";
-import type { Job } from "./objects.js";
+import type { Job, Pod } from "./objects.js";
 import type { Timestamp } from "./time.js";
 
 /** The name of one of the actions in src/remediation/actions. */
@@ -22,6 +22,7 @@ export const GUARD_NAMES = [
   "not-due",
   "job-unknown",
   "uncounted",
+  "unread",
   "rerun",
   "failure-policy",
   "next-run",
@@ -43,6 +44,8 @@ export interface Refusal {
 export interface Ending {
   outcome: Outcome;
   message: string;
+  /** The requests of the pods that the action cleared, with `cpu` in cores and `memory` in bytes. */
+  freed?: Record<string, number>;
 }
 
 /** How one try at an action ended. A skipped one is left to another replica, the next alert or the next start. */
@@ -76,6 +79,8 @@ export interface Remedy {
   rule: string;
   finalizers: readonly string[];
   acceptRerun: boolean;
+  /** Its rule is being tried out, so the action stays a dry run even where the namespace is enforced. */
+  dryRun: boolean;
 }
 
 export type Plan =
@@ -111,12 +116,20 @@ export interface ActionReport {
   action: Action;
   outcome: Outcome;
   message: string;
+  freed?: Record<string, number>;
 }
 
 export interface Pause {
   since: Timestamp;
   until: Timestamp | undefined;
   by: string;
+  reason?: string | undefined;
+}
+
+export interface LastTry {
+  at: Timestamp;
+  outcome: Outcome | "refused";
+  message: string;
 }
 
 export interface HeldNode {
@@ -128,7 +141,14 @@ export interface HeldNode {
 export interface RemediationStatus {
   mode: Mode;
   enforceNamespaces: readonly string[] | undefined;
+  /** The pause of all namespaces. */
   pause: Pause | undefined;
+  /** The namespaces that are paused singly. */
+  pausedNamespaces?: ReadonlyMap<string, Pause>;
+  /** False if no alert can arrive. */
+  webhookOpen?: boolean;
+  /** How the last try at a pod that is still a finding ended. */
+  lastTry?: (pod: Pod) => LastTry | undefined;
   /** Undefined while the shared budget cannot be read. */
   budgetRemaining: number | undefined;
   /** The nodes that carry our taint. Undefined while nodes cannot be watched. */

@@ -5,13 +5,14 @@ import type { Cluster } from "../cluster/cluster.js";
 import { isGone, isNamespaceTerminating } from "../cluster/errors.js";
 import { createEvent } from "../cluster/writes.js";
 import type { Log } from "../model/log.js";
-import type { ActionReport, Ending, GuardName, Refusal } from "../model/remediation.js";
+import type { Pod } from "../model/objects.js";
+import type { ActionReport, Ending, GuardName, LastTry, Refusal } from "../model/remediation.js";
 import { type Clock, formatTimestamp } from "../model/time.js";
 import type { Store } from "../state/store.js";
 import type { Proposal } from "./actions/action.js";
 import { type Candidate, candidateOf, podIdOf, targetOf } from "./candidate.js";
 
-const MAX_RECENT = 50;
+export const MAX_RECENT = 50;
 const COMPONENT = "kube-limbo";
 /** The API allows 1,024 bytes, and a character can take three. */
 const MAX_NOTE_LENGTH = 340;
@@ -26,6 +27,7 @@ export class AuditLog {
   readonly recent: ActionReport[] = [];
   /** By pod, for as long as it is a finding. */
   private readonly refusals = new Map<string, Set<GuardName>>();
+  private readonly lastTries = new Map<string, LastTry>();
   /** A dry run changes nothing, so every pass would report the same targets again. */
   private dryRuns = new Set<string>();
 
@@ -39,6 +41,10 @@ export class AuditLog {
     return this.dryRuns.has(targetOf(candidate));
   }
 
+  lastTry(pod: Pod): LastTry | undefined {
+    return this.lastTries.get(podIdOf(pod));
+  }
+
   hasRefused({ finding }: Candidate, guard: GuardName): boolean {
     return this.refusals.get(podIdOf(finding.object))?.has(guard) ?? false;
   }
@@ -50,16 +56,27 @@ export class AuditLog {
     for (const planned of store.findings()) {
       const candidate = candidateOf(planned);
       if (!candidate) continue;
-      if (planned.plan.is === "forbidden") this.refused(candidate, planned.plan.refusal);
+      if (planned.plan.is === "forbidden") this.tellOnce(candidate, planned.plan.refusal);
       const podId = podIdOf(candidate.finding.object);
-      if (this.refusals.has(podId)) pods.add(podId);
+      if (this.refusals.has(podId) || this.lastTries.has(podId)) pods.add(podId);
       if (this.dryRuns.size > 0 && this.hadDryRun(candidate)) dryRuns.add(targetOf(candidate));
     }
-    for (const podId of this.refusals.keys()) if (!pods.has(podId)) this.refusals.delete(podId);
+    for (const byPod of [this.refusals, this.lastTries]) {
+      for (const podId of byPod.keys()) if (!pods.has(podId)) byPod.delete(podId);
+    }
     this.dryRuns = dryRuns;
   }
 
-  refused({ finding, action: { name: action } }: Candidate, { guard, why }: Refusal): void {
+  refused(candidate: Candidate, refusal: Refusal): void {
+    this.lastTries.set(podIdOf(candidate.finding.object), {
+      at: this.clock(),
+      outcome: "refused",
+      message: refusal.why,
+    });
+    this.tellOnce(candidate, refusal);
+  }
+
+  private tellOnce({ finding, action: { name: action } }: Candidate, { guard, why }: Refusal): void {
     const { namespace, name } = finding.object;
     const podId = podIdOf(finding.object);
     const guards = this.refusals.get(podId) ?? new Set<GuardName>();
@@ -69,11 +86,12 @@ export class AuditLog {
     this.log.info({ audit: true, namespace, pod: name, owner: finding.owner, action, guard, why }, `${action} refused`);
   }
 
-  ended(candidate: Candidate, { outcome, message }: Ending): void {
+  ended(candidate: Candidate, { outcome, message, freed }: Ending): void {
     const { object, owner, condition } = candidate.finding;
     const { namespace, name } = object;
-    const about = { namespace, owner, condition, action: candidate.action.name, outcome, message };
+    const about = { namespace, owner, condition, action: candidate.action.name, outcome, message, freed };
     const report = { at: this.clock(), name, ...about };
+    this.lastTries.set(podIdOf(object), { at: report.at, outcome, message });
     if (outcome === "dry-run") this.dryRuns.add(targetOf(candidate));
     this.counters?.countOutcome(report);
     this.recent.unshift(report);

@@ -5,6 +5,8 @@ import type { BudgetEntry, SharedState } from "./state-store.js";
 /** Alerts repeat every minute. An owner that is not heard of for this long has healed or is silenced. */
 const CLAIM_TIMEOUT: Duration = 3 * MINUTE;
 
+const KEPT_FROM_CLEAN_UP = 1 / 4;
+
 interface Claim {
   /** The pods that its last pass had to leave for want of budget. */
   unserved: number;
@@ -39,10 +41,14 @@ export class Fairness {
     this.claims.set(owner, { unserved, heardAt: now, lastTurn: this.lastTurnOf(owner) });
   }
 
-  whyNot(owner: string, state: SharedState, now: Timestamp): string | undefined {
+  /** Cleaning up leftover pods can go on for a day, so it leaves a part of the budget to findings that hold room. */
+  whyNot(owner: string, state: SharedState, now: Timestamp, isCleanUp = false): string | undefined {
     const { actions, per } = this.budget;
     const entries = entriesInWindow(state, this.budget, now);
     if (entries.length >= actions) return `the budget of ${actions} actions in ${formatDuration(per)} is spent`;
+    if (isCleanUp && actions - entries.length <= actions * KEPT_FROM_CLEAN_UP) {
+      return "the rest of the budget is kept for findings other than leftover pods";
+    }
     const spentBy = new Map<string, number>();
     for (const entry of entries) spentBy.set(entry.owner, (spentBy.get(entry.owner) ?? 0) + 1);
     for (const [key, { heardAt }] of this.claims) if (now - heardAt > CLAIM_TIMEOUT) this.claims.delete(key);

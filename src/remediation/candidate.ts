@@ -11,6 +11,7 @@ export interface Candidate {
   finding: Finding<Pod>;
   action: ActionDefinition;
   dueAt?: Timestamp;
+  dryRun?: boolean;
   /** Set for a completion that was begun earlier. Without `record`, whoever began it keeps its evidence. */
   resuming?: { record: boolean };
 }
@@ -18,7 +19,12 @@ export interface Candidate {
 /** A forbidden action makes a candidate too, so that its refusal is told. */
 export function candidateOf({ finding, plan }: PlannedFinding): Candidate | undefined {
   if (plan.is === "none" || finding.object.kind !== "Pod") return undefined;
-  return { finding: finding as Finding<Pod>, action: actionNamed(plan.remedy.action), dueAt: plan.remedy.dueAt };
+  return {
+    finding: finding as Finding<Pod>,
+    action: actionNamed(plan.remedy.action),
+    dueAt: plan.remedy.dueAt,
+    dryRun: plan.remedy.dryRun,
+  };
 }
 
 export function digestOf(text: string): string {

@@ -5,19 +5,24 @@ import type { ObjectName } from "../cluster/resources.js";
 import type { EvidenceFolder } from "../config/remediation.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { EVIDENCE_VERSION, type Evidence } from "../model/evidence.js";
+import { formatTimestamp, type Timestamp } from "../model/time.js";
 
 /** Oldest first when sorted. Nothing else in the folder is ever counted or removed. */
 const FILE_NAME = /^\d{8}T\d{6}Z_[a-z0-9-]+_[a-z0-9.-]+_[0-9a-f]{8}\.json(\.tmp)?$/;
 const sizes = new Map<string, number>();
 
 export interface SavedEvidence {
-  conclude(ending: Pick<Evidence, "outcome" | "message">): Promise<void>;
+  conclude(ending: Pick<Evidence, "outcome" | "message" | "freed">): Promise<void>;
   /** For an action that changed nothing: its tries must not crowd out the evidence of pods that are gone. */
   discard(): Promise<void>;
 }
 
 function isMissing(error: unknown): boolean {
   return (error as NodeJS.ErrnoException).code === "ENOENT";
+}
+
+function prefixOf(time: string): string {
+  return time.replace(/[-:]/g, "");
 }
 
 function infixOf({ namespace, name }: ObjectName): string {
@@ -63,7 +68,7 @@ async function write(folder: EvidenceFolder, path: string, evidence: Evidence): 
 }
 
 export async function saveEvidence(folder: EvidenceFolder, evidence: Evidence): Promise<SavedEvidence> {
-  const name = `${evidence.at.replace(/[-:]/g, "")}${infixOf(evidence)}${randomBytes(4).toString("hex")}.json`;
+  const name = `${prefixOf(evidence.at)}${infixOf(evidence)}${randomBytes(4).toString("hex")}.json`;
   const path = join(folder.directory, name);
   await mkdir(folder.directory, { recursive: true, mode: 0o700 });
   await write(folder, path, evidence);
@@ -83,13 +88,38 @@ export async function checkWritable(directory: string): Promise<void> {
   }
 }
 
+async function readOne(directory: string, name: string): Promise<Evidence> {
+  const evidence: Evidence = JSON.parse(await readFile(join(directory, name), "utf8"));
+  if (evidence.version !== EVIDENCE_VERSION) throw new Error(`${name} is from a newer kube-limbo`);
+  return evidence;
+}
+
+/** Newest first. A file that cannot be read is told of and skipped, so that it does not hide the others. */
+export async function* readEvidence(
+  directory: string,
+  since: Timestamp,
+  warn: (message: string) => void,
+): AsyncGenerator<Evidence> {
+  const names = await fileNamesIn(directory).catch((error) => {
+    if (isMissing(error)) return [];
+    throw new UserError(`the evidence in ${directory} cannot be read: ${messageOf(error)}`);
+  });
+  const first = prefixOf(formatTimestamp(since));
+  for (const name of names.filter((each) => each >= first && each.endsWith(".json")).reverse()) {
+    try {
+      yield await readOne(directory, name);
+    } catch (error) {
+      if (!isMissing(error)) warn(`skipped ${join(directory, name)}: ${messageOf(error)}`);
+    }
+  }
+}
+
 /** The newest evidence of a pod of this name. */
 export async function findEvidence(directory: string, pod: ObjectName): Promise<Evidence | undefined> {
   try {
     const names = (await fileNamesIn(directory)).filter((name) => name.includes(infixOf(pod)) && name.endsWith("json"));
     for (const name of names.reverse()) {
-      const evidence: Evidence = JSON.parse(await readFile(join(directory, name), "utf8"));
-      if (evidence.version !== EVIDENCE_VERSION) throw new Error(`${name} is from a newer kube-limbo`);
+      const evidence = await readOne(directory, name);
       if (evidence.name === pod.name) return evidence;
     }
     return undefined;

@@ -13,7 +13,7 @@ import { SECOND } from "../model/time.js";
 import { AuditLog } from "./audit.js";
 import { type Candidate, targetOf } from "./candidate.js";
 import { checkWritable } from "./evidence-folder.js";
-import { type ChosenConfig, localUser, userEvidenceFolder } from "./installed.js";
+import { type ChosenConfig, userEvidenceFolder } from "./installed.js";
 import { InFlight } from "./no-effect.js";
 import { NodeHolds } from "./node-holds.js";
 import { attempt, type RemediationContext, resultOf } from "./pipeline.js";
@@ -65,12 +65,11 @@ export async function withOwnEvidence({ config, installedIn }: ChosenConfig): Pr
 
 /** Remediation by a person's own decision: neither the mode nor the budget applies, and every other guard does. */
 export class Fix {
-  private readonly trigger: Trigger = { by: "fix", user: localUser() };
-
   constructor(
     private readonly cluster: Cluster,
     private readonly config: Config,
     private readonly stores: readonly StateStore[],
+    private readonly trigger: Trigger,
   ) {}
 
   /** Takes each candidate through the pipeline as a dry run. */
@@ -80,7 +79,9 @@ export class Fix {
     const steps: Step[] = [];
     for (const candidate of candidates) {
       if (planned.has(targetOf(candidate))) continue;
-      const result = await resultOf(attempt(candidate, this.trigger, context));
+      const result: Result = candidate.dryRun
+        ? { is: "refused", refusal: { guard: "not-allowed", why: "its rule has mode: dry-run" } }
+        : await resultOf(attempt(candidate, this.trigger, context));
       if (result.is === "ended" && result.spent) planned.add(targetOf(candidate));
       steps.push({ candidate, result, due: (candidate.dueAt ?? 0) <= context.clock() });
     }

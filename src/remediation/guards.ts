@@ -1,6 +1,6 @@
 import { jobIn } from "../model/finding.js";
 import { COMPLETED_ANNOTATION, JOB_FINALIZER, MIRROR_ANNOTATION, REMEDIATE_ANNOTATION } from "../model/names.js";
-import { holdsJobFinalizer, type StringMap } from "../model/objects.js";
+import { holdsJobFinalizer, isFinished, type StringMap } from "../model/objects.js";
 import { type GuardName, type Pause, type Refusal, unfinishedJobOf } from "../model/remediation.js";
 import { formatDuration, formatTimestamp, type Timestamp } from "../model/time.js";
 import type { Proposal } from "./actions/action.js";
@@ -50,6 +50,18 @@ function whyRunIsLost(proposal: Proposal, now?: Timestamp): string | undefined {
   return unlessAccepted(proposal, whyNoLaterRun(job, cronJob) ?? notDue);
 }
 
+/** A finished pod is its owner's only record of the result, until the owner has read it. */
+function whyUnread({ finding, context, action }: Proposal): string | undefined {
+  const { object: pod, platform } = finding;
+  if (!action.removesPod || !isFinished(pod)) return undefined;
+  if (holdsJobFinalizer(pod)) return "its Job has not counted it yet";
+  if (pod.restartPolicy === "Always") return undefined;
+  if (platform && !platform.hasRead(pod)) return `nothing shows that ${platform.name} has read its result`;
+  const manager =
+    jobIn(context.job)?.managedBy ?? (context.job.is === "none" && !platform ? pod.controller?.kind : undefined);
+  return manager && `nothing shows that ${manager} has read its result`;
+}
+
 /** These follow from the objects and the configuration alone. A finding that one refuses has no action. */
 const STANDING_GUARDS: Guards<[Proposal]> = {
   unconfirmed: ({ finding }) =>
@@ -74,6 +86,7 @@ const STANDING_GUARDS: Guards<[Proposal]> = {
     const fits = action.condition === "any" || action.condition === finding.condition;
     return fits ? action.whyUnfit(proposal) : `it is only for the condition ${action.condition}`;
   },
+  unread: (proposal) => (proposal.finding.object.deletedAt === undefined ? whyUnread(proposal) : undefined),
   rerun: (proposal) => unlessAccepted(proposal, whyWorkIsAtRisk(proposal)),
   "failure-policy": (proposal) => {
     const job = unfinishedJobOf(proposal.context);
@@ -102,7 +115,8 @@ const LIVE_GUARDS: Guards<[Proposal, Timestamp, GuardInputs]> = {
       ? `the kubelet of node ${finding.object.nodeName} has just started, and would revert the phase`
       : undefined,
   paused: (_proposal, _now, { pause }) =>
-    pause && `${pause.by} paused remediation until ${pause.until ? formatTimestamp(pause.until) : "it is resumed"}`,
+    pause &&
+    `${pause.by} paused remediation until ${pause.until ? formatTimestamp(pause.until) : "it is resumed"}${pause.reason ? `: ${pause.reason}` : ""}`,
   "stale-data": (_proposal, _now, { stale }) => stale,
   "node-room": (_proposal, _now, { noRoom }) => noRoom,
   "no-effect": (_proposal, _now, { braked }) => braked,

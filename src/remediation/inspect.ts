@@ -5,7 +5,7 @@ import type { ObjectName } from "../cluster/resources.js";
 import type { Config } from "../config/config.js";
 import { messageOf } from "../model/errors.js";
 import type { Verdict } from "../model/finding.js";
-import { type ClusterEvent, type Job, keyOf } from "../model/objects.js";
+import { type ClusterEvent, type Job, keyOf, type Namespace } from "../model/objects.js";
 import { slimJob } from "../model/slim.js";
 import type { Clock } from "../model/time.js";
 import { assess, type Situation } from "../state/assess.js";
@@ -20,7 +20,7 @@ import { EMPTY_STATE, readTogether, type StateStore } from "./state-store.js";
 
 export type Inspection = { events: readonly ClusterEvent[]; notes: string[] } & (
   | { situation: Situation; inputsFor?: (proposal: Proposal) => GuardInputs }
-  | { job: Job; verdict: Verdict<Job> }
+  | { object: Job | Namespace; verdict: Verdict }
 );
 
 export interface InspectOptions {
@@ -67,5 +67,5 @@ export async function inspectJob(
     return [];
   });
   const verdict = store.verdictOnJob(keyOf(job));
-  return verdict && { job, verdict, events, notes };
+  return verdict && { object: job, verdict, events, notes };
 }

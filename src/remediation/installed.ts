@@ -1,10 +1,10 @@
 // What a terminal learns of the exporter that is installed: its configuration, and where its state is.
-import { homedir, userInfo } from "node:os";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import type { V1ConfigMap } from "@kubernetes/client-node";
 import type { Cluster } from "../cluster/cluster.js";
 import { hasStatus } from "../cluster/errors.js";
-import { listObjects, readObject } from "../cluster/reads.js";
+import { listObjects, readObject, whoAmI } from "../cluster/reads.js";
 import type { Config } from "../config/config.js";
 import { loadConfig, parseConfig } from "../config/load.js";
 import { messageOf, UserError } from "../model/errors.js";
@@ -33,7 +33,7 @@ export interface ChosenConfig {
 }
 
 /** Anyone may make a ConfigMap in a namespace of their own, so this looks in one namespace and never searches. */
-async function configMapsIn(cluster: Cluster, namespace: string): Promise<V1ConfigMap[]> {
+export async function configMapsIn(cluster: Cluster, namespace: string): Promise<V1ConfigMap[]> {
   const selection = { namespace, labelSelector: "app.kubernetes.io/name=kube-limbo" };
   const found: V1ConfigMap[] = await listObjects(cluster, "configmaps", selection).catch(async (error) => {
     if (!hasStatus(error, 403)) throw error;
@@ -98,11 +98,8 @@ export function userEvidenceFolder(): string {
   return join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "kube-limbo", "evidence");
 }
 
-export function localUser(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container's user may have no name.
-    return "someone";
-  }
+/** The user as the cluster knows them, which is also the name in its audit log. */
+export async function userOf(cluster: Cluster): Promise<string> {
+  // Kubernetes before 1.28 cannot say, and an emergency stop must not fail on that.
+  return (await whoAmI(cluster).catch(() => undefined)) ?? process.env.USER ?? "someone";
 }

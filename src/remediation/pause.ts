@@ -3,13 +3,15 @@ import { hasStatus } from "../cluster/errors.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { STATE_LABEL } from "../model/names.js";
 import type { Pause } from "../model/remediation.js";
-import { formatTimestamp, type Timestamp } from "../model/time.js";
-import { DEFAULT_NAMESPACE } from "./installed.js";
-import { type ConfigMapStore, EVERYWHERE, findStores, pausesInForce } from "./state-store.js";
+import { type Duration, formatTimestamp } from "../model/time.js";
+import { configMapsIn, DEFAULT_NAMESPACE, userOf } from "./installed.js";
+import { ConfigMapStore, EVERYWHERE, findStores, pausesInForce } from "./state-store.js";
 
 export interface PauseRequest {
-  /** Gives the pause, or undefined to resume. */
-  pauseAt: (now: Timestamp) => Pause | undefined;
+  /** Undefined resumes. */
+  pause: { length: Duration | undefined; reason: string | undefined } | undefined;
+  /** Only says what would change. */
+  dryRun: boolean;
   /** Undefined means all. */
   namespaces: readonly string[] | undefined;
   stateNamespace: string | undefined;
@@ -18,7 +20,7 @@ export interface PauseRequest {
 /** An emergency stop must work for someone who may not list ConfigMaps everywhere, so it tries the likely places too. */
 async function storesFor(
   cluster: Cluster,
-  { namespaces = [], stateNamespace }: PauseRequest,
+  { namespaces = [], stateNamespace, dryRun }: PauseRequest,
 ): Promise<ConfigMapStore[]> {
   const stores = await findStores(cluster, stateNamespace).catch(async (error) => {
     if (stateNamespace !== undefined || !hasStatus(error, 403)) throw error;
@@ -28,15 +30,22 @@ async function storesFor(
     throw new UserError(`${messageOf(error)}; name the exporter's namespace with --state-namespace`);
   });
   if (stores.length > 0) return stores;
+  // An exporter in a dry run makes no state, but obeys one. A pause can thus be tried before anything is enforced.
+  const home = stateNamespace ?? DEFAULT_NAMESPACE;
+  if ((await configMapsIn(cluster, home).catch(() => [])).length > 0) {
+    const store = new ConfigMapStore(cluster, home);
+    if (!dryRun) await store.update((state) => state);
+    return [store];
+  }
   throw new UserError(
     `found no exporter state (a ConfigMap labelled ${STATE_LABEL}=true) in ${stateNamespace ?? "any namespace"} ` +
-      `of ${cluster.server}; only an exporter in enforce mode keeps one`,
+      `of ${cluster.server}; outside the chart, only an exporter in enforce mode keeps one`,
   );
 }
 
-function describe([namespace, { until }]: [string, Pause]): string {
+function describe([namespace, { until, by, reason }]: [string, Pause]): string {
   const end = until === undefined ? "kube-limbo resume" : formatTimestamp(until);
-  return `${namespace === EVERYWHERE ? "All remediation" : `Remediation in namespace ${namespace}`} is paused until ${end}.`;
+  return `${namespace === EVERYWHERE ? "All remediation" : `Remediation in namespace ${namespace}`} is paused until ${end}, by ${by}${reason ? `: ${reason}` : "."}`;
 }
 
 /** Pauses or resumes every exporter that it finds, and tells of each step in one line. */
@@ -47,7 +56,9 @@ export async function changePause(
 ): Promise<void> {
   const { namespaces } = request;
   const stores = await storesFor(cluster, request);
-  const pause = request.pauseAt(cluster.now());
+  const since = cluster.now();
+  const { length, reason } = request.pause ?? {};
+  const pause = request.pause && { since, until: length && since + length, by: await userOf(cluster), reason };
   const isOwn = (store: ConfigMapStore): boolean => namespaces?.includes(store.namespace) ?? true;
   const inForce = new Set<string>();
 
@@ -55,10 +66,10 @@ export async function changePause(
     // Naming an exporter's own namespace stops all of them. It resumes only that one, since anyone can forge a state.
     const whole = pause ? stores.some(isOwn) : isOwn(store);
     const all = whole && !pause ? [...(await store.readPauses()).pauses.keys()] : [];
+    const what = `${whole ? "" : `${namespaces?.join(", ")} in `}${store.where} on ${cluster.server}`;
+    if (request.dryRun) return tell(`Would ${pause ? "pause" : "resume"} ${what}.`);
     await store.setPause(whole ? [EVERYWHERE, ...all] : (namespaces ?? []), pause);
-    tell(
-      `${pause ? "Paused" : "Resumed"} ${whole ? "" : `${namespaces?.join(", ")} in `}${store.where} on ${cluster.server}.`,
-    );
+    tell(`${pause ? "Paused" : "Resumed"} ${what}.`);
     for (const each of pausesInForce(await store.readPauses(), cluster.now())) inForce.add(describe(each));
     if (pause && !whole && !store.pausesNamespaces) {
       tell(`WARNING: the exporter of ${store.where} is too old to honour this. To stop it, pause without -n.`);
@@ -68,6 +79,7 @@ export async function changePause(
   for (const result of await Promise.allSettled(stores.map(change)))
     if (result.status === "rejected") throw result.reason;
   for (const line of inForce) tell(line);
-  if (pause) tell("Actions already begun will finish.");
+  if (request.dryRun) tell("Dry run: nothing was changed.");
+  else if (pause) tell("Actions already begun will finish.");
   else if (inForce.size === 0) tell("All remediation is resumed.");
 }

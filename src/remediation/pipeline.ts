@@ -4,7 +4,7 @@ import type { Cluster } from "../cluster/cluster.js";
 import { messageOf } from "../model/errors.js";
 import type { Trigger } from "../model/evidence.js";
 import type { Log } from "../model/log.js";
-import { isFinished, type Pod } from "../model/objects.js";
+import { anythingRuns, isFinished, occupiesNode, type Pod } from "../model/objects.js";
 import type { Ending, Refusal, Result } from "../model/remediation.js";
 import { type Duration, SECOND } from "../model/time.js";
 import type { ActionDefinition, Proposal } from "./actions/action.js";
@@ -144,6 +144,21 @@ async function undo({ context, entry, saved }: Run): Promise<void> {
   await saved?.discard().catch(warnOnly(context, "remove unused evidence"));
 }
 
+function requestsOf(pods: readonly Pod[]): Record<string, number> {
+  const totals = new Map<string, number>();
+  // A completion that is resumed has its phase already, but holds its room until its containers stop.
+  for (const pod of pods.filter((each) => occupiesNode(each) || anythingRuns(each))) {
+    for (const [resource, amount] of Object.entries({
+      cpu: pod.cpuCores,
+      memory: pod.memoryBytes,
+      ...pod.extendedResources,
+    })) {
+      totals.set(resource, (totals.get(resource) ?? 0) + amount);
+    }
+  }
+  return Object.fromEntries(totals);
+}
+
 async function follow(run: Run, cluster: Cluster, waiting: Promise<Ending>): Promise<Result> {
   const { proposal, reading, context, saved } = run;
   const brakeKey = brakeKeyOf(proposal, reading.nextTemplate);
@@ -157,6 +172,7 @@ async function follow(run: Run, cluster: Cluster, waiting: Promise<Ending>): Pro
         .catch(warnOnly(context, "note the action for the brake")),
   ]);
   if (!ending) return { is: "skipped" };
+  if (ending.outcome === "done") ending.freed = requestsOf(reading.jobPods ?? [proposal.finding.object]);
   await saved?.conclude(ending).catch(warnOnly(context, "add the outcome to the evidence"));
   return { is: "ended", ...ending, spent: true };
 }

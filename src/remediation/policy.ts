@@ -1,3 +1,4 @@
+import { dump } from "js-yaml";
 import type { RemediationConfig, Rule } from "../config/remediation.js";
 import { type Finding, jobIn, NEWER_REASONS, type PodContext } from "../model/finding.js";
 import { ONLY_THE_JOB_FINALIZER } from "../model/names.js";
@@ -7,12 +8,13 @@ import { type Duration, HOUR } from "../model/time.js";
 import type { ActionDefinition, Proposal } from "./actions/action.js";
 import { completePod } from "./actions/complete-pod.js";
 import { failJob } from "./actions/fail-job.js";
+import { failPod } from "./actions/fail-pod.js";
 import { actionNamed } from "./actions/index.js";
 import { removeFinalizer } from "./actions/remove-finalizer.js";
 import { deletePod } from "./actions/remove-pod.js";
 import { standingRefusal } from "./guards.js";
 
-export const PLAN_FOR_JOBS: Plan = { is: "none", why: "a Job is cleared through its pods" };
+export const PLAN_FOR_JOBS: Plan = { is: "none", why: "actions apply only to pods" };
 /** The others are used only where a rule names them. */
 export const DEFAULT_ACTIONS: readonly string[] = [completePod, deletePod, removeFinalizer, failJob].map(
   ({ name }) => name,
@@ -24,9 +26,15 @@ const TIME_TO_HEAL: Duration = HOUR;
 /** An action and how long after `since` it is due, or why there is none. */
 type Choice = { action: ActionDefinition; after: Duration } | string;
 
-function forEndedMain({ object: pod, platform }: Finding<Pod>, { job }: PodContext): Choice {
+function forEndedMain({ object: pod, platform, reason }: Finding<Pod>, { job }: PodContext): Choice {
   if (!pod.controller) return { action: platform?.deleteFinished ? deletePod : completePod, after: 0 };
-  if (job.is === "none") return `it is not known what its ${pod.controller.kind} does with a completed pod`;
+  if (job.is === "none") {
+    const { kind } = pod.controller;
+    const known = platform?.completeUnder.find((each) => each.kind === kind);
+    if (!known) return `it is not known what its ${kind} does with a completed pod`;
+    if (known.onlySucceeded && reason !== "Succeeded")
+      return `its ${kind} would judge the failure by a sidecar's exit code`;
+  }
   const manager = jobIn(job)?.managedBy;
   return manager === undefined ? { action: completePod, after: 0 } : `its Job is managed by ${manager}`;
 }
@@ -57,7 +65,8 @@ function defaultChoice(finding: Finding<Pod>, context: PodContext): Choice {
 
 function ruleMatches(rule: Rule, { object, condition, reason, owner }: Finding<Pod>): boolean {
   // An upgrade must not act on a new reason unasked. A rule that forbids acting may still cover it.
-  const covered = rule.reasons ? rule.reasons.includes(reason) : rule.action === "none" || !NEWER_REASONS.has(reason);
+  const unnamedIsFine = rule.action === "none" || rule.condition === "leftover" || !NEWER_REASONS.has(reason);
+  const covered = rule.reasons?.includes(reason) ?? unnamedIsFine;
   return (
     covered &&
     (rule.condition === undefined || rule.condition === condition) &&
@@ -88,7 +97,32 @@ export function planFor(finding: Finding<Pod>, context: PodContext, config: Reme
     rule: rule?.name ?? "default",
     finalizers: rule?.finalizers ?? ONLY_THE_JOB_FINALIZER,
     acceptRerun: rule?.acceptRerun ?? false,
+    dryRun: rule?.dryRun ?? false,
   };
   const refusal = standingRefusal(proposalOf(finding, context, remedy, config));
   return refusal ? { is: "forbidden", remedy, refusal } : { is: "remedy", remedy };
+}
+
+/** The action that a rule could give a finding that has no default, where one is of any use. */
+function actionToSuggest({ condition, reason, platform, object }: Finding<Pod>): ActionDefinition | undefined {
+  if (condition === "leftover") return deletePod;
+  if (reason === "Overdue" || reason === "ContainerDied") return failPod;
+  if (reason !== "Succeeded" && reason !== "Failed") return undefined;
+  // A controller that is listed and still has no default is known to misread this result.
+  return platform?.completeUnder.some(({ kind }) => kind === object.controller?.kind) ? undefined : completePod;
+}
+
+/** A rule to paste for a finding that nothing acts on. It is offered only if the guards would let it through. */
+export function suggestRule(finding: Finding<Pod>, context: PodContext, config: RemediationConfig): string | undefined {
+  const action = config.rules.some((rule) => ruleMatches(rule, finding)) ? undefined : actionToSuggest(finding);
+  if (!action || typeof defaultChoice(finding, context) !== "string") return undefined;
+  // Failing a pod that is still at work is what such a rule is for, so it has to accept that.
+  const acceptRerun = action === failPod;
+  const remedy = { action: action.name, dueAt: 0, rule: "", finalizers: [], acceptRerun, dryRun: false };
+  const { object, owner, reason } = finding;
+  if (standingRefusal(proposalOf(finding, context, remedy, { ...config, actions: [action.name] }))) return undefined;
+  // In a rule, * is a pattern, and would cover other owners too.
+  if (`${object.namespace}${owner.kind}${owner.name}`.includes("*")) return undefined;
+  const rule = { reasons: [reason], namespaces: [object.namespace], owner, action: action.name };
+  return `- ${dump({ ...rule, ...(acceptRerun && { acceptRerun }) }, { flowLevel: 0, lineWidth: -1 }).trim()}`;
 }

@@ -1,5 +1,7 @@
 // The pure half of the pipeline: from a reading and the shared state to a proposal, or to a refusal.
+
 import type { Config } from "../config/config.js";
+import type { RemediationConfig } from "../config/remediation.js";
 import { endedWorkOf } from "../detect/main-terminated.js";
 import { ownerOfPod } from "../detect/owner.js";
 import { platformOf } from "../detect/platform.js";
@@ -25,8 +27,10 @@ import { pauseIn, type SharedState } from "./state-store.js";
 export interface GuardSources {
   config: Config;
   clock: Clock;
+  /** Set where the exporter enforces, since a namespace can lose its label while a pod waits for its wave. */
+  isEnforced?: RemediationConfig["isEnforced"];
   whyStale: () => string | undefined;
-  whyOverBudget: (owner: string, state: SharedState, now: Timestamp) => string | undefined;
+  whyOverBudget: (owner: string, state: SharedState, now: Timestamp, isCleanUp: boolean) => string | undefined;
 }
 
 /** The completion that an annotated pod still needs, if policy would have begun it. Anyone can set an annotation. */
@@ -48,18 +52,24 @@ export function unfinishedCompletion(situation: Situation, config: Config): Prop
   };
   const context = contextOf(situation, config);
   const plan = planFor(finding, context, config.remediation);
-  if (plan.is === "none" || plan.remedy.action !== completePod.name) return undefined;
+  if (plan.is === "none" || plan.remedy.action !== completePod.name || plan.remedy.dryRun) return undefined;
   const remedy = { ...plan.remedy, dueAt: finding.since + completePod.minimumAge };
   return proposalOf(finding, context, remedy, config.remediation);
 }
 
 /** Detects and plans again. Only the same finding, in the same pod and with the same action, goes on. */
-export function reassess(candidate: Candidate, reading: Reading, { config, clock }: GuardSources): Proposal | Refusal {
+export function reassess(
+  candidate: Candidate,
+  reading: Reading,
+  { config, clock, isEnforced }: GuardSources,
+): Proposal | Refusal {
   const changed = (why: string): Refusal => ({ guard: "changed", why });
   // The detail goes into the audit log and the Event, so it is made without the messages that may quote a secret.
   const situation = { ...reading.situation, pod: redactMessages(reading.situation.pod) };
   if (situation.pod.uid !== candidate.finding.object.uid) return changed("another pod has taken its name");
   if (situation.job.is === "unknown" && reading.manifest) return { guard: "job-unknown", why: situation.job.why };
+  if (isEnforced?.(situation.pod.namespace, situation.namespace?.labels) === false)
+    return changed("its namespace is no longer enforced");
   if (candidate.resuming) return unfinishedCompletion(situation, config) ?? changed("it has settled");
   const { verdict, finding, context, plan } = assess(reading.situation, config, clock());
   if (!finding) return changed(`it is no longer a finding: ${verdict.why}`);
@@ -70,6 +80,7 @@ export function reassess(candidate: Candidate, reading: Reading, { config, clock
   if (ownerKeyOf(finding) !== ownerKeyOf(candidate.finding)) return changed("it has another owner now");
   if (plan.is === "none") return changed(`it no longer has an action: ${plan.why}`);
   if (plan.remedy.action !== candidate.action.name) return changed(`its action is ${plan.remedy.action} now`);
+  if (plan.remedy.dryRun && !candidate.dryRun) return changed(`${plan.remedy.rule} is a dry run`);
   return proposalOf({ ...finding, detail }, context, plan.remedy, config.remediation);
 }
 
@@ -95,7 +106,12 @@ export function guardInputsOf(
     noRoom: reading.node && whyNoRoom(proposal, reading.node, reading.manifest ?? {}),
     stale: sources.whyStale() ?? reading.doubt,
     braked: whyBraked(state, brakeKeyOf(proposal, reading.nextTemplate), pod, now),
-    overBudget: sources.whyOverBudget(ownerDigestOf(proposal.finding), state, now),
+    overBudget: sources.whyOverBudget(
+      ownerDigestOf(proposal.finding),
+      state,
+      now,
+      proposal.finding.condition === "leftover",
+    ),
   };
 }
 

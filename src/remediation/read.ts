@@ -28,6 +28,8 @@ export interface Reading {
   events: readonly ClusterEvent[];
   /** For an action on a Job: what its CronJob would run next, which may differ from what the stuck Job runs. */
   nextTemplate?: string;
+  /** For an action on a Job: all its pods. */
+  jobPods?: readonly Pod[];
   /** For an action that sets the phase. */
   node?: NodeFacts;
   /** Why this reading is too incomplete to act on. */
@@ -112,6 +114,7 @@ export class Reader {
     // A Job can have thousands of pods, so they are read only for an action that ends them all.
     if (job && jobManifest && action?.target === "job") {
       const siblings = await podsOfJob(cluster, job, jobManifest).catch(noteIn(doubts, "its Job's other pods"));
+      reading.jobPods = siblings;
       situation.siblingStarted = siblings?.some((sibling) => workHasStarted(sibling, config, job)) ?? false;
     }
     return { ...reading, doubt: doubts[0] };

@@ -18,8 +18,12 @@ function whyJobMayHaveWorked({ finding, context }: Proposal, job: Job): string |
 
 function whyInterruptionCosts({ finding, context, action }: Proposal): string | undefined {
   const { object: pod, platform, condition } = finding;
-  if (isFinished(pod)) return undefined;
-  if (pod.restartPolicy === "Always") {
+  if (isFinished(pod)) {
+    return platform?.remakesDeleted && pod.controller
+      ? `${platform.name} makes a deleted pod again, and would run its work again`
+      : undefined;
+  }
+  if (pod.restartPolicy === "Always" || platform?.runsForever) {
     return pod.controller ? undefined : "it is meant to run for ever, and nothing would make it again";
   }
   // A main that is between two crashes is doing no work, and would be started afresh anyway.
@@ -30,6 +34,7 @@ function whyInterruptionCosts({ finding, context, action }: Proposal): string | 
   if (condition !== "main-terminated") return `${started.name} has begun its work, which would be lost or run again`;
   const job = unfinishedJobOf(context);
   if (job) return `Job ${job.name} would run the finished work again`;
+  if (!action.removesPod && finding.reason === "Succeeded") return "its work has succeeded, and would be marked Failed";
   if (action.removesPod && platform?.remakesDeleted) {
     return `${platform.name} makes a deleted pod again, and would run the finished work again`;
   }

@@ -28,7 +28,8 @@ export class Resumer {
     if (!store.ready) return;
     const known = new Map<string, Unfinished>();
     for (const pod of store.markedPods()) {
-      if (modeIn(store.config.remediation, pod.namespace) !== "enforce") continue;
+      if (modeIn(store.config.remediation, pod.namespace, store.namespaces.get(pod.namespace)?.labels) !== "enforce")
+        continue;
       const proposal = unfinishedCompletion(store.situationOf(pod), store.config);
       // After start-up the annotation alone is not enough. A finished phase shows a replica at work, which may die.
       const ours = this.known === undefined || (!isFinished(pod) && isReleased(pod));

@@ -61,8 +61,8 @@ function keyOfPause(namespace: string): string {
   return namespace === EVERYWHERE ? "pause" : `pause.${namespace}`;
 }
 
-function encodePause({ since, until, by }: Pause): string {
-  return JSON.stringify({ since: formatTimestamp(since), until: until && formatTimestamp(until), by });
+function encodePause({ since, until, by, reason }: Pause): string {
+  return JSON.stringify({ since: formatTimestamp(since), until: until && formatTimestamp(until), by, reason });
 }
 
 /** Whatever stands under a pause's key is a pause: one that was written by hand must hold however it is spelled. */
@@ -73,11 +73,12 @@ function decodePause(text: string): Pause {
   } catch {
     fields = undefined;
   }
-  const { since, until, by }: Fields = isFields(fields) ? fields : {};
+  const { since, until, by, reason }: Fields = isFields(fields) ? fields : {};
   return {
     since: parseTimestamp(String(since)) ?? 0,
     until: parseTimestamp(String(until)),
     by: typeof by === "string" ? by : "someone",
+    reason: typeof reason === "string" ? reason : undefined,
   };
 }
 

@@ -10,9 +10,10 @@ import type { Hint, Refusal, RemediationStatus, Result } from "../model/remediat
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import { actionNamed } from "./actions/index.js";
-import { AuditLog, type Counters } from "./audit.js";
+import { AuditLog, type Counters, MAX_RECENT } from "./audit.js";
 import { Fairness, remainingIn } from "./budget.js";
 import { type Candidate, targetOf } from "./candidate.js";
+import { readHistory, reportsIn } from "./history.js";
 import { FailureBackoff, InFlight } from "./no-effect.js";
 import { NodeHolds } from "./node-holds.js";
 import { attempt, type RemediationContext, resultOf } from "./pipeline.js";
@@ -25,6 +26,7 @@ import {
   EMPTY_STATE,
   EVERYWHERE,
   pauseIn,
+  pausesInForce,
   privateStore,
   type SharedState,
   type StateStore,
@@ -37,6 +39,7 @@ export interface WorkerOptions {
   store: Store;
   owners: OwnerTable;
   counters: Counters;
+  webhookOpen: boolean;
   log: Log;
   signal: AbortSignal;
   hardStopSignal: AbortSignal;
@@ -91,12 +94,24 @@ export class Worker {
       mode,
       enforceNamespaces,
       pause: state && pauseIn(state, EVERYWHERE, clock()),
+      pausedNamespaces: state && new Map(pausesInForce(state, clock()).filter(([name]) => name !== EVERYWHERE)),
+      webhookOpen: this.options.webhookOpen,
+      lastTry: (pod) => this.audit.lastTry(pod),
       budgetRemaining: state && remainingIn(state, budget, clock()),
       heldNodes: this.holds?.list(),
       phaseLock:
         this.phaseLock === undefined || this.phaseLock === "unknown" ? undefined : this.phaseLock === "installed",
       recent: this.audit.recent,
     };
+  }
+
+  /** Fills the list of recent actions from the evidence folder, so that it outlasts a restart. */
+  async recallHistory(): Promise<void> {
+    const { store, log } = this.options;
+    const folder = store.config.remediation.evidence?.directory;
+    const warn = (message: string): void => log.warn({}, message);
+    const entries = folder && (await readHistory(folder, 0, warn, MAX_RECENT).catch((error) => warn(messageOf(error))));
+    if (entries) this.audit.recent.push(...reportsIn(entries));
   }
 
   /** Takes the alerts of one webhook request. It returns at once, with false if the queue is full. */
@@ -168,19 +183,22 @@ export class Worker {
       return current;
     };
     const context: WorkerContext = {
+      isEnforced: writer && config.remediation.isEnforced,
       ...{ config, clock, writer, fairness, log, signal, hardStopSignal, lastState: undefined },
       state: { read: () => state.read().then(remember), update: (change) => state.update(change).then(remember) },
       reader: cluster
         ? new Reader(cluster, config, writer ? "check" : "assume")
         : { read: async (pod) => this.recall(pod), readNode: async () => undefined },
       whyStale: () => store.freshness.whyStale(),
-      whyOverBudget: (owner, current, now) => fairness.whyNot(owner, current, now),
+      whyOverBudget: (...question) => fairness.whyNot(...question),
     };
     return context;
   }
 
   private async refreshState(): Promise<void> {
-    const usesDryRun = !this.enforcing || this.options.store.config.remediation.enforceNamespaces;
+    const { enforceNamespaces, enforceNamespaceSelector, rules } = this.options.store.config.remediation;
+    const usesDryRun =
+      !this.enforcing || enforceNamespaces || enforceNamespaceSelector || rules.some(({ dryRun }) => dryRun);
     for (const context of [this.enforcing, usesDryRun ? this.dryRun : undefined]) {
       await context?.state
         .update((state) => state)
@@ -197,8 +215,9 @@ export class Worker {
     return { situation: this.options.store.situationOf(pod), manifest: undefined, events: [], gaps: [] };
   }
 
-  private contextFor({ namespace }: Pass): WorkerContext {
-    const enforced = modeIn(this.options.store.config.remediation, namespace) === "enforce";
+  private contextFor(namespace: string, dryRun = false): WorkerContext {
+    const { config, namespaces } = this.options.store;
+    const enforced = modeIn(config.remediation, namespace, namespaces.get(namespace)?.labels, { dryRun }) === "enforce";
     return (enforced ? this.enforcing : undefined) ?? this.dryRun;
   }
 
@@ -211,7 +230,7 @@ export class Worker {
           await this.refreshState();
           this.queue.openPasses(store.findings(), (finding) => owners.labelOf(finding));
         }
-        const pass = this.queue.next((each) => this.contextFor(each).fairness.lastTurnOf(each.owner));
+        const pass = this.queue.next((each) => this.contextFor(each.namespace).fairness.lastTurnOf(each.owner));
         if (pass) await this.advance(pass);
         else if (!this.queue.hasHints) return;
       } catch (error) {
@@ -235,9 +254,9 @@ export class Worker {
 
   /** Takes the next pod of one pass through the pipeline. */
   private async advance(pass: Pass): Promise<void> {
-    const context = this.contextFor(pass);
     const candidate = pass.candidates.pop();
     if (!candidate) return this.queue.close(pass);
+    const context = this.contextFor(pass.namespace, candidate.dryRun);
     const target = targetOf(candidate);
     if (this.inFlight.has(target) || this.audit.hadDryRun(candidate)) return;
 
@@ -253,7 +272,8 @@ export class Worker {
       return this.inFlight.add(target, pass.namespace, told, begun.inWave);
     }
     this.tell(candidate, begun);
-    if (begun.is === "refused" && ENDS_THE_PASS.includes(begun.refusal.guard)) this.endPass(pass, begun.refusal);
+    if (begun.is === "refused" && ENDS_THE_PASS.includes(begun.refusal.guard))
+      this.endPass(pass, begun.refusal, context);
   }
 
   private tell(candidate: Candidate, result: Result): void {
@@ -265,8 +285,9 @@ export class Worker {
     this.audit.ended(candidate, result);
   }
 
-  private endPass(pass: Pass, refusal: Refusal): void {
-    const context = this.contextFor(pass);
+  private endPass(pass: Pass, refusal: Refusal, context: WorkerContext): void {
+    // A rule that is a dry run has a budget of its own, so its refusal says nothing of the owner's other pods.
+    if (context !== this.contextFor(pass.namespace)) return;
     if (refusal.guard === "budget")
       context.fairness.leftWaiting(pass.owner, pass.candidates.length + 1, context.clock());
     for (const other of pass.candidates) {

@@ -21,7 +21,11 @@ export function commandsToLook({ object }: Finding, connection: Words = []): str
   const kubectl = kubectlFor(object, connection);
   if (!kubectl) return [];
   const describe = kubectl("describe", object.kind.toLowerCase(), object.name);
-  if (object.kind !== "Pod") return [describe];
+  if (object.kind === "Namespace") {
+    const kinds = line(["kubectl", ...connection, "api-resources", "--verbs=list", "--namespaced", "-o", "name"]);
+    return [describe, `${kinds} | xargs -n 1 ${kubectl("get", "--show-kind", "--ignore-not-found")}`];
+  }
+  if (object.kind === "Job") return [describe];
   const troubled = object.containers.filter(
     (container) =>
       hasStarted(container) &&

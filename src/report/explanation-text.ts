@@ -1,5 +1,3 @@
-import type { Config } from "../config/config.js";
-import { modeIn } from "../config/remediation.js";
 import type { Evidence } from "../model/evidence.js";
 import type { Verdict } from "../model/finding.js";
 import { type ClusterEvent, type Container, keyOf } from "../model/objects.js";
@@ -72,8 +70,8 @@ function describeGuards(guards: Explanation["guards"]): string[] {
 }
 
 export function explanationText(
-  { object, verdict, plan, guards, look, act, lasting }: Explanation,
-  { events, notes, config, now }: { events: readonly ClusterEvent[]; notes: string[]; config: Config; now: Timestamp },
+  { object, verdict, plan, rule, mode, guards, look, act, lasting }: Explanation,
+  { events, notes, now }: { events: readonly ClusterEvent[]; notes: string[]; now: Timestamp },
 ): string[] {
   const name = object.kind === "Namespace" ? object.name : keyOf(object);
   const lines = [printable(`${object.kind} ${name} ${headline(verdict, now)}`), ""];
@@ -91,10 +89,8 @@ export function explanationText(
     ...section("Events", describeEvents(events, now)),
     ...section("Advice", finding ? [nextStepFor(finding)] : []),
     ...section("Plan", plan ? [describePlan(plan, now)] : []),
-    ...section(
-      "Mode",
-      plan?.is === "remedy" ? [`${modeIn(config.remediation, object.namespace)}, by this configuration`] : [],
-    ),
+    ...section("Rule", rule ? ["To act on findings like this one, add to remediation.rules:", rule] : []),
+    ...section("Mode", plan?.is === "remedy" && mode ? [`${mode}, by this configuration`] : []),
     ...section("Guards", describeGuards(guards)),
     ...section("To look", look),
     ...section("By hand", act),

@@ -1,10 +1,11 @@
 import type { Config } from "../config/config.js";
+import { modeIn } from "../config/remediation.js";
 import type { Verdict } from "../model/finding.js";
 import type { Job, Namespace, Pod } from "../model/objects.js";
-import type { GuardName, Plan } from "../model/remediation.js";
+import type { GuardName, Mode, Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
 import { askGuards, type GuardAnswer, type GuardInputs, type Proposal } from "../remediation/guards.js";
-import { PLAN_FOR_JOBS, proposalOf } from "../remediation/policy.js";
+import { PLAN_FOR_JOBS, proposalOf, suggestRule } from "../remediation/policy.js";
 import { assess, type Situation } from "../state/assess.js";
 import { commandsToAct, commandsToLook } from "./commands.js";
 import { type LastingFix, lastingFixFor } from "./lasting-fix.js";
@@ -28,6 +29,10 @@ export interface Explanation {
   look: string[];
   act: string[];
   lasting?: LastingFix;
+  /** A line for `remediation.rules`, where no default acts and a rule safely could. */
+  rule?: string;
+  /** The mode of this one action. */
+  mode?: Mode;
 }
 
 export interface Viewpoint {
@@ -45,12 +50,14 @@ export function explainPod(situation: Situation, viewpoint: Viewpoint): Explanat
   const look = finding ? commandsToLook(finding, viewpoint.connection) : [];
   const lasting = finding && lastingFixFor(finding, context, viewpoint.connection);
   const explanation = { object: situation.pod, verdict, plan, guards: [], look, act: [], lasting };
-  if (!finding || plan.is === "none") return explanation;
+  if (!finding) return explanation;
+  if (plan.is === "none") return { ...explanation, rule: suggestRule(finding, context, config.remediation) };
+  const mode = modeIn(config.remediation, situation.pod.namespace, situation.namespace?.labels, plan.remedy);
   const proposal = proposalOf(finding, context, plan.remedy, config.remediation);
   const guards = askGuards(proposal, now, viewpoint.inputsFor?.(proposal));
   const harmless = guards.every(({ guard, why }) => why === undefined || OVERRIDABLE.includes(guard));
   const offered = harmless && verdict.is === "finding";
-  return { ...explanation, guards, act: offered ? commandsToAct(proposal, viewpoint.connection) : [] };
+  return { ...explanation, mode, guards, act: offered ? commandsToAct(proposal, viewpoint.connection) : [] };
 }
 
 export function explainJob(job: Job | Namespace, verdict: Verdict, connection?: readonly string[]): Explanation {

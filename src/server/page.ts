@@ -1,8 +1,10 @@
 import { pipeline } from "node:stream/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import express, { type Router } from "express";
+import type { HistoryEntry } from "../model/evidence.js";
 import type { PlannedFinding } from "../model/remediation.js";
 import { escapeUnprintable } from "../model/text.js";
+import { parseTimestamp, type Timestamp } from "../model/time.js";
 import type { PageSource } from "../report/page-context.js";
 import { findingsMatching, queryOf } from "../report/page-query.js";
 import { sorted, viewOf } from "../report/view.js";
@@ -46,4 +48,13 @@ export function pageRouter(source: PageSource): Router {
         if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
       });
     });
+}
+
+export function historyRouter(read: (since: Timestamp) => Promise<HistoryEntry[]>): Router {
+  return express.Router().get("/api/history", async (request, response) => {
+    const since = request.query.since === undefined ? 0 : parseTimestamp(String(request.query.since));
+    response.set(HEADERS);
+    if (since === undefined) return void response.status(400).json({ error: "since is not an RFC 3339 time" });
+    response.type("json").send(escapeUnprintable(JSON.stringify({ actions: await read(since) })));
+  });
 }

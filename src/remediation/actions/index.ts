@@ -1,6 +1,7 @@
 import type { ActionDefinition } from "./action.js";
 import { completePod } from "./complete-pod.js";
 import { failJob } from "./fail-job.js";
+import { failPod } from "./fail-pod.js";
 import { removeFinalizer } from "./remove-finalizer.js";
 import { deletePod, evictPod } from "./remove-pod.js";
 import { stopSidecars } from "./stop-sidecars.js";
@@ -13,6 +14,7 @@ export const ACTIONS: readonly ActionDefinition[] = [
   removeFinalizer,
   failJob,
   stopSidecars,
+  failPod,
 ];
 
 export const ACTION_NAMES: readonly string[] = ACTIONS.map(({ name }) => name);

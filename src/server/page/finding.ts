@@ -31,7 +31,12 @@ function obstacle(
   if (plan.is !== "remedy") return undefined;
   const refusal = guards.find(({ guard, why }) => why !== undefined && guard !== "not-due");
   if (refusal) return `refused, as ${refusal.why}`;
-  const mode = modeIn(context.store.config.remediation, finding.object.namespace);
+  const mode = modeIn(
+    context.store.config.remediation,
+    finding.object.namespace,
+    context.store.namespaces.get(finding.object.namespace)?.labels,
+    plan.remedy,
+  );
   if (mode === "disabled") return "remediation is disabled";
   if (mode === "dry-run") return "dry run only";
   if (context.status.pause) return "paused";

@@ -54,6 +54,11 @@ TO_ACT:
       verbs:
         - get
         - create
+  fail-pod:
+    - group: ''
+      resource: pods
+      verbs:
+        - patch
 TO_HOLD_NODES:
   group: ''
   resource: nodes
