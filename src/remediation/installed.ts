@@ -83,14 +83,19 @@ export async function findState(
   choice: ConfigChoice,
   { config, installedIn }: ChosenConfig,
 ): Promise<ConfigMapStore[]> {
-  const namespace = choice.stateNamespace ?? config.remediation.stateNamespace;
-  try {
-    return await findStores(cluster, namespace);
-  } catch (error) {
-    if (namespace !== undefined || !hasStatus(error, 403)) throw error;
-    if (installedIn !== undefined) return findStores(cluster, installedIn);
+  const { stateNamespace } = config.remediation;
+  const named = [...new Set([choice.stateNamespace ?? installedIn, stateNamespace])].filter(
+    (each) => each !== undefined,
+  );
+  const inNamed = async (): Promise<ConfigMapStore[]> =>
+    (await Promise.all(named.map((each) => findStores(cluster, each)))).flat();
+  if (choice.stateNamespace !== undefined || (installedIn === undefined && stateNamespace !== undefined))
+    return inNamed();
+  return findStores(cluster, undefined).catch((error) => {
+    if (!hasStatus(error, 403)) throw error;
+    if (named.length > 0) return inNamed();
     throw new UserError(`${error.message}; name the exporter's namespace with --state-namespace`);
-  }
+  });
 }
 
 /** Where `fix` keeps its evidence when the configured folder is the exporter's own. */

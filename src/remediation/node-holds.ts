@@ -19,6 +19,7 @@ import { holdLengthFor, KUBELET_DELAY } from "./node-room.js";
 /** Whoever takes a hold sets the phases within `WRITE_WINDOW`, so nobody else touches the hold until well after that. */
 export const WRITE_WINDOW: Duration = 7 * SECOND;
 const ABANDONED_AFTER: Duration = 12 * SECOND;
+const CLOCK_SKEW: Duration = 30 * SECOND;
 const MAX_CONFLICTS = 5;
 
 interface Hold {
@@ -119,8 +120,8 @@ export class NodeHolds {
   }
 
   /** Covers a pod whose phase was set under a hold that is gone, for the rest of its termination grace. */
-  async cover(pod: Pod): Promise<void> {
-    const until = this.stopsBy(pod);
+  async cover(pod: Pod, maxGrace: Duration): Promise<void> {
+    const until = pod.terminationGraceSeconds * SECOND > maxGrace ? undefined : this.stopsBy(pod);
     if (pod.nodeName !== undefined && until !== undefined) await this.take(pod.nodeName, until);
   }
 
@@ -149,8 +150,9 @@ export class NodeHolds {
   private stopsBy(pod: Pod): Timestamp | undefined {
     const now = this.cluster.now();
     const completedAt = parseTimestamp(pod.annotations[COMPLETED_ANNOTATION] ?? "") ?? 0;
-    const until = Math.min(completedAt, now) + holdLengthFor(pod);
-    return until > now && !hasStopped(pod) ? until : undefined;
+    const until = completedAt + holdLengthFor(pod);
+    // Anyone can set the annotation, and one that is dated ahead would keep the node closed.
+    return completedAt < now + CLOCK_SKEW && until > now && !hasStopped(pod) ? until : undefined;
   }
 
   private async release(name: string, hold: Hold, isIdleAfter: (error: unknown) => boolean): Promise<void> {

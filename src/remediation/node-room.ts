@@ -143,13 +143,15 @@ export function underHoldByHand(pod: Pod, command: string, kubectl: Kubectl): st
       const exit = `--for=jsonpath={.status.${list}[?(@.name==${JSON.stringify(container.name)})].state.terminated.exitCode}`;
       return kubectl("-n", namespace, "wait", `pod/${name}`, exit, `--timeout=${seconds}s`);
     });
-  const work = [`sleep ${SCHEDULER_DELAY / SECOND}`, command, ...stops].join(" && ");
+  // If the wait cannot be made, the node stays closed for the whole grace instead.
+  const stopped = `{ ${[...stops, `sleep ${KUBELET_DELAY / SECOND}`].join(" && ")} || sleep ${seconds}; }`;
+  const release = `release() { ${kubectl("taint", "node", nodeName, `${HOLD_TAINT}-`)}; }; trap release EXIT; trap exit INT TERM`;
   return [
     [
       `tolerant=$(${kubectl(...waiting, "-o", `go-template=${NAMES_OF_TOLERANT_PODS}`)})`,
       `{ [ -z "$tolerant" ] || ! echo "Not safe while these pods wait, as they tolerate every taint: $tolerant"; }`,
       `${kubectl("taint", "node", nodeName)} ${shellWord(HOLD_TAINT)}=$(($(date +%s) + ${seconds})):NoSchedule`,
-      `{ ${work}; sleep ${KUBELET_DELAY / SECOND}; ${kubectl("taint", "node", nodeName, `${HOLD_TAINT}-`)}; }`,
+      `(${release}; sleep ${SCHEDULER_DELAY / SECOND} && ${command} && ${stopped})`,
     ].join(" && "),
   ];
 }

@@ -182,7 +182,9 @@ async function attemptUnder(hold: Hold | undefined, ...call: Parameters<typeof a
     const task = { ...proposal, cluster: writer.cluster, log, signal, hardStopSignal };
     try {
       if (isFinished(pod) && canHold(reading))
-        await writer.waves.holds.cover(pod).catch(warnOnly(context, "hold the node"));
+        await writer.waves.holds
+          .cover(pod, proposal.config.nodeHold.maxGrace)
+          .catch(warnOnly(context, "hold the node"));
       const receipt = await proposal.action.write(task);
       return { is: "pending", inWave: false, result: follow(run, writer.cluster, proposal.action.wait(task, receipt)) };
     } catch (error) {

@@ -8,6 +8,7 @@ import { workHasStarted } from "../detect/roles.js";
 import { messageOf } from "../model/errors.js";
 import { type Fields, fieldsAt, mapAt } from "../model/fields.js";
 import { jobIn } from "../model/finding.js";
+import { HOLD_TAINT } from "../model/names.js";
 import { slimNode } from "../model/node.js";
 import { type ClusterEvent, cronJobRefOf, type Job, type Pod } from "../model/objects.js";
 import { slimCronJob, slimNamespace, slimPod } from "../model/slim.js";
@@ -48,18 +49,24 @@ function unlessForbidden(error: unknown): undefined {
   return undefined;
 }
 
+/** A DaemonSet simply makes a rejected pod again, and so does our own Deployment, whose pods name the taint. */
+function isMadeAgain({ metadata, spec }: V1Pod): boolean {
+  const kind = metadata?.ownerReferences?.find(({ controller }) => controller)?.kind;
+  return (
+    kind === "DaemonSet" || (kind === "ReplicaSet" && (spec?.tolerations ?? []).some(({ key }) => key === HOLD_TAINT))
+  );
+}
+
 /** A gated pod counts, since the room that we free may be just what lets it through. */
-function listWaitingPods(cluster: Cluster): Promise<V1Pod[]> {
-  let hasOne = false;
-  const keep = (pod: V1Pod): boolean => {
-    // A DaemonSet simply makes a rejected pod again.
-    const isDaemon = pod.metadata?.ownerReferences?.some(({ kind, controller }) => controller && kind === "DaemonSet");
-    if (isDaemon || pod.metadata?.deletionTimestamp) return false;
-    const kept = !hasOne || ignoresHold(pod);
-    hasOne = true;
-    return kept;
-  };
-  return listObjects(cluster, "pods", { fieldSelector: "spec.nodeName=,status.phase=Pending" }, keep);
+async function listWaitingPods(cluster: Cluster): Promise<V1Pod[]> {
+  let first: V1Pod | undefined;
+  const selection = { fieldSelector: "spec.nodeName=,status.phase=Pending" };
+  const tolerant: V1Pod[] = await listObjects(cluster, "pods", selection, (pod: V1Pod) => {
+    if (isMadeAgain(pod) || pod.metadata?.deletionTimestamp) return false;
+    first ??= pod;
+    return ignoresHold(pod);
+  });
+  return first ? [first, ...tolerant] : tolerant;
 }
 
 /** Reads what the guards ask about, afresh. */
