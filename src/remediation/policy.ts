@@ -106,7 +106,8 @@ export function planFor(finding: Finding<Pod>, context: PodContext, config: Reme
 /** The action that a rule could give a finding that has no default, where one is of any use. */
 function actionToSuggest({ condition, reason, platform, object }: Finding<Pod>): ActionDefinition | undefined {
   if (condition === "leftover") return deletePod;
-  if (reason === "Overdue" || reason === "ContainerDied") return failPod;
+  // Beside a dead container the main may still be doing useful work, so no rule is offered for that.
+  if (reason === "Overdue") return failPod;
   if (reason !== "Succeeded" && reason !== "Failed") return undefined;
   // A controller that is listed and still has no default is known to misread this result.
   return platform?.completeUnder.some(({ kind }) => kind === object.controller?.kind) ? undefined : completePod;

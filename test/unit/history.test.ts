@@ -1,0 +1,59 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { saveEvidence } from "../../src/remediation/evidence-folder.js";
+import { ago, heldBySidecar } from "../builders.js";
+import { runCli, scratchDir, scratchFile, startExporter } from "../harness/index.js";
+
+async function folderOfEvidence() {
+  const folder = { directory: scratchDir("evidence"), maxBytes: 1e6, logLines: 0 };
+  const save = (namespace, name, minutes, more = {}) =>
+    saveEvidence(folder, {
+      ...{ version: 1, at: ago(minutes), namespace, name, uid: `uid-${name}`, owner: { kind: "Job", name: "train" } },
+      ...{ condition: "main-terminated", reason: "Succeeded", action: "complete-pod", logs: { main: "hunter2" } },
+      ...more,
+    });
+  const done = { outcome: "done", message: "it ended", freed: { cpu: 1.5, memory: 2 ** 30, "nvidia.com/gpu": 4 } };
+  await save("ml", "old", 900, done);
+  await save("ml", "first", 60, done);
+  await save("ci", "second", 30, done);
+  await save("ci", "unfinished", 10);
+  return folder.directory;
+}
+
+test("history lists the actions since a time, newest first, with what they freed and without logs", async () => {
+  const directory = await folderOfEvidence();
+  writeFileSync(join(directory, "20260611T115900Z_ci_torn_0123abcd.json"), '{"vers');
+  const history = (...flags) => runCli(["history", "--directory", directory, "--since", ago(720), ...flags]);
+
+  const table = await history();
+  const json = await history("-o", "json", "-n", "ml");
+
+  expect(table.stdout).toMatch(
+    /unfinished .* unknown\n.*second .*\n.*first .* done +1.5 cpu, 1Gi memory, 4 nvidia.com\/gpu/,
+  );
+  expect(table.stdout).toContain(`3 actions since ${ago(720)}, which freed 3 cpu, 2Gi memory, 8 nvidia.com/gpu.`);
+  expect(table).toMatchObject({ code: 0, stderr: expect.stringMatching(/^kube-limbo: skipped .*torn.*\n$/) });
+  expect(JSON.parse(json.stdout).actions.map(({ name }) => name)).toEqual(["first"]);
+  expect(json.stdout).not.toContain("hunter2");
+});
+
+test.each([
+  [["--since", "yesterday"], "--since"],
+  [["--directory", "/no/such/folder"], "does not exist"],
+  [["--config", scratchFile("limbo.yaml", {})], "sets no remediation.evidence.directory"],
+])("history %j is an error that names the cause", async (flags, cause) => {
+  expect(await runCli(["history", ...flags])).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+});
+
+test("an exporter that has just started shows the earlier actions, on the findings page and in /api/history", async () => {
+  const config = { remediation: { evidence: { directory: await folderOfEvidence() } } };
+  const exporter = await startExporter({ config, args: ["--from-file", scratchFile("dump.json", heldBySidecar())] });
+  onTestFinished(async () => void (await exporter.stop()));
+  const get = async (path) => (await fetch(exporter.pageUrl + path)).text();
+
+  expect(await get("/")).toMatch(/second.*first/s);
+  const answer = await get(`/api/history?since=${ago(45)}`);
+  expect(JSON.parse(answer).actions.map(({ name }) => name)).toEqual(["unfinished", "second"]);
+  expect(answer).not.toContain("hunter2");
+});

@@ -1,0 +1,162 @@
+import { load } from "js-yaml";
+import { describe, expect, test } from "vitest";
+import { modeIn } from "../../src/config/remediation.js";
+import { Fairness } from "../../src/remediation/budget.js";
+import { EMPTY_STATE } from "../../src/remediation/state-store.js";
+import { explainPod } from "../../src/report/explanation.js";
+import {
+  aJob,
+  aPod,
+  configWith,
+  container,
+  controlledBy,
+  exited,
+  findingOf,
+  finished,
+  heldBySidecar,
+  MINUTE,
+  NOW,
+  ofJob,
+  running,
+  slim,
+  storeOf,
+} from "../builders.js";
+
+const GRACE = { finished: "1h", running: "1h" };
+const settingsWith = (...rules) => ({ grace: GRACE, remediation: { rules } });
+const actionOf = (objects, ...rules) => findingOf(objects, { settings: settingsWith(...rules) }).action;
+function explained([pod, ...others], ...rules) {
+  const store = storeOf([pod, ...others], { settings: settingsWith(...rules) });
+  return explainPod(store.situationOf(slim(pod)), { config: store.config, now: NOW });
+}
+const refusalsOf = (objects, rule) =>
+  explained(objects, rule)
+    .guards.filter(({ why }) => why)
+    .map(({ guard }) => guard);
+
+const evicted = aPod([container("web", exited(137))], {
+  phase: "Failed",
+  spec: { restartPolicy: "Always" },
+  status: { reason: "Evicted" },
+  ...controlledBy("ReplicaSet", "web"),
+});
+const overdue = aPod([container("main", running())], ofJob());
+const proxyDied = aPod([container("main", running()), container("istio-proxy", exited(137))]);
+const queued = aPod([container("main", {})], {
+  phase: "Pending",
+  age: 5000,
+  spec: { nodeName: undefined, schedulingGates: [{ name: "example.com/queue" }] },
+});
+const DELETE_LEFTOVER = { condition: "leftover", action: "delete-pod" };
+
+describe("a reason that is newer than the first release", () => {
+  const broad = ["stuck", "pending-timeout", "main-terminated", "finalizer-orphan"].map((condition) => ({
+    condition,
+    action: "delete-pod",
+    acceptRerun: true,
+  }));
+
+  test.each([
+    ["Evicted", [evicted]],
+    ["Completed", [finished()]],
+    ["Overdue", [overdue, aJob()]],
+    ["ContainerDied", [proxyDied]],
+    ["Queued", [queued]],
+  ])("%s has no action by default or under broad rules, and has one when it is named", (reason, objects) => {
+    expect(findingOf(objects, { settings: settingsWith() })).toMatchObject({ reason, action: null });
+    expect(actionOf(objects, ...broad)).toBeNull();
+    const named = { reasons: [reason], action: "delete-pod", acceptRerun: true };
+    expect(actionOf(objects, ...broad, named)).toBe("delete-pod");
+    expect(actionOf(objects, { namespaces: ["ci"], action: "none" }, named)).toBeNull();
+  });
+});
+
+const argo = (labels) => ({
+  labels: { "workflows.argoproj.io/workflow": "w", ...labels },
+  ...controlledBy("Workflow", "w"),
+});
+
+test.each([
+  ["a ReplicaSet's", [evicted], []],
+  ["one with no controller", [finished()], []],
+  ["one that its Job has released", [finished(controlledBy("Job", "work")), aJob()], []],
+  ["one that Argo has read", [finished(argo({ "workflows.argoproj.io/completed": "true" }))], []],
+  ["one that Argo has not read", [finished(argo({}))], ["unread"]],
+  ["one of an unknown controller", [finished(controlledBy("Runner", "r"))], ["unread"]],
+  [
+    "one of a Job that is managed elsewhere",
+    [finished(controlledBy("Job", "work")), aJob({ spec: { managedBy: "example.com/x" } })],
+    ["unread"],
+  ],
+  ["Tekton's", [finished({ labels: { "tekton.dev/taskRun": "r" }, ...controlledBy("TaskRun", "r") })], ["unread"]],
+])("deleting a leftover pod, %s", (_, objects, refusals) => {
+  expect(refusalsOf(objects, { ...DELETE_LEFTOVER, acceptRerun: true })).toEqual(refusals);
+});
+
+test("a finished pod that its Job has not counted is no leftover", () => {
+  expect(actionOf([finished(ofJob()), aJob()], DELETE_LEFTOVER)).toBeNull();
+});
+
+test("leftover pods leave a quarter of the budget to other findings", () => {
+  const fairness = new Fairness({ actions: 8, per: MINUTE });
+  const allows = (spent, isCleanUp) => {
+    const budget = Array(spent).fill({ at: NOW, target: "", owner: "flood" });
+    return fairness.whyNot("any", { ...EMPTY_STATE, budget }, NOW, isCleanUp) === undefined;
+  };
+  expect([allows(5, true), allows(6, true), allows(7, false), allows(8, false)]).toEqual([true, false, true, false]);
+});
+
+describe("fail-pod", () => {
+  const rule = { reasons: ["Overdue"], action: "fail-pod" };
+  const ignoring = { action: "Ignore", onExitCodes: { operator: "In", values: [143] } };
+
+  test("ends work only if the rule accepts that, and never against a podFailurePolicy", () => {
+    expect(refusalsOf([overdue, aJob()], rule)).toEqual(["rerun"]);
+    expect(refusalsOf([overdue, aJob()], { ...rule, acceptRerun: true })).toEqual([]);
+    const wary = aJob({ spec: { podFailurePolicy: { rules: [ignoring] } } });
+    expect(refusalsOf([overdue, wary], { ...rule, acceptRerun: true })).toEqual(["failure-policy"]);
+  });
+
+  test("does not turn a success into a failure unasked", () => {
+    expect(refusalsOf([heldBySidecar()], { condition: "main-terminated", action: "fail-pod" })).toEqual(["rerun"]);
+  });
+});
+
+describe("the rule to paste", () => {
+  test.each([
+    ["delete-pod", [evicted]],
+    ["fail-pod", [overdue, aJob()]],
+    ["complete-pod", [heldBySidecar(controlledBy("Runner", "r"))]],
+  ])("gives %s once it is pasted", (action, objects) => {
+    expect(actionOf(objects, ...load(explained(objects).rule))).toBe(action);
+  });
+
+  test.each([
+    ["a guard would refuse", [finished(argo({}))], []],
+    ["the main may be doing useful work", [proxyDied], []],
+    ["a default acts", [heldBySidecar()], []],
+    ["a rule says none", [evicted], [{ condition: "leftover", action: "none" }]],
+  ])("is not offered where %s", (_, objects, rules) => expect(explained(objects, ...rules).rule).toBeUndefined());
+});
+
+describe("enforcement", () => {
+  const modeWith = (remediation, namespace, labels?, remedy?) =>
+    modeIn(configWith({ remediation: { mode: "enforce", ...remediation } }).remediation, namespace, labels, remedy);
+
+  test.each([
+    [{ enforceNamespaces: ["ci-*"] }, "ci-7", {}, "enforce"],
+    [{ enforceNamespaces: ["ci-*"] }, "prod", {}, "dry-run"],
+    [{ enforceNamespaceSelector: "limbo=on" }, "prod", { limbo: "on" }, "enforce"],
+    [{ enforceNamespaceSelector: "limbo=on" }, "prod", {}, "dry-run"],
+    [{ enforceNamespaceSelector: "limbo=on", enforceNamespaces: ["ci"] }, "ci", {}, "enforce"],
+    [{ enforceNamespaceSelector: "!frozen" }, "unseen", undefined, "dry-run"],
+  ])("under %j, %s with labels %j is in %s", (remediation, namespace, labels, mode) => {
+    expect(modeWith(remediation, namespace, labels)).toBe(mode);
+  });
+
+  test("a rule can stay a dry run", () => expect(modeWith({}, "ci", {}, { dryRun: true })).toBe("dry-run"));
+
+  test.each(["", " ", "a b c"])("the selector %j is an error, and never means everywhere", (selector) => {
+    expect(() => modeWith({ enforceNamespaceSelector: selector }, "ci")).toThrow("enforceNamespaceSelector");
+  });
+});
