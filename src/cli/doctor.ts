@@ -1,8 +1,7 @@
 import { runChecks } from "../doctor/doctor.js";
-import { endpointOf } from "../doctor/endpoint.js";
+import { endpointOf, headersOf } from "../doctor/endpoint.js";
 import { serviceAccountOf } from "../doctor/permissions.js";
 import { counted, printable } from "../model/text.js";
-import { checkWritable } from "../remediation/evidence-folder.js";
 import { paint } from "../report/columns.js";
 import { type CommonFlags, scopeOf } from "./flags.js";
 import { print, screen } from "./terminal.js";
@@ -12,21 +11,28 @@ const STATUS_WIDTH = 9;
 const NAME_WIDTH = 15;
 
 export interface DoctorFlags extends CommonFlags {
+  values?: string;
   serviceAccount?: string;
   prometheusUrl?: string;
+  prometheusHeader?: string[];
+  prometheusTokenFile?: string;
   alertmanagerUrl?: string;
+  alertmanagerHeader?: string[];
+  alertmanagerTokenFile?: string;
 }
 
 export async function doctor(flags: DoctorFlags): Promise<number> {
   const { serviceAccount, prometheusUrl, alertmanagerUrl } = flags;
+  const toPrometheus = await headersOf("Prometheus", flags.prometheusHeader, flags.prometheusTokenFile);
+  const toAlertmanager = await headersOf("Alertmanager", flags.alertmanagerHeader, flags.alertmanagerTokenFile);
   const checks = runChecks({
-    configFile: flags.config,
+    source: flags,
     connection: flags,
-    scope: scopeOf(flags),
+    scope: flags.namespaces || flags.namespacesDenylist || flags.allNamespaces ? scopeOf(flags) : undefined,
     serviceAccount: serviceAccount === undefined ? undefined : serviceAccountOf(serviceAccount),
-    prometheus: prometheusUrl === undefined ? undefined : endpointOf("Prometheus", prometheusUrl),
-    alertmanager: alertmanagerUrl === undefined ? undefined : endpointOf("Alertmanager", alertmanagerUrl),
-    checkWritable,
+    prometheus: prometheusUrl === undefined ? undefined : endpointOf("Prometheus", prometheusUrl, toPrometheus),
+    alertmanager:
+      alertmanagerUrl === undefined ? undefined : endpointOf("Alertmanager", alertmanagerUrl, toAlertmanager),
   });
   const counts = { ok: 0, warn: 0, FAIL: 0, skipped: 0 };
   for await (const { status, name, found, fix } of checks) {

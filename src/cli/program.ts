@@ -157,12 +157,20 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
   command(
     "doctor",
     "check the configuration, the permissions and the alert chain",
-    "$0 doctor --config limbo.yaml --service-account kube-limbo/kube-limbo",
+    "$0 doctor --service-account kube-limbo/kube-limbo",
+    "$0 doctor --values limbo-values.yaml",
     "$0 doctor --prometheus-url http://localhost:9090 --alertmanager-url http://localhost:9093",
   )
+    .addOption(new Option("--values <file>", "the chart's values, in place of --config").conflicts("config"))
+    .option(...STATE_FLAG)
+    .option(...DEFAULTS_FLAG)
     .option("--service-account <namespace/name>", "check this account's permissions, not your own")
     .option("--prometheus-url <url>", "check the scrape, the rules and the webhooks")
+    .option("--prometheus-header <name: value>", "send this header to Prometheus; repeatable", collect)
+    .option("--prometheus-token-file <file>", "send this bearer token to Prometheus")
     .option("--alertmanager-url <url>", "check the routes and silences")
+    .option("--alertmanager-header <name: value>", "send this header to Alertmanager; repeatable", collect)
+    .option("--alertmanager-token-file <file>", "send this bearer token to Alertmanager")
     .action(async (flags) => finish(await doctor(flags)));
 
   return program;

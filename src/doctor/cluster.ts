@@ -1,5 +1,4 @@
 import type { Cluster } from "../cluster/cluster.js";
-import { type ConnectOptions, connect } from "../cluster/connect.js";
 import { ApiError, hasStatus } from "../cluster/errors.js";
 import { readPhaseLock, TO_INSTALL_PHASE_LOCK, WITHOUT_PHASE_LOCK } from "../cluster/phase-lock.js";
 import { listObjects, readObject, readVersion } from "../cluster/reads.js";
@@ -10,8 +9,9 @@ import { type Fields, fieldsAt, textAt } from "../model/fields.js";
 import { HOLD_TAINT } from "../model/names.js";
 import { slimNode } from "../model/node.js";
 import { counted } from "../model/text.js";
-import { formatDuration, SECOND } from "../model/time.js";
-import { attempt, type Check, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
+import { formatDuration, formatTimestamp, SECOND } from "../model/time.js";
+import { ConfigMapStore, pausesInForce } from "../remediation/state-store.js";
+import { attempt, type Check, failure, listed, ok, skipped, warning } from "./check.js";
 import { holdsNodes, type Install, watchedIn } from "./needs.js";
 import { checkPermissions } from "./permissions.js";
 
@@ -32,6 +32,10 @@ async function whoAmI(cluster: Cluster): Promise<string | undefined> {
     if (error instanceof ApiError && error.status !== 401) return undefined;
     throw error;
   }
+}
+
+export async function identify(cluster: Cluster): Promise<{ user: string | undefined; version: string }> {
+  return { version: (await readVersion(cluster)).gitVersion, user: await whoAmI(cluster) };
 }
 
 export function checkVersion(gitVersion: string): Check {
@@ -109,33 +113,35 @@ async function listWatched(cluster: Cluster, scope: Scope): Promise<string[]> {
     .filter((name) => inScope(scope, name));
 }
 
+export async function checkPause(cluster: Cluster, stateNamespace: string): Promise<Check[]> {
+  const store = new ConfigMapStore(cluster, stateNamespace);
+  try {
+    const checks = pausesInForce(await store.readPauses(), cluster.now()).map(([namespace, { since, until, by }]) => {
+      const end = until === undefined ? "it is resumed" : formatTimestamp(until);
+      const found = `${namespace || "every namespace"} is paused by ${by}, from ${formatTimestamp(since)} until ${end}`;
+      const resume = `kube-limbo resume${namespace && ` -n ${namespace}`} --state-namespace ${stateNamespace}`;
+      return warning("pause", found, `Once its cause is gone, run: ${resume}`);
+    });
+    return checks.length > 0 ? checks : [ok("pause", `none in ${store.where}`)];
+  } catch (error) {
+    if (!hasStatus(error, 403)) throw error;
+    return [skipped("pause", `you may not read ${store.where}`)];
+  }
+}
+
 /** Returns the watched namespaces, as far as they are known. */
 export async function* checkCluster(
-  connection: ConnectOptions,
+  cluster: Cluster,
+  user: string | undefined,
   install: Install,
 ): AsyncGenerator<Check, readonly string[]> {
   const { remediation, scope } = install;
   const watched = watchedIn(scope);
-  let opened: Cluster | undefined;
-  try {
-    const cluster = await connect(connection);
-    opened = cluster;
-    const { gitVersion } = await readVersion(cluster);
-    const user = await whoAmI(cluster);
-    yield ok("connection", `${cluster.server}, as ${user ?? "a user that it does not name"}`);
-    yield checkVersion(gitVersion);
-    yield checkClock(cluster);
-    const named = [watched ?? [], remediation?.enforceNamespaces ?? [], remediation?.stateNamespace ?? []].flat();
-    if (named.length > 0) yield* await attempt("namespaces", () => checkNamespacesExist(cluster, [...new Set(named)]));
-    yield* checkPermissions(cluster, user, install);
-    if (holdsNodes(install)) yield await checkPhaseLock(cluster);
-    if (holdsNodes(install) || !watched) yield* await attempt("held nodes", () => checkHeldNodes(cluster));
-    return watched ?? (await listWatched(cluster, scope));
-  } catch (error) {
-    yield failureOf("connection", error, "Pass the --kubeconfig and --context with which `kubectl version` works.");
-    yield skipped("permission", "no connection");
-    return watched ?? [];
-  } finally {
-    opened?.close();
-  }
+  yield checkClock(cluster);
+  const named = [watched ?? [], remediation?.enforceNamespaces ?? [], remediation?.stateNamespace ?? []].flat();
+  if (named.length > 0) yield* await attempt("namespaces", () => checkNamespacesExist(cluster, [...new Set(named)]));
+  yield* checkPermissions(cluster, user, install);
+  if (holdsNodes(install)) yield await checkPhaseLock(cluster);
+  if (holdsNodes(install) || !watched) yield* await attempt("held nodes", () => checkHeldNodes(cluster));
+  return watched ?? (await listWatched(cluster, scope));
 }

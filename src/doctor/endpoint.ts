@@ -2,11 +2,14 @@ import { STATUS_CODES } from "node:http";
 import { unescape as decodePercents } from "node:querystring";
 import { load } from "js-yaml";
 import type { ZodType } from "zod";
+import { readText } from "../files/decode.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { type Duration, formatDuration, SECOND } from "../model/time.js";
 import { CheckError } from "./check.js";
 
 const MAX_ANSWER_MIB = 64;
+
+type Program = "Prometheus" | "Alertmanager";
 
 /** A Prometheus or an Alertmanager. It is only ever sent GETs. */
 export interface Endpoint {
@@ -57,15 +60,32 @@ export function yamlIn(text: string): unknown {
   return parsed(text, load);
 }
 
+/** No message quotes a header or the token, since either may be a secret. */
+export async function headersOf(program: Program, lines: readonly string[] = [], tokenFile?: string): Promise<Headers> {
+  const flag = `--${program.toLowerCase()}`;
+  const headers = new Headers();
+  for (const line of lines) {
+    const [, name, value] = /^([\w-]+):([ -~]+)$/.exec(line) ?? [];
+    if (!name || !value) throw new UserError(`${flag}-header is not of the form "NAME: VALUE"`);
+    headers.append(name, value);
+  }
+  if (tokenFile === undefined) return headers;
+  const token = (await readText(tokenFile, `${flag}-token-file`)).trim();
+  if (!/^[!-~]+$/.test(token)) throw new UserError(`${flag}-token-file must hold one token`);
+  headers.set("authorization", `Bearer ${token}`);
+  return headers;
+}
+
 export function endpointOf(
-  program: "Prometheus" | "Alertmanager",
+  program: Program,
   text: string,
+  extraHeaders: Headers = new Headers(),
   timeout: Duration = 10 * SECOND,
 ): Endpoint {
   const flag = `--${program.toLowerCase()}-url`;
   const address = parseUrl(text, flag);
   const url = address.origin + address.pathname.replace(/\/+$/, "");
-  const headers = { accept: "application/json", ...basicAuth(address) };
+  const headers = { accept: "application/json", ...basicAuth(address), ...Object.fromEntries(extraHeaders) };
 
   async function request(path: string): Promise<{ status: number; body: string }> {
     const signal = AbortSignal.timeout(timeout);
@@ -93,7 +113,7 @@ export function endpointOf(
     if (status === 401 || status === 403) {
       throw new CheckError(
         found,
-        `Put a valid USER:PASSWORD@ in ${flag}, or go past the proxy with kubectl port-forward.`,
+        `Put a valid USER:PASSWORD@ in ${flag}, or pass ${flag.replace("url", "token-file")} or ${flag.replace("url", "header")}.`,
       );
     }
     if (status >= 500 || status === 429) throw new CheckError(found, `See the log of ${program}, or of its proxy.`);

@@ -10,6 +10,7 @@ export interface Install {
   /** Undefined if the configuration cannot be read. */
   remediation: RemediationConfig | undefined;
   scope: Scope;
+  stateNamespace: string;
   serviceAccount?: { namespace: string; name: string } | undefined;
 }
 
@@ -74,10 +75,10 @@ function needsOfActions(actions: readonly Action[], enforced: Namespaces): Place
   return [...merged.values()];
 }
 
-export function needsToRemediate(install: Install, stateNamespace: string): PlacedNeed[] {
+export function needsToRemediate(install: Install): PlacedNeed[] {
   if (install.remediation?.mode !== "enforce") return [];
   const { actions, rules, evidence, acceptUnheldNode } = install.remediation;
-  const state = placed(table.TO_KEEP_STATE, [stateNamespace], "the budget and the pause");
+  const state = placed(table.TO_KEEP_STATE, [install.stateNamespace], "the budget and the pause");
   const toKeepState = [
     { ...state, verbs: state.verbs.filter((verb) => verb !== "create"), objectIn: () => STATE_NAME },
     { ...state, verbs: ["create"] },

@@ -146,15 +146,13 @@ export async function* checkPermissions(
   const account: Account = serviceAccount
     ? otherAccount(cluster, serviceAccount)
     : { name: user ?? "this user", may: (permission) => mayI(cluster, permission) };
-  const state = remediation?.stateNamespace ?? serviceAccount?.namespace ?? cluster.ownNamespace ?? "default";
   try {
     const exists = serviceAccount
       ? await checkAccountExists(cluster, serviceAccount)
       : ok("account", "your own; check the exporter's with --service-account NAMESPACE/NAME");
     yield exists;
     if (exists.status === "FAIL") return yield skipped("permission", "there is no account to check");
-    for (const need of [...needsToWatch(scope), ...needsToRemediate(install, state)])
-      yield await checkNeed(account, need);
+    for (const need of [...needsToWatch(scope), ...needsToRemediate(install)]) yield await checkNeed(account, need);
     if (!remediation) yield skipped("permission", "what remediation needs depends on the configuration");
     yield* await checkExtras(account, install);
   } catch (error) {

@@ -26,6 +26,8 @@ const CONFIG = z.object({ global: z.object({ external_labels: labels }) });
 const MAX_SCRAPE_AGE_SECONDS = 150;
 /** A target that never answered can be recognised only by its job's name. */
 const DOWN = `up == 0 and on (job, instance) (last_over_time(limbo_build_info[24h]) or up{job=~".*limbo.*"})`;
+const WEBHOOKS = "limbo_webhook_requests_total";
+const RECENT = "3m";
 const WINDOW = "15m";
 /** The wait for a group, one repeat and one scrape, with room to spare. */
 const OVERDUE_SECONDS = 180;
@@ -83,13 +85,17 @@ async function checkScraped(query: Query): Promise<Check> {
 }
 
 /** Takes the series of limbo_namespace_info. */
-function checkLabels(namespaces: readonly Sample[]): Check {
+export function checkLabels(namespaces: readonly Sample[], external: StringMap = {}): Check {
   if (namespaces.length === 0) return skipped("labels", "no series with a namespace yet");
   if (namespaces.some(({ labels }) => labels.exported_namespace)) {
+    const servers = [external, ...namespaces.map(({ labels }) => labels)].map(({ prometheus }) => prometheus);
+    const onOpenShift = servers.some((name) => name?.startsWith("openshift-user-workload-monitoring/"));
     return failure(
       "labels",
       "namespace has become exported_namespace, so alerts and remediation name the exporter's own namespace",
-      "Set honor_labels: true on the scrape job, or honorLabels: true on the ServiceMonitor's endpoint.",
+      onOpenShift
+        ? "OpenShift's user-workload monitoring overrides honorLabels. Scrape the exporter with a Prometheus of your own."
+        : "Set honor_labels: true on the scrape job, or honorLabels: true on the ServiceMonitor's endpoint.",
     );
   }
   if (namespaces.every(({ labels }) => labels.namespace)) return ok("labels", "namespace is intact");
@@ -145,10 +151,16 @@ export async function checkMode(query: Query, mode: Mode): Promise<Check> {
 
 /** The exporter's own count shows whether webhooks arrive, whatever the routes say. */
 export async function checkDeliveries(query: Query): Promise<Check> {
-  const [answers, firing] = await Promise.all([
-    query(`sum by (cluster, code) (increase(limbo_webhook_requests_total[${WINDOW}])) > 0`),
+  // A series that is gone or back at 0 was counted by an exporter that has been replaced since.
+  const answersIn = (window: string) =>
+    query(`sum by (cluster, code) (increase(${WEBHOOKS}[${window}]) > 0 and ${WEBHOOKS} > 0)`);
+  const [recent, earlier, firing] = await Promise.all([
+    answersIn(RECENT),
+    answersIn(WINDOW),
     query(`max by (cluster) (time() - ALERTS_FOR_STATE{alertname="LimboRemediate"})`),
   ]);
+  // Alertmanager repeats a refused webhook, so recent answers show whether an earlier fault is fixed.
+  const [answers, window] = recent.length > 0 ? [recent, RECENT] : [earlier, WINDOW];
   const codes = answers.map(({ labels }) => labels.code ?? "").sort();
   const refused = codes.filter((code) => code !== "202");
   const accepted = codes.includes("202");
@@ -156,11 +168,11 @@ export async function checkDeliveries(query: Query): Promise<Check> {
     const fix = refused.map((code) => WEBHOOK_FIXES[code]).find(Boolean);
     return (accepted ? warning : failure)(
       "webhooks",
-      `refused with ${refused.join(" and ")} in the last ${WINDOW}, and ${accepted ? "others" : "none"} accepted`,
+      `refused with ${refused.join(" and ")} in the last ${window}, and ${accepted ? "others" : "none"} accepted`,
       fix ?? "Alertmanager's log has the exporter's reason for each refusal.",
     );
   }
-  if (accepted) return ok("webhooks", `accepted in the last ${WINDOW}, and none refused`);
+  if (accepted) return ok("webhooks", `accepted in the last ${window}, and none refused`);
   if (firing.length === 0)
     return skipped("webhooks", `none came in the last ${WINDOW}, and LimboRemediate is not firing`);
   const seconds = Math.max(...firing.map(({ value }) => value));
@@ -171,8 +183,7 @@ export async function checkDeliveries(query: Query): Promise<Check> {
   );
 }
 
-async function checkAlerting(prometheus: Endpoint): Promise<Check> {
-  const found = await read(prometheus, "alertmanagers", ALERTMANAGERS).catch(undefinedIfAbsent);
+function checkAlerting(found: z.infer<typeof ALERTMANAGERS> | undefined): Check {
   if (!found) return skipped("alerting", "this server does not list its Alertmanagers");
   const hosts = found.activeAlertmanagers.map(({ url }) => (URL.canParse(url) ? new URL(url).host : "a bad URL"));
   if (hosts.length > 0) return ok("alerting", `Prometheus sends alerts to ${listed(hosts)}`);
@@ -206,7 +217,7 @@ async function* checkExporter(
       return namespace ? [{ namespace, team: labels.team }] : [];
     });
     if (namespaces.length > 0) sources.namespaces = namespaces;
-    return checkLabels(series);
+    return checkLabels(series, external);
   });
   if (!config) yield skipped("cluster label", "no configuration to compare it with");
   else if (!external && !cluster) yield skipped("cluster label", "this server does not show its external labels");
@@ -229,11 +240,11 @@ export async function* checkPrometheus(
     return yield failureOf("prometheus", error);
   }
   yield* await attempt("rules", async () => {
-    const rules = (await read(prometheus, "rules", RULES).catch(undefinedIfAbsent))?.groups.flatMap(
-      ({ rules }) => rules,
-    );
-    sources.rules = rules ?? [];
-    return checkRules(rules);
+    const groups = (await read(prometheus, "rules", RULES).catch(undefinedIfAbsent))?.groups;
+    const alertmanagers = await read(prometheus, "alertmanagers", ALERTMANAGERS).catch(undefinedIfAbsent);
+    sources.rules = groups?.flatMap(({ rules }) => rules) ?? [];
+    // VictoriaMetrics leaves rules to vmalert and lists none. Unlike Prometheus, it has no API for Alertmanagers.
+    const listsRules = groups && (groups.length > 0 || alertmanagers);
+    return [...checkRules(listsRules ? sources.rules : undefined), checkAlerting(alertmanagers)];
   });
-  yield* await attempt("alerting", () => checkAlerting(prometheus));
 }

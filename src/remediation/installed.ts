@@ -8,7 +8,7 @@ import { listObjects, readObject, whoAmI } from "../cluster/reads.js";
 import type { Config } from "../config/config.js";
 import { loadConfig, parseConfig } from "../config/load.js";
 import { messageOf, UserError } from "../model/errors.js";
-import { inScope } from "../model/feed.js";
+import { inScope, type Scope } from "../model/feed.js";
 import { type ConfigMapStore, findStores } from "./state-store.js";
 
 export const DEFAULT_NAMESPACE = "kube-limbo";
@@ -26,6 +26,8 @@ export interface ChosenConfig {
   config: Config;
   /** The exporter's namespace, if the configuration is the one installed there. */
   installedIn?: string;
+  /** The namespaces that the installed exporter watches. */
+  scope?: Scope;
   /** One line that says where the configuration came from, unless the user chose it. */
   note?: string;
   /** An exporter is installed, but its configuration cannot be used, so the defaults stand in for it. */
@@ -43,11 +45,11 @@ export async function configMapsIn(cluster: Cluster, namespace: string): Promise
 }
 
 /** The exporter's namespace flags keep it out of a namespace just as `excludeNamespaces` does. */
-function configIn({ data = {} }: V1ConfigMap, where: string): Config {
+function configIn({ data = {} }: V1ConfigMap, where: string): { config: Config; scope: Scope } {
   const config = parseConfig(data[CONFIG_KEY] ?? "", where);
   const scope = { only: data.namespaces?.split(","), except: data["namespaces-denylist"]?.split(",") ?? [] };
   const isExcluded = (name: string): boolean => config.remediation.isExcluded(name) || !inScope(scope, name);
-  return { ...config, remediation: { ...config.remediation, isExcluded } };
+  return { config: { ...config, remediation: { ...config.remediation, isExcluded } }, scope };
 }
 
 export async function chooseConfig(cluster: Cluster, choice: ConfigChoice): Promise<ChosenConfig> {
@@ -68,7 +70,7 @@ export async function chooseConfig(cluster: Cluster, choice: ConfigChoice): Prom
     if (found.length > 1) throw new UserError(`namespace ${namespace} has ${found.length} exporters`);
     const where = `ConfigMap ${namespace}/${configMap.metadata?.name}`;
     return {
-      config: configIn(configMap, where),
+      ...configIn(configMap, where),
       installedIn: namespace,
       note: `using the exporter's configuration, ${where}`,
     };

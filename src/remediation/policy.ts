@@ -63,7 +63,7 @@ function defaultChoice(finding: Finding<Pod>, context: PodContext): Choice {
   }
 }
 
-function ruleMatches(rule: Rule, { object, condition, reason, owner }: Finding<Pod>): boolean {
+export function ruleMatches(rule: Rule, { object, condition, reason, owner }: Finding<Pod>): boolean {
   // An upgrade must not act on a new reason unasked. A rule that forbids acting may still cover it.
   const unnamedIsFine = rule.action === "none" || rule.condition === "leftover" || !NEWER_REASONS.has(reason);
   const covered = rule.reasons?.includes(reason) ?? unnamedIsFine;

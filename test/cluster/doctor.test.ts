@@ -27,6 +27,7 @@ import {
   UNPULLABLE_IMAGE,
   waitFor,
 } from "../harness/index.js";
+import { unscheduledPod } from "../scenes/workloads.js";
 
 const cluster = sharedCluster();
 const READ = ["get", "list", "watch"];
@@ -97,6 +98,45 @@ describe("the cluster", () => {
 
     const prying = await doctor(["-n", home, ...account], undefined, own);
     expect(prying.out).toMatch(/FAIL permission missing permission: create subjectaccessreviews.*Ask an administrator/);
+  });
+
+  test("a values file is compared with the installed configuration, and a pause is shown", async () => {
+    const namespace = await createNamespace(cluster, "doctor");
+    const configMap = (name: string, data: object) => {
+      const metadata = { name, namespace, labels: { "app.kubernetes.io/name": "kube-limbo" } };
+      return { apiVersion: "v1", kind: "ConfigMap", metadata, data };
+    };
+    const grace = { "pending-timeout": "1s" };
+    await cluster.apply(
+      configMap("kube-limbo", { "config.yaml": JSON.stringify({ grace }), namespaces: namespace }),
+      configMap("kube-limbo-state", {
+        "pause.billing": '{"since":"2026-06-11T12:00:00Z","by":"sre","reason":"audit"}',
+      }),
+      unscheduledPod(namespace, "waiting"),
+    );
+    const installed = await doctor(["--state-namespace", namespace]);
+    expect(installed.out).toContain(`ok configuration using the exporter's configuration, ConfigMap ${namespace}/`);
+    expect(installed.out).toContain(`ok permission get, list, watch pods in ${namespace},`);
+    expect(installed.out).toMatch(/warn pause billing is paused by sre, from 2026-06-11T12:00:00Z.* resume -n billing/);
+
+    const rules = [
+      { condition: "pending-timeout", action: "delete-pod" },
+      { namespaces: ["doctor-*"], action: "none" },
+      { condition: "stuck", action: "delete-pod" },
+    ];
+    const against = (remediation: object) => {
+      const values = scratchFile("values.yaml", { namespaces: [namespace], config: { grace, remediation } });
+      return doctor(["--state-namespace", namespace, "--values", values]);
+    };
+    const { out } = await waitFor("the finding", async () => {
+      const answer = await against({ mode: "enforce", rules });
+      expect(answer.out).toContain("ok rule remediation.rules[0] (delete-pod) matches 1 finding now\n");
+      return answer;
+    });
+    expect(out).toContain("remediation.rules[1] (none) matches 1 finding now, but an earlier rule takes 1");
+    expect(out).toContain("remediation.rules[2] (delete-pod) matches 0 findings now");
+    expect(out).toContain(`ok plans 1 would change from no action to delete-pod now (enforce): ${namespace}/waiting`);
+    expect((await against({})).out).toContain("ok plans none differs");
   });
 
   test("settings that are valid and cannot work, and an account that does not exist", async () => {

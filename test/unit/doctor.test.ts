@@ -7,10 +7,10 @@ import { checkAlertmanager, checkRoutes, routingOf } from "../../src/doctor/aler
 import { checkClock, checkVersion } from "../../src/doctor/cluster.js";
 import { endpointOf } from "../../src/doctor/endpoint.js";
 import { needsToRemediate } from "../../src/doctor/needs.js";
-import { checkDeliveries, checkMode, query } from "../../src/doctor/prometheus.js";
+import { checkDeliveries, checkLabels, checkMode, query } from "../../src/doctor/prometheus.js";
 import { effectiveRepeat, matcherOf, ROUTE, routeOf } from "../../src/doctor/route-tree.js";
 import { expectedAlerts } from "../../src/doctor/rules.js";
-import { runCli } from "../harness/index.js";
+import { runCli, scratchFile } from "../harness/index.js";
 
 const statusOf = (config: object, version = "0.28.1") => ({
   config: { original: JSON.stringify(config) },
@@ -49,7 +49,7 @@ test.each([
 
 function needsUnder(settings: object) {
   const { remediation } = resolveConfig({ remediation: { mode: "enforce", ...settings } });
-  return needsToRemediate({ remediation, scope: { only: undefined, except: [] } }, "limbo");
+  return needsToRemediate({ remediation, scope: { only: undefined, except: [] }, stateNamespace: "limbo" });
 }
 
 test.for<[object, boolean]>([
@@ -110,12 +110,58 @@ test("an alert that has fired for ten minutes without a webhook is a failure, an
   expect((await checkDeliveries(async () => [])).status).toBe("skipped");
 });
 
+test("refusals that have given way to accepted webhooks are not reported", async () => {
+  const codes = (...list: string[]) => list.map((code) => ({ labels: { code }, value: 1 }));
+  const opened = async (promql: string) => (promql.includes("[3m]") ? codes("202") : codes("202", "403"));
+  expect(await checkDeliveries(opened)).toMatchObject({ status: "ok" });
+});
+
+test("on OpenShift, the fix for overridden labels is not the setting that it ignores", () => {
+  const labels = { namespace: "kube-limbo", exported_namespace: "awx" };
+  const prometheus = "openshift-user-workload-monitoring/user-workload";
+  expect(checkLabels([{ labels: { ...labels, prometheus }, value: 1 }]).fix).toContain("OpenShift");
+  expect(checkLabels([{ labels, value: 1 }], { prometheus }).fix).toContain("OpenShift");
+  expect(checkLabels([{ labels, value: 1 }]).fix).toContain("Set honor_labels");
+});
+
+test("each server gets only its own headers and token, and one that lists no rules or Alertmanagers passes", async () => {
+  const seen = { prometheus: new Set<string>(), alertmanager: new Set<string>() };
+  const server = (name: keyof typeof seen) =>
+    serve(({ url = "", headers }, response) => {
+      seen[name].add(`${headers.authorization} ${headers["x-scope-orgid"]}`);
+      // As VictoriaMetrics answers without vmalert.
+      if (/query|rules/.test(url)) response.end(JSON.stringify({ data: { result: [], groups: [] } }));
+      else response.writeHead(400).end();
+    });
+  const { stdout } = await runCli([
+    ...["doctor", "--kubeconfig=missing", `--prometheus-url=${await server("prometheus")}`],
+    ...["--prometheus-header=X-Scope-OrgID: team-a", `--prometheus-token-file=${scratchFile("token", "s3cret\n")}`],
+    `--alertmanager-url=${await server("alertmanager")}`,
+  ]);
+  expect(seen).toEqual({
+    prometheus: new Set(["Bearer s3cret team-a"]),
+    alertmanager: new Set(["undefined undefined"]),
+  });
+  expect(stdout).toMatch(/^skipped +rules/m);
+});
+
+test.for([
+  ["config: {remediation: {mode: enforce, actions: [delete-pod]}}\nreplicas: 2", /^ok +configuration .*is enforce/],
+  ["", /^ok +configuration .*is dry-run/],
+  ["config: {remedation: {}}", /^FAIL +configuration .*remedation/],
+  ["namespaces: awx", /^FAIL +configuration .*namespaces: /],
+  ["namespaces: [a]\nconfig: {remediation: {enforceNamespaces: [b]}}", /^FAIL .* names b, which is not watched/],
+] as const)("--values reads %j", async ([text, line]) => {
+  const { stdout } = await runCli(["doctor", "--kubeconfig=missing", `--values=${scratchFile("values.yaml", text)}`]);
+  expect(stdout).toMatch(line);
+});
+
 test("an exporter in another mode shows that doctor was given the wrong file", async () => {
   expect((await checkMode(async () => [{ labels: { mode: "enforce" }, value: 1 }], "dry-run")).status).toBe("warn");
 });
 
 test("a silent server is given up on, and a redirect is not followed", async () => {
-  const silent = endpointOf("Prometheus", await serve(() => {}), 1000);
+  const silent = endpointOf("Prometheus", await serve(() => {}), new Headers(), 1000);
   await expect(query(silent, "up")).rejects.toThrow("no answer in 1s");
   const login = await serve((_, response) => response.writeHead(302, { location: "/login" }).end());
   await expect(query(endpointOf("Prometheus", login), "up")).rejects.toThrow("302 Found, not as Prometheus would");
@@ -144,6 +190,9 @@ test.each([
   ["--prometheus-url", "sre:hunter2@127.0.0.1:9090"],
   ["--prometheus-url", "http://127.0.0.1:1/hunter2@127.0.0.1"],
   ["--alertmanager-url", ""],
+  ["--prometheus-header", "Bearer hunter2"],
+  ["--prometheus-header", "Authorization: hunter2\nHost: other"],
+  ["--alertmanager-token-file", "no-such-file"],
   ["--service-account", "kube-limbo"],
 ])("%s %j is bad usage, and no password is shown", async (flag, value) => {
   const { code, stdout, stderr } = await runCli(["doctor", flag, value]);
