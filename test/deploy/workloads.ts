@@ -25,3 +25,17 @@ export const healthyPod = (namespace: string, metadata: object = {}) =>
 export const healthyJob = (namespace: string) => job(namespace, "healthy", podSpec([sleeper("main")]), once);
 
 export const unschedulablePod = (namespace: string) => make.unscheduledPod(namespace, "unschedulable");
+
+export const badImagePod = (namespace: string, action: string) =>
+  pod(namespace, action, [unpullable("main")], { labels: { action } });
+
+/** The cluster has no provisioner: a volume on the node, and a pod that lets anyone write to it. */
+export const hostVolume = (namespace: string) => {
+  const hostPath = { path: "/var/lib/evidence", type: "DirectoryOrCreate" };
+  const spec = { capacity: { storage: "1Gi" }, accessModes: ["ReadWriteOnce"], hostPath };
+  const chmod = shell("chmod", "chmod 777 /volume", { volumeMounts: [{ name: "volume", mountPath: "/volume" }] });
+  return [
+    { apiVersion: "v1", kind: "PersistentVolume", metadata: { name: "evidence" }, spec },
+    pod(namespace, "chmod", [chmod], { spec: { volumes: [{ name: "volume", hostPath }] } }),
+  ];
+};

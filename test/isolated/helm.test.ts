@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { load } from "js-yaml";
-import { afterAll, beforeAll, expect, onTestFailed, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFailed, onTestFinished, test } from "vitest";
+import { resolveRemediation } from "../../src/config/remediation.js";
 import { HOLD_TAINT } from "../../src/model/names.js";
 import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
 import { EVERY_OPTION, enforcing, helm, render } from "../deploy/chart.js";
@@ -10,6 +11,7 @@ import * as workloads from "../deploy/workloads.js";
 import { selfSigned } from "../faults/certificate.js";
 import {
   type ApiObject,
+  accountKubeconfig,
   createNamespace,
   makeFinalizerOrphan,
   type OwnCluster,
@@ -25,7 +27,7 @@ import {
   webhookPayload,
 } from "../harness/index.js";
 
-// One story, in order: the default release, the upgrade to enforce, its limits, and then a namespaced release.
+// One story, in order: the default release, the upgrade to enforce, its limits, teams that opt in, a namespaced release.
 const HOME = "kube-limbo";
 const TOKEN = "a-token-for-this-test";
 const AS_LIMBO = `--as=system:serviceaccount:${HOME}:kube-limbo`;
@@ -33,6 +35,7 @@ const GRACE = { "main-terminated": "1s", "pending-timeout": "1s", "finalizer-orp
 const RULES = [
   { condition: "main-terminated", selector: "action=evict-pod", action: "evict-pod" },
   { condition: "main-terminated", selector: "action=stop-sidecars", action: "stop-sidecars" },
+  { condition: "pending-timeout", selector: "action=fail-pod", action: "fail-pod" },
   { condition: "pending-timeout", action: "fail-job" },
   { reasons: ["FinalizerHeld"], action: "remove-finalizer", finalizers: ["example.com/named"] },
 ];
@@ -51,6 +54,8 @@ beforeAll(async () => {
       ...[workloads.awxPod, workloads.sidecarHeldJob, workloads.badImageJob, workloads.healthyJob].map((make) =>
         make(work),
       ),
+      ...workloads.hostVolume(work),
+      workloads.badImagePod(work, "fail-pod"),
       workloads.podFor(work, "evict-pod"),
       workloads.podFor(work, "stop-sidecars"),
       workloads.healthyPod(work, { labels: { app: "web" }, finalizers: ["example.com/other", "example.com/named"] }),
@@ -77,6 +82,7 @@ function patching(kind: string, patch: object, ...flags: string[]): string[] {
   return ["patch", kind, "healthy", `-n=${work}`, `--type=${type}`, `--patch=${JSON.stringify(patch)}`, ...flags];
 }
 const NEW_IMAGE = [{ op: "replace", path: "/spec/containers/0/image", value: "localhost/other" }];
+const FAIL_POD = { metadata: { annotations: { "kube-limbo/failed-at": "now" } }, spec: { activeDeadlineSeconds: 1 } };
 
 test("with default values it runs restricted, sees the pods, and can change nothing", async () => {
   const { pods } = await install(cluster, HOME, {});
@@ -122,14 +128,16 @@ test("under enforce, Prometheus and Alertmanager drive every action through the 
     (await refusal(patching("pod", NEW_IMAGE, "--dry-run=server"))).includes("ValidatingAdmissionPolicy"),
   );
 
-  // The route that the notes print, with a port-forward for the Service, since this cluster has no DNS.
+  expect(notes).toContain("the evidence is lost whenever the pod is replaced");
+
+  // The values that the notes print, with a port-forward for the Service, since this cluster has no DNS.
   const address = `127.0.0.1:${await forward(cluster, HOME, 8080)}`;
-  const printed = notes.slice(notes.indexOf("  receivers:")).replace("kube-limbo.kube-limbo.svc:8080", address);
-  const { route, receivers } = load(printed) as ApiObject;
-  const quickly = { ...route.routes[0], group_wait: "1s", group_interval: "1s", repeat_interval: "1s" };
-  const alertmanager = await startAlertmanager({
-    config: { route: { receiver: "on-call", routes: [quickly] }, receivers: [{ name: "on-call" }, ...receivers] },
-  });
+  const printed = notes.slice(notes.indexOf("\nalertmanager:")).replace("kube-limbo.kube-limbo.svc:8080", address);
+  const { alertmanagerSpec, config } = (load(printed) as ApiObject).alertmanager;
+  expect(alertmanagerSpec.secrets).toEqual(["kube-limbo-webhook"]);
+  Object.assign(config.route.routes[0], { group_wait: "1s", group_interval: "1s", repeat_interval: "1s" });
+  // Helm merges them into kube-prometheus-stack's own, whose root receiver is `null`.
+  const alertmanager = await startAlertmanager({ config: { ...config, route: { receiver: "null", ...config.route } } });
   onTestFinished(alertmanager.stop);
   // While the cleanup is silenced, the warning has time to fire.
   const silence = await alertmanager.silence({ alertname: "LimboRemediate" });
@@ -159,6 +167,7 @@ test("under enforce, Prometheus and Alertmanager drive every action through the 
   expect(await cluster.find("pod", workloads.AWX_POD, work)).toBeUndefined();
   expect(await cluster.find("pod", "evict-pod", work)).toBeUndefined();
   expect(await cluster.find("pod", orphan.name, orphan.namespace)).toBeUndefined();
+  expect((await cluster.get("pod", "fail-pod", work)).status.phase).toBe("Failed");
   await cluster.kubectl(["wait", `-n=${work}`, "--for=condition=Complete", "job/report"]);
   await cluster.kubectl(["wait", `-n=${work}`, "--for=condition=Failed", "job/nightly"]);
   expect(await cluster.list("pods", work, "job-name=report")).toMatchObject([{ status: { phase: "Succeeded" } }]);
@@ -187,9 +196,18 @@ test("with every action on, the account can make those changes and no others", a
   await cluster.kubectl(["create", "rolebinding", "read-status", `-n=${work}`, ...binding]);
   await waitFor("the role", async () => !(await refusal(["get", "pod/healthy", `-n=${work}`, "--subresource=status"])));
 
+  const { tolerations = [] } = (await cluster.get("pod", "healthy", work)).spec;
   const refused: [message: string, args: string[], body?: object][] = [
     ["may change no spec", patching("pod", NEW_IMAGE)],
     ["may change no spec", patching("pod", { spec: { activeDeadlineSeconds: 1 } })],
+    ["may change no spec", patching("pod", { metadata: stamped("failed"), spec: { activeDeadlineSeconds: 2 } })],
+    [
+      "may change no spec",
+      patching("pod", {
+        ...FAIL_POD,
+        spec: { ...FAIL_POD.spec, tolerations: [...tolerations, { operator: "Exists" }] },
+      }),
+    ],
     ["may change no spec", patching("job", { metadata: stamped("failed"), spec: { parallelism: 9 } })],
     ["may change no spec", patching("job", { metadata: stamped("failed"), spec: { activeDeadlineSeconds: 2 } })],
     ["may change no spec", patching("job", { spec: { activeDeadlineSeconds: 1 } })],
@@ -268,18 +286,134 @@ test("on a node, the account can add and remove its own taint, and change nothin
   expect((await cluster.get("node", metadata.name)).spec.taints).toEqual([a, b]);
 });
 
-test("uninstalling stops it cleanly, and leaves only its state", async () => {
+describe("with namespaces that opt in", () => {
+  const OPTED_IN = { tier: "batch", stage: "b", ready: "" };
+  const selector = "tier=batch, stage in (a, b),zone notin (x),owner!=me,ready,!frozen";
+  const rules = [{ condition: "pending-timeout", action: "delete-pod" }];
+  let [joins, stays, tenant] = ["", "", ""];
+  const valuesWith = (settings: object) => ({
+    webhook: { existingSecret: "kube-limbo-webhook" },
+    evidence: { claim: { create: true } },
+    rbac: { tenants: { [stays]: [{ kind: "ServiceAccount", name: "sre", namespace: stays }] } },
+    config: {
+      grace: GRACE,
+      remediation: { mode: "enforce", actions: ["complete-pod", "delete-pod"], rules, ...settings },
+    },
+  });
+  const history = async () => {
+    const { stdout, stderr } = await runCli(["history", `--kubeconfig=${cluster.kubeconfig}`, "-o", "json"]);
+    expect(stdout, stderr).not.toBe("");
+    return JSON.parse(stdout).actions;
+  };
+
+  beforeAll(async () => {
+    [joins, stays] = await Promise.all([createNamespace(cluster, "joins"), createNamespace(cluster, "stays")]);
+    tenant = await accountKubeconfig(cluster, stays, [], { name: "sre" });
+    await cluster.apply(...[joins, stays].map(workloads.unschedulablePod), workloads.podFor(stays, "complete-pod"));
+    await install(cluster, HOME, valuesWith({ enforceNamespaces: ["ci-*", work], enforceNamespaceSelector: selector }));
+  });
+
+  test("labelling a namespace turns enforcement on there, and nowhere else", async () => {
+    onTestFailed(async () => console.log(await exporterLog(HOME)));
+    const url = `http://127.0.0.1:${await forward(cluster, HOME, 8080)}`;
+    const alerts = [joins, stays].map((namespace) => {
+      return { condition: "pending-timeout", namespace, owner_kind: "None", owner_name: "unschedulable" };
+    });
+    const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
+    const alertUntil = (outcome: string, namespace: string) =>
+      waitFor(`${outcome} in ${namespace}`, async () => {
+        await fetch(`${url}/webhook`, { method: "POST", headers, body: JSON.stringify(webhookPayload(...alerts)) });
+        const metrics = parseMetrics(await (await fetch(`${url}/metrics`)).text());
+        return metrics.value("limbo_remediations_total", { namespace, outcome, action: "delete-pod" });
+      });
+    for (const namespace of [joins, stays]) await alertUntil("dry-run", namespace);
+
+    await cluster.kubectl(["label", "namespace", joins, ...Object.entries(OPTED_IN).map((pair) => pair.join("="))]);
+    await alertUntil("done", joins);
+    expect(await cluster.find("pod", "unschedulable", joins)).toBeUndefined();
+    expect(await cluster.find("pod", "unschedulable", stays)).toBeDefined();
+    expect(await refusal(["delete", "pod", "unschedulable", `-n=${stays}`])).toContain(
+      "only in the enforced namespaces",
+    );
+    expect(await refusal(["logs", `-n=${stays}`, "complete-pod", "-c=main"])).toContain("Forbidden");
+    expect(await refusal(patching("pod", FAIL_POD)), "fail-pod is not listed").toContain("may change no spec");
+  });
+
+  test("the policy reads patterns and selectors as the exporter does", async () => {
+    const changes = [
+      {},
+      { tier: "web" },
+      { stage: "c" },
+      { zone: "x" },
+      { zone: "y" },
+      { owner: "me" },
+      { frozen: "" },
+    ];
+    const cases: [name: string, labels: Record<string, string>][] = [
+      ...changes.map((change, index): [string, Record<string, string>] => [
+        `case-${index}`,
+        { ...OPTED_IN, ...change },
+      ]),
+      ["not-ready", { tier: "batch", stage: "a" }],
+      ["ci-main", {}],
+      ["old-ci-main", {}],
+    ];
+    await cluster.apply(
+      ...cases.map(([name, labels]) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name, labels } })),
+    );
+    const admitted: string[] = [];
+    for (const [namespace] of cases) {
+      const event = { metadata: { name: "probe" }, involvedObject: { kind: "Pod", name: "probe", namespace } };
+      const answer = await refusal(["create", `--raw=/api/v1/namespaces/${namespace}/events`, "-f=-"], event);
+      if (answer === "") admitted.push(namespace);
+      else expect(answer).toContain("only in the enforced namespaces");
+    }
+    const { isEnforced } = resolveRemediation({ enforceNamespaces: ["ci-*"], enforceNamespaceSelector: selector });
+    expect(admitted).toEqual(["case-0", "case-4", "ci-main"]);
+    expect(cases.filter((each) => isEnforced(...each)).map(([name]) => name)).toEqual(admitted);
+    const { stdout } = await runCli([
+      "doctor",
+      `--kubeconfig=${cluster.kubeconfig}`,
+      `--service-account=${HOME}/kube-limbo`,
+    ]);
+    expect(stdout).toContain("0 failed, 0 warnings");
+  });
+
+  test("the history survives an upgrade, which a namespace that does not exist yet does not fail", async () => {
+    const before = await history();
+    expect(before).toMatchObject([{ namespace: joins, name: "unschedulable", action: "delete-pod", outcome: "done" }]);
+    const { notes } = await install(cluster, HOME, valuesWith({ enforceNamespaces: [joins, "not-yet"] }));
+    expect(notes).toContain("No such namespace yet: not-yet.");
+    expect(notes).not.toContain("WARNING");
+    expect(await history()).toEqual(before);
+  });
+
+  test("a tenant can fix its own namespace, but not where a node must be held", async () => {
+    const fixed = await runCli(["fix", `--kubeconfig=${tenant}`, "--yes", "-n", stays]);
+    expect(fixed.stderr).toContain("using the exporter's configuration");
+    expect(fixed.stdout).toContain("node-room");
+    expect(fixed.code).toBe(1);
+    expect(await cluster.list("pods", stays)).toMatchObject([
+      { metadata: { name: "complete-pod" }, status: { phase: "Running" } },
+    ]);
+    expect((await runCli(["fix", `--kubeconfig=${tenant}`, "--yes", "-n", work])).stderr).toContain(
+      "missing permission",
+    );
+  });
+});
+
+test("uninstalling stops it cleanly, and leaves only its state and its evidence", async () => {
   const follow = ["logs", `--kubeconfig=${cluster.kubeconfig}`, `-n=${HOME}`, "deploy/kube-limbo", "--follow"];
   const follower = startDaemon([cluster.address.kubectl, ...follow], scratchFile("log", ""));
   await follower.until("the log", () => follower.log().includes('"msg":"ready"'));
   await helm(["uninstall", "kube-limbo", `--namespace=${HOME}`, `--kubeconfig=${cluster.kubeconfig}`]);
   await follower.exited;
   expect(follower.log()).toContain('"msg":"stopped"');
-  const kinds = "clusterroles,clusterrolebindings,roles,rolebindings,validatingadmissionpolicies,configmaps";
+  const kinds = "clusterroles,clusterrolebindings,roles,rolebindings,validatingadmissionpolicies,configmaps,pvc";
   const left = await cluster.list(kinds, undefined, "app.kubernetes.io/name=kube-limbo");
   // On 1.30 an empty list of policies comes back as an item.
   const objects = left.filter(({ kind }) => kind !== "ValidatingAdmissionPolicyList");
-  expect(objects.map(({ metadata }) => metadata.name)).toEqual(["kube-limbo-state"]);
+  expect(objects.map(({ metadata }) => metadata.name)).toEqual(["kube-limbo-state", "kube-limbo-evidence"]);
 });
 
 test("doctor names a node whose hold has expired with no exporter to remove it", async () => {

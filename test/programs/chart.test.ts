@@ -113,6 +113,36 @@ describe("permissions", () => {
     expect(await patchesNodes({ ...accepted, namespaces: ["awx"] })).toBe(false);
   });
 
+  test.for([{ enforceNamespaces: ["awx", "ci-*"] }, { enforceNamespaceSelector: "enforce=true" }])(
+    "%j gives cluster-wide rights, only under the policy, and logs only on request",
+    async (settings) => {
+      const under = (values: object) => render(enforcing(["delete-pod"], settings, values));
+      const [plain, withLogs] = [await under({}), await under({ rbac: { readAllLogs: true } })];
+      expect(writes(plain)).toContain("* delete pods");
+      expect(grants(withLogs).filter((grant) => !grants(plain).includes(grant))).toEqual(["* get pods/log"]);
+      expect((await configOf(plain)).remediation.evidence?.logLines).toBe(0);
+      expect((await configOf(withLogs)).remediation.evidence?.logLines).toBe(100);
+      for (const values of [{ admissionPolicy: { enabled: false } }, { namespaces: ["awx"] }]) {
+        await expect(under({ ...values, rbac: { acceptUnconfinedPatch: true } })).rejects.toThrow(
+          "needs the admission",
+        );
+      }
+    },
+  );
+
+  test("a tenant gets the listed actions in its namespace, but none that needs a node, and the exporter gets nothing", async () => {
+    const team = { kind: "Group", name: "billing-sre" };
+    const values = { rbac: { tenants: { billing: [team] } } };
+    const objects = await render(enforcing(["complete-pod", "fail-job"], { mode: "dry-run" }, values));
+    const added = objects.filter(({ metadata }) => /\.(fix|read-state)$/.test(metadata.name));
+    expect(writes(objects)).toEqual(["billing create events", "billing patch jobs"]);
+    expect(grants(added).filter((grant) => !grant.startsWith("billing "))).toEqual([
+      "kube-limbo get configmaps",
+      "kube-limbo list configmaps",
+    ]);
+    expect(added.flatMap(({ subjects = [] }) => subjects)).toEqual([team, team]);
+  });
+
   test("names that YAML would read as a number or a boolean stay text", async () => {
     const objects = await render(enforcing(["delete-pod"], {}, { namespaces: ["2024", "off"] }), { namespace: "1e3" });
     expect(new Set(objects.map(({ metadata }) => metadata.namespace))).toEqual(new Set(["2024", "off", "1e3"]));
@@ -126,6 +156,10 @@ test.for<[string, object]>([
   ["needs webhook.existingSecret", { alertmanagerConfig: { enabled: true } }],
   ["which namespaces does not watch", enforcing(["delete-pod"], { enforceNamespaces: ["b"] }, { namespaces: ["a"] })],
   ["rules out", enforcing(ACTION_NAMES, { enforceNamespaces: ["prod-eu"], excludeNamespaces: ["prod-*"] })],
+  ["is not a label selector", enforcing(["delete-pod"], { enforceNamespaceSelector: "a=b'" })],
+  ["names no label", enforcing(["delete-pod"], { enforceNamespaceSelector: "," })],
+  ["not both", { evidence: { existingClaim: "mine", claim: { create: true } } }],
+  ["ReadWriteMany", { replicas: 2, evidence: { claim: { create: true } } }],
   ["leaves none", { namespaces: ["a"], namespacesDenylist: ["a"] }],
   ["/config/remediation/mode", { config: { remediation: { mode: false } } }],
   ["/config/remediation/actions/0", enforcing(["delete"])],
@@ -159,13 +193,16 @@ test("its ConfigMap tells the terminal which namespaces the exporter watches", a
 });
 
 // With --reuse-values, Helm takes the installed chart's defaults in place of the new chart's.
-test.for([{}, EVERY_OPTION])("an upgrade with --reuse-values renders as a new install does (%#)", async (values) => {
-  const chart = scratchDir("chart");
-  cpSync(CHART, chart, { recursive: true });
-  copyFileSync("test/fixtures/released/values.yaml", `${chart}/values.yaml`);
-  const template = ["template", ...releaseArgs(values)];
-  expect(await helm(template.map((arg) => (arg === CHART ? chart : arg)))).toBe(await helm(template));
-});
+test.for([{}, EVERY_OPTION, { evidence: { claim: { create: true } } }])(
+  "an upgrade with --reuse-values renders as a new install does (%#)",
+  async (values) => {
+    const chart = scratchDir("chart");
+    cpSync(CHART, chart, { recursive: true });
+    copyFileSync("test/fixtures/released/values.yaml", `${chart}/values.yaml`);
+    const template = ["template", ...releaseArgs(values)];
+    expect(await helm(template.map((arg) => (arg === CHART ? chart : arg)))).toBe(await helm(template));
+  },
+);
 
 describe("monitoring", () => {
   const operator = {

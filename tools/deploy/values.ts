@@ -8,7 +8,8 @@ const PROMETHEUS_DURATION = /^(\d+[wdhms])+$/;
 const text = z.string();
 const flag = z.boolean();
 const duration = z.string().regex(PROMETHEUS_DURATION);
-const namespaces = z.array(z.string().regex(NAMESPACE_SYNTAX));
+const namespace = z.string().regex(NAMESPACE_SYNTAX);
+const namespaces = z.array(namespace);
 const labels = z.record(text, text.nullable());
 /** Copied into a Kubernetes object, for the API server to check. */
 const fields = z.record(text, z.unknown());
@@ -25,6 +26,19 @@ function shapedLike(standard: string | number): z.ZodType {
 const remediation = settingsSchema.shape.remediation.unwrap();
 const evidence = remediation.shape.evidence.unwrap().shape;
 
+const claim = section({
+  create: flag,
+  size: text.min(1),
+  accessMode: z.enum(["ReadWriteOnce", "ReadWriteOncePod", "ReadWriteMany"]),
+  storageClassName: text,
+});
+const subject = z.strictObject({
+  kind: z.enum(["User", "Group", "ServiceAccount"]),
+  name: text.min(1),
+  namespace: namespace.optional(),
+  apiGroup: text.optional(),
+});
+
 export const valuesSchema = section({
   image: section({
     repository: text.min(1),
@@ -39,9 +53,19 @@ export const valuesSchema = section({
   // The chart sets these two itself, to match the volume and the Role that it makes.
   config: settingsSchema.extend({ remediation: remediation.omit({ evidence: true, stateNamespace: true }).optional() }),
   webhook: section({ existingSecret: text }),
-  evidence: section({ enabled: flag, existingClaim: text, maxSize: evidence.maxSize, logLines: evidence.logLines }),
+  evidence: section({
+    enabled: flag,
+    claim,
+    existingClaim: text,
+    maxSize: evidence.maxSize,
+    logLines: evidence.logLines,
+  }),
   admissionPolicy: section({ enabled: flag, phaseLock: flag }),
-  rbac: section({ acceptUnconfinedPatch: flag }),
+  rbac: section({
+    acceptUnconfinedPatch: flag,
+    readAllLogs: flag,
+    tenants: z.record(namespace, z.array(subject).nullable()),
+  }),
   page: section({ expose: flag }),
   tls: section({ existingSecret: text }),
   operatorLabels: labels,

@@ -23,7 +23,8 @@ config:
   remediation:
     # disabled, dry-run or enforce. With enforce, list the actions too:
     #   actions: [complete-pod, delete-pod]
-    #   enforceNamespaces: [awx]
+    #   enforceNamespaces: [awx, ci-*]
+    #   enforceNamespaceSelector: kube-limbo/enforce=true
     mode: dry-run
 
 webhook:
@@ -33,7 +34,14 @@ webhook:
 # Each pod's manifest, Events and last log lines, saved before an action.
 evidence:
   enabled: true
-  # A PersistentVolumeClaim, ReadWriteMany for several replicas. Without one, the evidence goes when the pod does.
+  # Without a claim, the evidence goes when the pod does. Several replicas need ReadWriteMany.
+  claim:
+    create: false
+    size: 1Gi
+    accessMode: ReadWriteOnce
+    # Default: the cluster's.
+    storageClassName: ""
+  # Or a PersistentVolumeClaim of your own.
   existingClaim: ""
   maxSize: 100Mi
   # With 0, the account cannot read logs.
@@ -49,6 +57,10 @@ rbac:
   # Without the admission policy, `patch` also lets the account change a pod's image, and with complete-pod
   # any node. True accepts that.
   acceptUnconfinedPatch: false
+  # Where patterns or a selector choose the enforced namespaces, logs can be kept only by a right to read them everywhere.
+  readAllLogs: false
+  # Who may run `kube-limbo fix` in which namespace, as in `billing: [{kind: Group, name: billing-sre}]`.
+  tenants: {}
 
 page:
   # The findings page has no login and shows every tenant's pods. While this is false, only a port-forward reaches it.

@@ -2,6 +2,9 @@
 {{- define "kube-limbo.alerting" -}}
 {{- $file := .Files.Get "files/alerting.yaml" | fromYaml -}}
 {{- $settings := $file.defaults -}}
+{{- with .Values.webhook.existingSecret -}}
+{{- $_ := set $settings "webhookTokenFile" (printf "/etc/alertmanager/secrets/%s/token" .) -}}
+{{- end -}}
 {{- range $key, $value := .Values.alerts -}}
 {{- $_ := set $settings $key (ternary (toString $value | trimSuffix "/") $value (hasSuffix "Url" $key)) -}}
 {{- end -}}

@@ -25,14 +25,29 @@ the configuration that the pod reads, so the three cannot disagree.
 {{- $patterns := concat (dig "excludeNamespaces" (list "kube-system") $settings) (.Values.namespacesDenylist | default list) -}}
 {{- $excluded := printf "^(%s)$" (join "|" $patterns | replace "*" ".*") -}}
 
-{{- $namespaces := list -}}
-{{- range ternary (dig "enforceNamespaces" $watched $settings | uniq) list $enforce -}}
+{{- $selector := $settings.enforceNamespaceSelector | default "" -}}
+{{- $listed := ternary (dig "enforceNamespaces" $watched $settings | uniq) list $enforce -}}
+{{- $everywhere := and $enforce (empty $watched) (not (hasKey $settings "enforceNamespaces")) (empty $selector) -}}
+{{- $selects := and $enforce (or (not (empty $selector)) (contains "*" (join "," $listed))) -}}
+{{- if and $selects (not $confined) -}}
+{{- fail "RBAC cannot select namespaces, so a pattern in enforceNamespaces or an enforceNamespaceSelector needs the admission policy: leave admissionPolicy.enabled true and namespaces empty, or list the namespaces by name" -}}
+{{- end -}}
+
+{{- range $listed -}}
 {{- if and $watched (not (has . $watched)) -}}
 {{- fail (printf "config.remediation.enforceNamespaces has %s, which namespaces does not watch" .) -}}
+{{- else if and $settings.enforceNamespaces (not (contains "*" .)) (regexMatch $excluded .) -}}
+{{- fail (printf "config.remediation.enforceNamespaces has %s, which excludeNamespaces or namespacesDenylist rules out" .) -}}
+{{- end -}}
+{{- end -}}
+
+{{- $namespaces := list -}}
+{{- $missing := list -}}
+{{- range ternary list $listed $selects -}}
+{{- if include "kube-limbo.isMissing" (list $ .) -}}
+{{- $missing = append $missing . -}}
 {{- else if not (regexMatch $excluded .) -}}
 {{- $namespaces = append $namespaces . -}}
-{{- else if $settings.enforceNamespaces -}}
-{{- fail (printf "config.remediation.enforceNamespaces has %s, which excludeNamespaces or namespacesDenylist rules out" .) -}}
 {{- end -}}
 {{- end -}}
 
@@ -41,7 +56,7 @@ the configuration that the pod reads, so the three cannot disagree.
 {{- range (.Files.Get "files/permissions.yaml" | fromYaml).HOLD_NODES -}}
 {{- $needsHold = or $needsHold (has . $actions) -}}
 {{- end -}}
-{{- $anywhere := or (not (hasKey $settings "enforceNamespaces")) (not (empty $namespaces)) -}}
+{{- $anywhere := or $everywhere $selects (not (empty $namespaces)) -}}
 
 {{- dict
   "enforce" $enforce
@@ -51,16 +66,60 @@ the configuration that the pod reads, so the three cannot disagree.
   "lacksNodes" (and $needsHold (not (empty $watched)) (not $settings.acceptUnheldNode))
   "rules" ($settings.rules | default list)
   "watched" $watched
-  "everywhere" (and $enforce (empty $watched) (not (hasKey $settings "enforceNamespaces")))
+  "everywhere" $everywhere
+  "selects" $selects
+  "listed" $listed
+  "selector" $selector
   "namespaces" $namespaces
+  "missing" $missing
+  "withholdsLogs" (and $selects (not .Values.rbac.readAllLogs))
   "excluded" $excluded
   | toJson -}}
+{{- end -}}
+
+{{/*
+Takes the root and a namespace. Not empty if the namespace is known not to exist, so that a Role in it would fail the
+release. `helm template` sees no cluster, and in namespaced mode the installer may have no right to look.
+*/}}
+{{- define "kube-limbo.isMissing" -}}
+{{- $root := first . }}{{ $name := last . -}}
+{{- if and (empty $root.Values.namespaces) (ne $name $root.Release.Namespace) -}}
+{{- if and (lookup "v1" "Namespace" "" "default") (not (lookup "v1" "Namespace" "" $name)) }}missing{{ end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* CEL for whether a namespace's labels match a selector, written as for kubectl. */}}
+{{- define "kube-limbo.selectorCel" -}}
+{{- $key := "[A-Za-z0-9][\\w./-]*" -}}
+{{- $terms := list -}}
+{{- range regexFindAll "[^,(]+(\\([^)]*\\))?" . -1 -}}
+{{- $term := trim . -}}
+{{- if not (regexMatch (printf "^(!?\\s*%s|%s\\s*(==?|!=)\\s*[\\w.-]*|%s\\s+(in|notin)\\s*\\([\\w.,\\s-]+\\))$" $key $key $key) $term) -}}
+{{- fail (printf "config.remediation.enforceNamespaceSelector: %q is not a label selector: write key=value, key!=value, key in (a,b) or !key" $term) -}}
+{{- end -}}
+{{- $name := regexFind $key $term -}}
+{{- $test := printf "%s in variables.namespaceLabels" (toJson $name) -}}
+{{- with regexFind "[=(].*" (nospace $term) -}}
+{{- $test = printf "%s && variables.namespaceLabels[%s] in %s" $test (toJson $name) (trimAll "=()" . | splitList "," | toJson) -}}
+{{- end -}}
+{{- $terms = append $terms (printf "%s(%s)" (ternary "!" "" (regexMatch "!|\\snotin\\s*\\(" $term)) $test) -}}
+{{- end -}}
+{{- required "config.remediation.enforceNamespaceSelector names no label" (join " && " $terms) -}}
+{{- end -}}
+
+{{/* The name of the claim that holds the evidence, if there is one. */}}
+{{- define "kube-limbo.evidenceClaim" -}}
+{{- with .Values.evidence -}}
+{{- if and .existingClaim (.claim).create }}{{ fail "set evidence.existingClaim or evidence.claim.create, not both" }}{{ end -}}
+{{- if .enabled }}{{ if (.claim).create }}{{ include "kube-limbo.name" $ }}-evidence{{ else }}{{ .existingClaim | default "" }}{{ end }}{{ end -}}
+{{- end -}}
 {{- end -}}
 
 {{- define "kube-limbo.config" -}}
 {{- $config := deepCopy (.Values.config | default dict) -}}
 {{- if .Values.evidence.enabled -}}
 {{- $evidence := set (pick .Values.evidence "maxSize" "logLines") "directory" "/var/lib/kube-limbo/evidence" -}}
+{{- if (include "kube-limbo.remediation" . | fromJson).withholdsLogs }}{{ $_ := set $evidence "logLines" 0 }}{{ end -}}
 {{- $_ := set $config "remediation" (set ($config.remediation | default dict) "evidence" $evidence) -}}
 {{- end -}}
 {{- toYaml $config -}}

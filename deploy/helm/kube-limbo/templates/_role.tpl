@@ -1,4 +1,7 @@
-{{/* A role and its binding. Takes `root`, `purpose`, `needs`, and `namespace`, which is false for the whole cluster. */}}
+{{/*
+A role and its binding. Takes `root`, `purpose`, `needs`, `namespace` (false for the whole cluster), and optionally
+`subjects` in place of the exporter's account.
+*/}}
 {{- define "kube-limbo.role" -}}
 {{- $kind := ternary "ClusterRole" "Role" (kindIs "bool" .namespace) -}}
 {{- $name := printf "%s.%s" (include "kube-limbo.qualifiedName" .root) .purpose -}}
@@ -29,7 +32,11 @@ roleRef:
   kind: {{ $kind }}
   name: {{ $name }}
 subjects:
+  {{- with .subjects }}
+  {{- toYaml . | nindent 2 }}
+  {{- else }}
   - kind: ServiceAccount
     name: {{ include "kube-limbo.name" .root }}
     namespace: {{ quote .root.Release.Namespace }}
+  {{- end }}
 {{- end -}}

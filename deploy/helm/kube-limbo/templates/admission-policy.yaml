@@ -7,6 +7,7 @@
 {{- $removable = list $table.JOB_FINALIZER -}}
 {{- range $remediation.rules }}{{ $removable = concat $removable (.finalizers | default list) }}{{ end -}}
 {{- end -}}
+{{- $failable := ternary (list "jobs" "pods") (list "jobs") (has "fail-pod" $remediation.actions) -}}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -34,6 +35,11 @@ spec:
         + (has(request.subResource) && request.subResource != '' ? '/' + request.subResource : '')
     - name: isPatch
       expression: request.operation == 'UPDATE' && !(variables.target in ['configmaps', 'nodes'])
+    # The rest are the state, the nodes, and the Events in `default` about a Terminating namespace.
+    - name: isAction
+      expression: "!(variables.target in ['configmaps', 'nodes']) && request.resource.group != 'events.k8s.io'"
+    - name: namespaceLabels
+      expression: "has(namespaceObject.metadata.labels) ? namespaceObject.metadata.labels : {}"
     # Untyped, so that one expression serves every kind, and covers fields that Kubernetes has yet to add.
     - name: after
       expression: dyn(object)
@@ -81,9 +87,15 @@ spec:
         has(taint.value) && taint.value.matches('^[0-9]{1,10}$')
         && (size(variables.heartbeats) == 0 || variables.heartbeats.exists(time, int(taint.value) <= time + 86400)))
     - message: kube-limbo may not act in an excluded namespace
+      expression: "!variables.isAction || !request.namespace.matches('{{ $remediation.excluded }}')"
+    {{- if not $remediation.everywhere }}
+    - message: kube-limbo may act only in the enforced namespaces
       expression: >-
-        variables.target in ['configmaps', 'nodes'] || request.resource.group == 'events.k8s.io'
-        || !request.namespace.matches('{{ $remediation.excluded }}')
+        !variables.isAction || request.namespace.matches('^({{ join "|" $remediation.listed | replace "*" ".*" }})$')
+        {{- with $remediation.selector }}
+        || ({{ include "kube-limbo.selectorCel" . }})
+        {{- end }}
+    {{- end }}
     - message: kube-limbo may not change labels, owners or other metadata
       expression: >-
         !variables.isPatch || variables.metadataChanges.all(key,
@@ -99,10 +111,10 @@ spec:
         variables.afterFinalizers.all(name, name in variables.beforeFinalizers)
         && variables.beforeFinalizers.all(name, name in variables.afterFinalizers
         || (variables.target == 'pods' && name in {{ uniq $removable | toJson }})))
-    - message: kube-limbo may change no spec, except to set a Job's activeDeadlineSeconds to 1
+    - message: kube-limbo may change no spec, except to set activeDeadlineSeconds to 1 for fail-job or fail-pod
       expression: >-
         !variables.isPatch || variables.specChanges.all(key,
-        variables.target == 'jobs' && key == 'activeDeadlineSeconds'
+        variables.target in {{ toJson $failable }} && key == 'activeDeadlineSeconds'
         && key in variables.after.spec && variables.after.spec[key] == 1
         && 'kube-limbo/failed-at' in variables.afterAnnotations)
     - message: kube-limbo may change no status, except to set a pod's phase to Succeeded or Failed

@@ -10,7 +10,7 @@ metadata:
   {{- include "kube-limbo.metadata" (dict "root" .) | nindent 2 }}
 spec:
   replicas: {{ .Values.replicas }}
-  {{- if and .Values.evidence.enabled .Values.evidence.existingClaim }}
+  {{- if include "kube-limbo.evidenceClaim" . }}
   # The old pod goes first, since a ReadWriteOnce volume would keep the new one waiting for ever.
   strategy:
     type: RollingUpdate
@@ -135,7 +135,7 @@ spec:
         {{- end }}
         {{- if .Values.evidence.enabled }}
         - name: evidence
-          {{- with .Values.evidence.existingClaim }}
+          {{- with include "kube-limbo.evidenceClaim" . }}
           persistentVolumeClaim:
             claimName: {{ quote . }}
           {{- else }}

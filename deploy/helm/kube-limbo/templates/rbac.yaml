@@ -13,9 +13,10 @@ metadata:
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "watch" "namespace" false "needs" $needs) }}
 {{- end }}
 
+{{- $keepsLogs := and .Values.evidence.enabled (ne (toString .Values.evidence.logLines) "0") (not $remediation.withholdsLogs) }}
 {{- if $remediation.enforce }}
 {{- $needs := list $table.TO_RECORD }}
-{{- if and .Values.evidence.enabled (ne (toString .Values.evidence.logLines) "0") }}
+{{- if $keepsLogs }}
 {{- $needs = append $needs $table.TO_KEEP_LOGS }}
 {{- end }}
 {{- range $action := $remediation.actions }}
@@ -31,7 +32,7 @@ metadata:
 {{- range $remediation.namespaces }}
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "act" "namespace" . "needs" $needs) }}
 {{- end }}
-{{- if $remediation.everywhere }}
+{{- if or $remediation.everywhere $remediation.selects }}
 {{- include "kube-limbo.role" (dict "root" . "purpose" "act" "namespace" false "needs" $needs) }}
 {{- /* Only here: a Terminating namespace loses its Roles, so under Roles there is no action in it to record. */}}
 {{- include "kube-limbo.role" (dict "root" . "purpose" "record" "namespace" "default" "needs" (list $table.TO_RECORD_WHILE_TERMINATING)) }}
@@ -45,4 +46,25 @@ metadata:
 {{- $create := set (deepCopy $table.TO_KEEP_STATE) "verbs" (list "create") }}
 {{- $keep := merge (dict "name" $table.STATE_NAME "verbs" (without $table.TO_KEEP_STATE.verbs "create")) $table.TO_KEEP_STATE }}
 {{- include "kube-limbo.role" (dict "root" . "purpose" "state" "namespace" .Release.Namespace "needs" (list $create $keep)) }}
+{{- end }}
+
+{{- /* Tenants get no right on nodes, so `fix` would refuse an action that holds one. They get no right for it either. */}}
+{{- $settings := dig "remediation" dict (.Values.config | default dict) }}
+{{- $toFix := concat $table.TO_WATCH (list $table.TO_WATCH_OWN_NAMESPACE $table.TO_RECORD) (ternary (list $table.TO_KEEP_LOGS) list $keepsLogs) }}
+{{- range $action, $needs := $table.TO_ACT }}
+{{- if and (has $action (dig "actions" (list $action) $settings)) (or $settings.acceptUnheldNode (not (has $action $table.HOLD_NODES))) }}
+{{- $toFix = concat $toFix $needs }}
+{{- end }}
+{{- end }}
+{{- $tenants := list }}
+{{- range $namespace, $subjects := .Values.rbac.tenants }}
+{{- if and $subjects (not (include "kube-limbo.isMissing" (list $ $namespace))) }}
+{{- include "kube-limbo.role" (dict "root" $ "purpose" "fix" "namespace" $namespace "needs" $toFix "subjects" $subjects) }}
+{{- $tenants = concat $tenants $subjects }}
+{{- end }}
+{{- end }}
+{{- with $tenants }}
+{{- /* `fix` finds the configuration and the pause by their labels, and RBAC cannot limit a list by label. */}}
+{{- $toRead := set (deepCopy $table.TO_KEEP_STATE) "verbs" (list "get" "list") }}
+{{- include "kube-limbo.role" (dict "root" $ "purpose" "read-state" "namespace" $.Release.Namespace "needs" (list $toRead) "subjects" (uniq .)) }}
 {{- end }}
