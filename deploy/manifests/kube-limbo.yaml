@@ -85,6 +85,39 @@ subjects:
     name: kube-limbo
     namespace: "kube-limbo"
 ---
+# Source: kube-limbo/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kube-limbo.kube-limbo.state
+  namespace: "kube-limbo"
+  labels:
+    app.kubernetes.io/instance: kube-limbo
+    app.kubernetes.io/name: kube-limbo
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [kube-limbo-state]
+    verbs: [get]
+---
+# Source: kube-limbo/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: kube-limbo.kube-limbo.state
+  namespace: "kube-limbo"
+  labels:
+    app.kubernetes.io/instance: kube-limbo
+    app.kubernetes.io/name: kube-limbo
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: kube-limbo.kube-limbo.state
+subjects:
+  - kind: ServiceAccount
+    name: kube-limbo
+    namespace: "kube-limbo"
+---
 # Source: kube-limbo/templates/service.yaml
 apiVersion: v1
 kind: Service

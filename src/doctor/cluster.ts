@@ -1,8 +1,7 @@
 import type { Cluster } from "../cluster/cluster.js";
 import { ApiError, hasStatus } from "../cluster/errors.js";
 import { readPhaseLock, TO_INSTALL_PHASE_LOCK, WITHOUT_PHASE_LOCK } from "../cluster/phase-lock.js";
-import { listObjects, readObject, readVersion } from "../cluster/reads.js";
-import { sendForObject } from "../cluster/requests.js";
+import { listObjects, readObject, readVersion, whoAmI } from "../cluster/reads.js";
 import { UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
 import { type Fields, fieldsAt, textAt } from "../model/fields.js";
@@ -12,7 +11,7 @@ import { counted } from "../model/text.js";
 import { formatDuration, formatTimestamp, SECOND } from "../model/time.js";
 import { ConfigMapStore, pausesInForce } from "../remediation/state-store.js";
 import { attempt, type Check, failure, listed, ok, skipped, warning } from "./check.js";
-import { holdsNodes, type Install, watchedIn } from "./needs.js";
+import { holdsNodes, type Install, namedToEnforce, selectsNamespaces, watchedIn } from "./needs.js";
 import { checkPermissions } from "./permissions.js";
 
 const OLDEST_MINOR = 30;
@@ -21,21 +20,14 @@ const TESTED = `1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`;
 /** A running exporter has removed a hold by this long after its expiry. */
 const HOLD_MARGIN = 30 * SECOND;
 
-/** Undefined where the server will not say, as before 1.28. A POST, but one that stores nothing. */
-async function whoAmI(cluster: Cluster): Promise<string | undefined> {
-  const path = "/apis/authentication.k8s.io/v1/selfsubjectreviews";
-  const body = { apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" };
-  try {
-    const review = await sendForObject(cluster, { method: "POST", path, body, timeout: 15 * SECOND });
-    return textAt(fieldsAt(fieldsAt(review, "status"), "userInfo"), "username");
-  } catch (error) {
+export async function identify(cluster: Cluster): Promise<{ user: string | undefined; version: string }> {
+  const { gitVersion } = await readVersion(cluster);
+  // Kubernetes before 1.28 does not name the user.
+  const user = await whoAmI(cluster).catch((error) => {
     if (error instanceof ApiError && error.status !== 401) return undefined;
     throw error;
-  }
-}
-
-export async function identify(cluster: Cluster): Promise<{ user: string | undefined; version: string }> {
-  return { version: (await readVersion(cluster)).gitVersion, user: await whoAmI(cluster) };
+  });
+  return { version: gitVersion, user };
 }
 
 export function checkVersion(gitVersion: string): Check {
@@ -116,12 +108,14 @@ async function listWatched(cluster: Cluster, scope: Scope): Promise<string[]> {
 export async function checkPause(cluster: Cluster, stateNamespace: string): Promise<Check[]> {
   const store = new ConfigMapStore(cluster, stateNamespace);
   try {
-    const checks = pausesInForce(await store.readPauses(), cluster.now()).map(([namespace, { since, until, by }]) => {
-      const end = until === undefined ? "it is resumed" : formatTimestamp(until);
-      const found = `${namespace || "every namespace"} is paused by ${by}, from ${formatTimestamp(since)} until ${end}`;
-      const resume = `kube-limbo resume${namespace && ` -n ${namespace}`} --state-namespace ${stateNamespace}`;
-      return warning("pause", found, `Once its cause is gone, run: ${resume}`);
-    });
+    const checks = pausesInForce(await store.readPauses(), cluster.now()).map(
+      ([namespace, { since, until, by, reason }]) => {
+        const end = until === undefined ? "it is resumed" : formatTimestamp(until);
+        const found = `${namespace || "every namespace"} is paused by ${by}, from ${formatTimestamp(since)} until ${end}`;
+        const resume = `kube-limbo resume${namespace && ` -n ${namespace}`} --state-namespace ${stateNamespace}`;
+        return warning("pause", reason ? `${found}: ${reason}` : found, `Once its cause is gone, run: ${resume}`);
+      },
+    );
     return checks.length > 0 ? checks : [ok("pause", `none in ${store.where}`)];
   } catch (error) {
     if (!hasStatus(error, 403)) throw error;
@@ -138,7 +132,9 @@ export async function* checkCluster(
   const { remediation, scope } = install;
   const watched = watchedIn(scope);
   yield checkClock(cluster);
-  const named = [watched ?? [], remediation?.enforceNamespaces ?? [], remediation?.stateNamespace ?? []].flat();
+  // Only a namespace that needs a Role of its own has to exist.
+  const withRoles = remediation && selectsNamespaces(remediation) ? [] : namedToEnforce(remediation);
+  const named = [watched ?? [], withRoles, remediation?.stateNamespace ?? []].flat();
   if (named.length > 0) yield* await attempt("namespaces", () => checkNamespacesExist(cluster, [...new Set(named)]));
   yield* checkPermissions(cluster, user, install);
   if (holdsNodes(install)) yield await checkPhaseLock(cluster);

@@ -9,6 +9,7 @@ import { inScope, type Scope } from "../model/feed.js";
 import { checkWritable } from "../remediation/evidence-folder.js";
 import type { ChosenConfig, ConfigChoice } from "../remediation/installed.js";
 import { type Check, failure, listed, ok, skipped, warning } from "./check.js";
+import { namedToEnforce, selectsNamespaces } from "./needs.js";
 
 export interface ConfigSource extends ConfigChoice {
   /** The path of the chart's values. */
@@ -59,7 +60,8 @@ export async function chooseSubject(source: ConfigSource, installed: ChosenConfi
 
 /** Settings that are valid, and still cannot do what they say. */
 function checkSettings(remediation: RemediationConfig, scope: Scope): Check[] {
-  const { mode, enforceNamespaces = [], isExcluded, actions, rules } = remediation;
+  const { mode, isExcluded, actions, rules } = remediation;
+  const enforceNamespaces = namedToEnforce(remediation);
   const checks: Check[] = [];
   const refuse = (names: readonly string[], which: string, fix: string): void => {
     if (names.length > 0)
@@ -80,7 +82,8 @@ function checkSettings(remediation: RemediationConfig, scope: Scope): Check[] {
     const fix = `Add ${action} to remediation.actions, or change the rule.`;
     checks.push(failure("configuration", `${name} chooses ${action}, which remediation.actions does not allow`, fix));
   }
-  if (mode === "enforce" && (remediation.enforceNamespaces?.length === 0 || actions.length === 0)) {
+  const nowhere = remediation.enforceNamespaces?.length === 0 && !selectsNamespaces(remediation);
+  if (mode === "enforce" && (nowhere || actions.length === 0)) {
     const key = actions.length === 0 ? "actions" : "enforceNamespaces";
     const fix = `Fill remediation.${key}, or set the mode to dry-run.`;
     checks.push(warning("configuration", `the mode is enforce, but with an empty ${key} nothing is enforced`, fix));

@@ -30,10 +30,20 @@ export function watchedIn(scope: Scope): Namespaces {
   return scope.only?.filter((name) => inScope(scope, name));
 }
 
+/** The plain names in `enforceNamespaces`, without the patterns. */
+export function namedToEnforce(remediation: RemediationConfig | undefined): string[] {
+  return remediation?.enforceNamespaces?.filter((name) => !name.includes("*")) ?? [];
+}
+
+/** A pattern or a selector may come to match any namespace, so the rights are needed in all that are watched. */
+export function selectsNamespaces({ enforceNamespaces, enforceNamespaceSelector }: RemediationConfig): boolean {
+  return enforceNamespaceSelector !== undefined || (enforceNamespaces ?? []).some((name) => name.includes("*"));
+}
+
 export function enforcedIn({ remediation, scope }: Install): Namespaces {
   if (remediation?.mode !== "enforce") return [];
-  const { enforceNamespaces, isExcluded } = remediation;
-  return (enforceNamespaces ?? scope.only)?.filter((name) => inScope(scope, name) && !isExcluded(name));
+  const names = selectsNamespaces(remediation) ? undefined : remediation.enforceNamespaces;
+  return (names ?? scope.only)?.filter((name) => inScope(scope, name) && !remediation.isExcluded(name));
 }
 
 export function holdsNodes(install: Install): boolean {

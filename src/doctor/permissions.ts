@@ -8,7 +8,15 @@ import { fieldsAt, flagAt } from "../model/fields.js";
 import { isNamespaceName, isObjectName } from "../model/names.js";
 import { type Need, TO_ACT, TO_HOLD_NODES } from "../remediation/permissions.js";
 import { type Check, CheckError, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
-import { enforcedIn, type Install, type Namespaces, needsToRemediate, needsToWatch, type PlacedNeed } from "./needs.js";
+import {
+  enforcedIn,
+  type Install,
+  type Namespaces,
+  namedToEnforce,
+  needsToRemediate,
+  needsToWatch,
+  type PlacedNeed,
+} from "./needs.js";
 
 const EXTRAS = "extra rights";
 const WRONG_ACCOUNT = "If this is not the exporter's account, name that one with --service-account.";
@@ -115,7 +123,7 @@ async function held(account: Account, needs: readonly Need[], namespaces: readon
 
 async function checkExtras(account: Account, install: Install): Promise<Check[]> {
   const { remediation, scope } = install;
-  const named = [...new Set([...(scope.only ?? []), ...(remediation?.enforceNamespaces ?? [])])];
+  const named = [...new Set([...(scope.only ?? []), ...namedToEnforce(remediation)])];
   const checks: Check[] = [];
   const [sweeping] = await held(account, [{ group: "", resource: "pods", verbs: ["deletecollection"] }], named);
   if (sweeping) {

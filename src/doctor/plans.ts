@@ -59,7 +59,8 @@ function plansIn(store: Store, { remediation }: Config): Map<string, string> {
     [...store.findings()].map(({ finding: { object }, plan, due }) => {
       const name = `${object.namespace}/${object.name}${object.kind === "Pod" ? "" : ` (${object.kind})`}`;
       if (plan.is !== "remedy") return [name, "no action"];
-      return [name, `${plan.remedy.action} ${due ? "now" : "later"} (${modeIn(remediation, object.namespace)})`];
+      const mode = modeIn(remediation, object.namespace, store.namespaces.get(object.namespace)?.labels, plan.remedy);
+      return [name, `${plan.remedy.action} ${due ? "now" : "later"} (${mode})`];
     }),
   );
 }

@@ -117,7 +117,9 @@ describe("the cluster", () => {
     const installed = await doctor(["--state-namespace", namespace]);
     expect(installed.out).toContain(`ok configuration using the exporter's configuration, ConfigMap ${namespace}/`);
     expect(installed.out).toContain(`ok permission get, list, watch pods in ${namespace},`);
-    expect(installed.out).toMatch(/warn pause billing is paused by sre, from 2026-06-11T12:00:00Z.* resume -n billing/);
+    expect(installed.out).toMatch(
+      /warn pause billing is paused by sre, from 2026-06-11T12:00:00Z.*: audit fix: .* resume -n billing/,
+    );
 
     const rules = [
       { condition: "pending-timeout", action: "delete-pod" },

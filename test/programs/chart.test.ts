@@ -62,6 +62,7 @@ describe("permissions", () => {
     const objects = await render();
     expect(writes(objects)).toEqual([]);
     expect(grants(objects)).not.toContain("* get pods/log");
+    expect(grants(objects), "to obey a pause").toContain("kube-limbo get configmaps");
     expect((await configOf(objects)).remediation.mode).toBe("dry-run");
     expect(podOf(objects).spec.containers[0].args.join(" ")).not.toMatch(/page-host|webhook/);
   });
@@ -74,7 +75,7 @@ describe("permissions", () => {
     const objects = await render(enforcing([action], { enforceNamespaces: ["awx"] }));
     const reading = grants(await render());
     const own = TO_ACT[action].flatMap(({ verbs, resource }) => verbs.map((verb) => `awx ${verb} ${resource}`));
-    const common = ["awx create events", "awx get pods/log", "kube-limbo get configmaps", ...STATE];
+    const common = ["awx create events", "awx get pods/log", ...STATE];
     const hold = action === "complete-pod" ? ["* patch nodes"] : [];
     expect(grants(objects)).toEqual([...reading, ...own, ...common, ...hold].sort());
     expect((await configOf(objects)).remediation).toMatchObject({ actions: [action], enforceNamespaces: ["awx"] });

@@ -61,6 +61,13 @@ test.for<[object, boolean]>([
   expect(needsUnder(settings).some(({ resource }) => resource === "nodes")).toBe(asked);
 });
 
+test.for([{ enforceNamespaces: ["awx", "ci-*"] }, { enforceNamespaces: [], enforceNamespaceSelector: "a=b" }])(
+  "under %j, the rights to act are needed in every namespace",
+  (settings) => {
+    expect(needsUnder(settings).find(({ verbs }) => verbs.includes("delete"))).toMatchObject({ namespaces: undefined });
+  },
+);
+
 test("Events in `default` are asked for only where the chart grants them", () => {
   const inDefault = (settings: object) =>
     needsUnder(settings).some(({ namespaces }) => namespaces?.includes("default"));

@@ -46,6 +46,10 @@ metadata:
 {{- $create := set (deepCopy $table.TO_KEEP_STATE) "verbs" (list "create") }}
 {{- $keep := merge (dict "name" $table.STATE_NAME "verbs" (without $table.TO_KEEP_STATE.verbs "create")) $table.TO_KEEP_STATE }}
 {{- include "kube-limbo.role" (dict "root" . "purpose" "state" "namespace" .Release.Namespace "needs" (list $create $keep)) }}
+{{- else }}
+{{- /* A dry run obeys a pause, so that a pause can be tried before anything is enforced. */}}
+{{- $read := merge (dict "name" $table.STATE_NAME "verbs" (list "get")) $table.TO_KEEP_STATE }}
+{{- include "kube-limbo.role" (dict "root" . "purpose" "state" "namespace" .Release.Namespace "needs" (list $read)) }}
 {{- end }}
 
 {{- /* Tenants get no right on nodes, so `fix` would refuse an action that holds one. They get no right for it either. */}}
