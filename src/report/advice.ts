@@ -2,7 +2,7 @@ import type { Finding, Reason } from "../model/finding.js";
 
 export const NATIVE_SIDECARS =
   "Make each sidecar an init container with restartPolicy: Always, and the pod ends by itself.";
-const ENDED_MAIN = "Let the pod finish; deleting it loses its logs and can run the work again.";
+const ENDED_MAIN = "Complete the pod rather than delete it, which loses its logs and can run the work again.";
 const ORPHAN = "Remove that one finalizer, and leave any others to their controllers.";
 const FINISHED = "Delete the pod once nobody needs its logs or its result.";
 

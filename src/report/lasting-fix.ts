@@ -1,7 +1,7 @@
 import { dump } from "js-yaml";
 import type { Finding, PodContext } from "../model/finding.js";
 import { isNamespaceName, isObjectName } from "../model/names.js";
-import { cronJobRefOf, type Job } from "../model/objects.js";
+import { cronJobRefOf, type Job, type Pod } from "../model/objects.js";
 import { shellWord } from "../model/text.js";
 import { NATIVE_SIDECARS, platformAdviceFor } from "./advice.js";
 
@@ -65,13 +65,14 @@ function manifestFix(job: Job, template: Template, sidecars: string[], connectio
 }
 
 export function lastingFixFor(
-  finding: Finding,
+  finding: Finding<Pod>,
   { job: lookup, lingeringSidecars }: PodContext,
   connection: readonly string[] = [],
 ): LastingFix | undefined {
   // A platform's own container that waits for a killed main is not the user's to change.
   const lingering = finding.condition === "main-terminated" ? lingeringSidecars : [];
-  const sidecars = lingering.filter(({ name }) => !finding.platform?.isHelper({ name, image: "" }));
+  const helpers = finding.object.containers.filter((container) => finding.platform?.isHelper(container));
+  const sidecars = lingering.filter(({ name }) => !helpers.some((helper) => helper.name === name));
   const job = lookup.is === "found" ? lookup.job : undefined;
   const ofPlatform = platformAdviceFor(finding);
   const written = sidecars.map(({ name }) => name).filter((name) => holds(job?.template, name));

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { load } from "js-yaml";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { ago, aJob, aNamespace, controlledBy, heldBySidecar, ofJob } from "../builders.js";
 import { type Exporter, freePort, program, runCli, scratchFile, startExporter, waitFor } from "../harness/index.js";
 
 const ROOT = new URL("../../", import.meta.url);
@@ -217,6 +219,30 @@ test("an action that would run work again is shown as refused, with no command",
   const command = await page.locator(".command code", { hasText: "kube-limbo explain" }).innerText();
   const words = command.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ""));
   expect((await runCli(words.slice(1))).stdout).toMatch(/Plan: .*delete-pod/);
+});
+
+test("a blocked namespace comes first, and its command and a CronJob's patch can be copied whole", async () => {
+  const conditions = [{ type: "NamespaceDeletionDiscoveryFailure", status: "True", message: "metrics is down" }];
+  const namespace = aNamespace("preview", { deletionTimestamp: ago(60) });
+  const template = { spec: { containers: [{ name: "main" }, { name: "istio-proxy" }] } };
+  const exporter = await serveDump([
+    ...Array.from({ length: 60 }, (_, index) => misconfigured(`task-${index}`, `dag_${index % 30}`)),
+    { ...namespace, status: { phase: "Terminating", conditions } },
+    heldBySidecar(ofJob()),
+    aJob({ spec: { template }, ...controlledBy("CronJob", "nightly") }),
+  ]);
+  onTestFinished(() => exporter.stop());
+
+  const page = await open(exporter);
+  expect(await page.locator("h2").first().innerText()).toContain("61 pods, 1 Job and 1 namespace in limbo");
+  expect((await shown(page))[0]).toBe("namespace/preview");
+  const command = await page.locator(".command code", { hasText: "kube-limbo explain" }).first().innerText();
+  const words = command.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ""));
+  expect((await runCli(words.slice(1))).stdout).toMatch(/^Namespace preview is a finding.*metrics is down/s);
+
+  await page.goto(`${exporter.pageUrl}/?q=nightly`);
+  const yaml = await page.locator(".command code", { hasText: "kustomization" }).textContent();
+  expect(load(yaml).patches[0].target).toEqual({ kind: "CronJob", name: "nightly" });
 });
 
 test("an exporter that cannot reach its cluster says so, and a page left open admits its age", async () => {

@@ -105,12 +105,36 @@ describe("remediation", () => {
   test("a plan says when it is only a dry run", async () => {
     const { text } = await serve(pods, { settings });
     expect(await text()).toContain("enforce (in a; dry run elsewhere)");
-    expect(await text("?namespace=a")).toContain("Plan: delete-pod (the default) Advice");
+    expect(await text("?namespace=a")).toContain(
+      "Plan: delete-pod (the default) · waits for the alert LimboRemediate · was due 5h ago Advice",
+    );
     expect(await text("?namespace=b")).toContain("Plan: delete-pod (the default) · dry run only");
+  });
+
+  test("the mode names a selector, and a plan its last try", async () => {
+    const lastTry = ({ namespace }) => namespace === "a" && { at: NOW - 60_000, outcome: "refused", message: "why" };
+    const remediation = { ...settings.remediation, enforceNamespaceSelector: "limbo=on" };
+    const { text } = await serve(pods, { settings: { remediation }, status: { lastTry } });
+    expect(await text()).toContain("enforce (in a and in namespaces labelled limbo=on; dry run elsewhere)");
+    expect(await text("?namespace=a")).toContain("Last try 1m ago: refused: why");
+    expect(await text("?namespace=b")).not.toContain("Last try");
+  });
+
+  test("a finding that no default acts on comes with the rule to paste", async () => {
+    const { metadata, spec } = unpullable("a", "web");
+    const status = { phase: "Failed", reason: "OutOfcpu" };
+    const { text } = await serve([{ metadata, spec: { ...spec, restartPolicy: "Always" }, status }]);
+    expect(await text()).toMatch(/add to remediation.rules: - {reasons: \[Rejected\].*action: delete-pod}/);
   });
 
   test.each([
     [{ pause: { by: "on-call", since: NOW - 60_000, until: undefined } }, "on-call paused it 1m ago", "· paused"],
+    [
+      { pausedNamespaces: new Map([["a", { by: "team", since: NOW - 60_000, reason: "migration" }]]) },
+      "paused in ateam paused it 1m ago, until someone runs kube-limbo resume -n a. Reason: migration",
+      "· paused",
+    ],
+    [{ webhookOpen: false }, "enforce (but the webhook is closed", "· nothing will happen: the webhook is closed"],
     [{ budgetRemaining: 0 }, "0 left (of 100 actions per 10m)", "· waits for the budget"],
     [{ budgetRemaining: undefined }, "Budgetunknown", "· waits for the budget"],
   ])("what holds it back shows at the top and in the plan: %o", async (status, top, plan) => {

@@ -1,4 +1,3 @@
-import { modeIn } from "../../config/remediation.js";
 import type { Finding } from "../../model/finding.js";
 import { isNamespaceName, isObjectName } from "../../model/names.js";
 import type { PlannedFinding } from "../../model/remediation.js";
@@ -22,26 +21,31 @@ function commandToExplain({ object }: Finding, { dumps, explainFlags, now }: Pag
   return [["kube-limbo", "explain", reference, ...source, ...explainFlags].map(shellWord).join(" ")];
 }
 
-/** Says what keeps the plan from being carried out, so that it does not read as a promise. */
-function obstacle(
-  { finding, plan }: PlannedFinding,
-  { guards }: Explanation,
-  context: PageContext,
-): string | undefined {
-  if (plan.is !== "remedy") return undefined;
+/** Says what an action waits for, so that the plan does not read as a promise. */
+function waitsFor({ object, guards, mode }: Explanation, { status, stale }: PageContext): string {
   const refusal = guards.find(({ guard, why }) => why !== undefined && guard !== "not-due");
   if (refusal) return `refused, as ${refusal.why}`;
-  const mode = modeIn(
-    context.store.config.remediation,
-    finding.object.namespace,
-    context.store.namespaces.get(finding.object.namespace)?.labels,
-    plan.remedy,
-  );
   if (mode === "disabled") return "remediation is disabled";
   if (mode === "dry-run") return "dry run only";
-  if (context.status.pause) return "paused";
-  if (context.stale) return "waits for fresh data";
-  return context.status.budgetRemaining ? undefined : "waits for the budget";
+  if (status.webhookOpen === false) return "nothing will happen: the webhook is closed";
+  if (status.pause || status.pausedNamespaces?.has(object.namespace)) return "paused";
+  if (stale) return "waits for fresh data";
+  return status.budgetRemaining ? "waits for the alert LimboRemediate" : "waits for the budget";
+}
+
+function planLines(
+  { finding: { object }, plan }: PlannedFinding,
+  explanation: Explanation,
+  context: PageContext,
+): Html {
+  const { status, now } = context;
+  const notes = plan.is === "remedy" && [
+    ` · ${waitsFor(explanation, context)}`,
+    plan.remedy.dueAt <= now && html` · was due ${age(plan.remedy.dueAt, now)} ago`,
+  ];
+  const last = object.kind === "Pod" && status.lastTry?.(object);
+  return html`<p class="plan">Plan: <span class="${plan.is}">${describePlan(plan, now)}</span>${notes}</p>
+    ${last && html`<p class="plan">Last try ${age(last.at, now)} ago: <b>${last.outcome}</b>: ${last.message}</p>`}`;
 }
 
 function copyable(lines: readonly string[]): Html {
@@ -51,6 +55,12 @@ function copyable(lines: readonly string[]): Html {
 
 function commands(label: string, lines: readonly string[]): Content {
   return lines.length > 0 && html`<dt>${label}</dt><dd>${lines.map((line) => copyable([line]))}</dd>`;
+}
+
+function ruleToPaste({ rule }: Explanation): Content {
+  return (
+    rule && html`<dt>Rule</dt><dd>To act on findings like this one, add to remediation.rules: ${copyable([rule])}</dd>`
+  );
 }
 
 function lastingFix({ lasting }: Explanation): Content {
@@ -67,22 +77,21 @@ function byHand({ act }: Explanation, stale: boolean): Content {
 
 export function findingItem(planned: PlannedFinding, open: boolean, context: PageContext): Html {
   const { filters, stale, now } = context;
-  const { finding, plan } = planned;
+  const { finding } = planned;
   const { object, condition, reason, since, detail } = finding;
   const explanation = context.explain(finding);
-  const note = obstacle(planned, explanation, context);
   const node = object.kind === "Pod" ? object.nodeName : undefined;
   return html`<li class="finding">
     <div class="line"><h4>${nameOf(object)}</h4>
       <a class="badge ${condition}" href="${linkTo({ ...filters, condition, reason })}">${condition}/${reason}</a>
       <span class="when">for ${age(since, now)}${node && ` on ${node}`}</span></div>
     <p class="detail">${detail}</p>
-    <p class="plan">Plan: <span class="${plan.is}">${describePlan(plan, now)}</span>${note && ` · ${note}`}</p>
+    ${planLines(planned, explanation, context)}
     <details${open && html` open`}><summary>Advice and commands</summary><dl>
       <dt>Advice</dt><dd>${nextStepFor(finding)}</dd>
       ${commands("To look", explanation.look)}
       ${commands("Explain", commandToExplain(finding, context))}
       ${byHand(explanation, stale)}
-      ${lastingFix(explanation)}
+      ${ruleToPaste(explanation)}${lastingFix(explanation)}
     </dl></details></li>`;
 }

@@ -1,7 +1,7 @@
 import type { Budget } from "../../config/remediation.js";
-import type { ActionReport, Outcome, Pause, RemediationStatus } from "../../model/remediation.js";
+import type { ActionReport, Outcome, RemediationStatus } from "../../model/remediation.js";
 import { counted } from "../../model/text.js";
-import { formatDuration, formatTimestamp, type Timestamp } from "../../model/time.js";
+import { formatDuration, formatTimestamp } from "../../model/time.js";
 import type { PageContext } from "../../report/page-context.js";
 import { actionsMatching, isFiltered } from "../../report/page-query.js";
 import { scopeText, seenText, someOf, soonText } from "../../report/view.js";
@@ -44,13 +44,20 @@ function dataFact({ store, dumps }: PageContext, warning: DataWarning | undefine
   return fact("Data", warning ? "bad" : "good", warning?.label ?? "live", note);
 }
 
-function modeFact({ mode, enforceNamespaces }: RemediationStatus): Html {
+function modeFact({ status: { mode, enforceNamespaces, webhookOpen }, store }: PageContext): Html {
   if (mode === "disabled") return fact("Mode", "plain", mode, "findings are only reported");
   if (mode === "dry-run") return fact("Mode", "plain", mode, "nothing is changed");
-  const where = enforceNamespaces
-    ? `in ${enforceNamespaces.join(", ") || "no namespace"}; dry run elsewhere`
-    : "in every namespace not excluded";
-  return fact("Mode", "warn", mode, where);
+  if (webhookOpen === false) return fact("Mode", "bad", mode, "but the webhook is closed, so no alert can arrive");
+  const selector = store.config.remediation.enforceNamespaceSelector;
+  if (!enforceNamespaces && selector === undefined)
+    return fact("Mode", "warn", mode, "in every namespace not excluded");
+  const places = [enforceNamespaces?.join(", "), selector !== undefined && `namespaces labelled ${selector}`];
+  return fact(
+    "Mode",
+    "warn",
+    mode,
+    `in ${places.filter(Boolean).join(" and in ") || "no namespace"}; dry run elsewhere`,
+  );
 }
 
 function budgetFact({ mode, budgetRemaining }: RemediationStatus, { actions, per }: Budget): Content {
@@ -66,10 +73,22 @@ function budgetFact({ mode, budgetRemaining }: RemediationStatus, { actions, per
   );
 }
 
-function pauseBanner({ by, since, until }: Pause, now: Timestamp): Html {
-  const end = until === undefined ? html`someone runs <code>kube-limbo resume</code>` : formatTimestamp(until);
-  return html`<div class="banner warn" role="status"><strong>Remediation is paused</strong>
-    <p>${by} paused it ${age(since, now)} ago, until ${end}.</p></div>`;
+/** Shows a pause of everything, else that of the namespace in the filter, else which namespaces are paused. */
+function pauseBanner({ status, filters, now }: PageContext): Content {
+  const banner = (where: string | undefined, text: Content): Html =>
+    html`<div class="banner warn" role="status"><strong>Remediation is paused${where && ` in ${where}`}</strong>${text}</div>`;
+  const paused = [...(status.pausedNamespaces ?? [])].filter(([name]) => (filters.namespace ?? name) === name);
+  const where = status.pause ? undefined : someOf(paused.map(([name]) => name));
+  const pause = status.pause ?? paused[0]?.[1];
+  if (!pause) return undefined;
+  if (!status.pause && paused.length > 1) return banner(where, undefined);
+  const { by, since, until, reason } = pause;
+  const resume = html`someone runs <code>kube-limbo resume${where && ` -n ${where}`}</code>`;
+  const end = until === undefined ? resume : formatTimestamp(until);
+  return banner(
+    where,
+    html`<p>${by} paused it ${age(since, now)} ago, until ${end}.${reason && ` Reason: ${reason}`}</p>`,
+  );
 }
 
 function warningBanner({ headline, consequence, causes }: DataWarning): Html {
@@ -77,8 +96,8 @@ function warningBanner({ headline, consequence, causes }: DataWarning): Html {
     ${causes.length > 0 && html`<ul>${causes.map((cause) => html`<li>${cause}</li>`)}</ul>`}</div>`;
 }
 
-export function banners({ status, now }: PageContext, warning: DataWarning | undefined): Html {
-  return html`${warning && warningBanner(warning)}${status.pause && pauseBanner(status.pause, now)}`;
+export function banners(context: PageContext, warning: DataWarning | undefined): Html {
+  return html`${warning && warningBanner(warning)}${pauseBanner(context)}`;
 }
 
 export function statusSection(context: PageContext, warning: DataWarning | undefined): Html {
@@ -86,7 +105,7 @@ export function statusSection(context: PageContext, warning: DataWarning | undef
   const narrowed = scopeText(scope);
   return html`<dl class="facts">
       ${dataFact(context, warning)}${narrowed && fact("Scope", "plain", `only ${narrowed}`, undefined)}
-      ${modeFact(status)}${budgetFact(status, context.store.config.remediation.budget)}
+      ${modeFact(context)}${budgetFact(status, context.store.config.remediation.budget)}
     </dl>`;
 }
 
