@@ -230,9 +230,18 @@ describe.concurrent("writes", () => {
     const labels = { app: "server" };
     await real.apply({ apiVersion: "v1", kind: "Pod", metadata: { ...pod, labels }, spec });
     await real.kubectl(["create", "pdb", "keep", "--selector=app=server", "--min-available=1", "-n", namespace]);
-    await waitFor("the pod to listen", async () => (await reads.readLog(cluster, pod, "main")).includes("listening"));
+    await waitFor("the pod to listen", async () =>
+      (await reads.readLog(cluster, pod, "main")).text.includes("listening"),
+    );
 
-    expect(await reads.readLog(cluster, pod, "main", { tailLines: 2, limitBytes: 3 })).toBe("two");
+    expect(await reads.readLog(cluster, pod, "main", { tailLines: 2 })).toEqual({
+      text: "two\nlistening\n",
+      droppedBytes: 0,
+    });
+    expect(await reads.readLog(cluster, pod, "main", { tailLines: 2, keepBytes: 4 })).toEqual({
+      text: "ing\n",
+      droppedBytes: 10,
+    });
     expect(await writes.postToPod(cluster, pod, { port: 8001, path: "/quit" })).toBe(202);
     expect(await writes.postToPod(cluster, pod, { port: 8002, path: "/quit" })).toBeUndefined();
     await expect(writes.postToPod(cluster, pod, { port: 8003, path: "/quit" })).rejects.toThrow("nothing listens");
