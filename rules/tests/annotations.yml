@@ -18,7 +18,7 @@ tests:
             exp_annotations:
               summary: Pods have been Pending for too long.
               description: "AirflowDag a&b=<c># in airflow: 1 pod is waiting for containers to be created; 2 pods are unable to pull an image."
-              runbook_url: docs/runbooks.md#limbopendingtimeout
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=2169302
               dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-cluster=eu+1&var-namespace=airflow&var-owner_kind=AirflowDag&var-owner_name=a%26b%3D%3Cc%3E%23
               findings_url: http://localhost:8081/?namespace=airflow&owner_kind=AirflowDag&owner_name=a%26b%3D%3Cc%3E%23&condition=pending-timeout
 
@@ -43,14 +43,14 @@ tests:
             exp_annotations:
               summary: Abandoned pods are piling up.
               description: Namespace awx has 50 more abandoned pods than at its lowest in the last 24h. Kubernetes will not remove them.
-              runbook_url: docs/runbooks.md#limboorphansclimbing
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=1780568
               dashboard_url: http://localhost:3000/d/kube-limbo-overview?from=now-24h&to=now&var-namespace=awx
               findings_url: http://localhost:8081/?namespace=awx
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: Abandoned pods are piling up.
               description: The cluster, over several namespaces, has 32 more abandoned pods than at its lowest in the last 24h. Kubernetes will not remove them.
-              runbook_url: docs/runbooks.md#limboorphansclimbing
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=1780568
               dashboard_url: http://localhost:3000/d/kube-limbo-overview?from=now-24h&to=now
               findings_url: http://localhost:8081/?
 
@@ -67,7 +67,7 @@ tests:
             exp_annotations:
               summary: Pods are due for remediation. This alert is for kube-limbo's webhook, not for people.
               description: "AWX automation-job in awx: 4 pods are due for remediation (main-terminated)."
-              runbook_url: docs/runbooks.md#limboremediate
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=536240
               dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=awx&var-owner_kind=AWX&var-owner_name=automation-job
               findings_url: http://localhost:8081/?namespace=awx&owner_kind=AWX&owner_name=automation-job&condition=main-terminated
 
@@ -85,7 +85,7 @@ tests:
             exp_annotations:
               summary: Pods are stuck.
               description: 'Pod group x"}%s\ in ci: 1 pod is crash-looping.'
-              runbook_url: docs/runbooks.md#limbopodsstuck
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=11037560
               dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=ci&var-owner_kind=None&var-owner_name=x%22%7D%25s%5C
               findings_url: http://localhost:8081/?namespace=ci&owner_kind=None&owner_name=x%22%7D%25s%5C&condition=stuck
       - alertname: LimboPodsStuck
@@ -95,7 +95,7 @@ tests:
             exp_annotations:
               summary: Pods are stuck.
               description: 'Pod group x"}%s\ in ci: 1 pod is in limbo.'
-              runbook_url: docs/runbooks.md#limbopodsstuck
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=11037560
               dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=ci&var-owner_kind=None&var-owner_name=x%22%7D%25s%5C
               findings_url: http://localhost:8081/?namespace=ci&owner_kind=None&owner_name=x%22%7D%25s%5C&condition=stuck
 
@@ -111,5 +111,29 @@ tests:
             exp_annotations:
               summary: kube-limbo has left a node closed to new pods.
               description: Node node-1 still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired 9m 0s ago.
-              runbook_url: docs/runbooks.md#limbonodeheld
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=3587349
               dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now
+
+  - name: LimboNamespaceBlocked says whether pods hold the namespace
+    interval: 1m
+    input_series:
+      - {series: 'limbo_blocked_namespace_pods{namespace="a"}', values: 1+0x15}
+      - {series: 'limbo_stuck_namespaces{namespace="b"}', values: 1+0x15}
+    alert_rule_test:
+      - alertname: LimboNamespaceBlocked
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a}
+            exp_annotations:
+              summary: A namespace cannot finish deleting.
+              description: Namespace a is stuck Terminating, and 1 pod is blocking it.
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=8946539
+              dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=a
+              findings_url: http://localhost:8081/?namespace=a
+          - exp_labels: {severity: warning, namespace: b}
+            exp_annotations:
+              summary: A namespace cannot finish deleting.
+              description: Namespace b is stuck Terminating, and no pod or Job explains it. Its conditions say what remains.
+              runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=8946539
+              dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=b
+              findings_url: http://localhost:8081/?namespace=b

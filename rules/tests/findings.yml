@@ -45,7 +45,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -63,22 +63,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: 1+0x45
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="b"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 29
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 10
   - name: LimboPodsStuck stays firing through a restart
     interval: 1m
@@ -100,7 +100,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x24 stale
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -118,22 +118,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: _x31 1+0x14
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="b"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboPodsStuck is neither delayed nor broken by missed scrapes
     interval: 1m
@@ -155,22 +155,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a"}
-        values: _x5 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2
+        values: _x5 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboPodsStuck does not come back during a restart
     interval: 1m
@@ -192,7 +192,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x26 stale
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x32 1+0x13
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -215,17 +215,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 24
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 5
   - name: LimboPodsStuck keeps clusters apart
     interval: 1m
@@ -247,7 +247,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
         values: 1+0x24 stale
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a", cluster="eu"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
@@ -265,7 +265,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
         values: _x31 1+0x14
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="b", cluster="eu"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="us"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="a", cluster="us"}
@@ -284,18 +284,157 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 26
+  - name: LimboPodsStuck fires with no team where the namespace has no info
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="shop", job="any-name", instance="a"}
+        values: 1+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 26
+  - name: LimboPodsStuck keeps its team when the info goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x11 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 26
+  - name: LimboPodsStuck moves to a new team once both replicas agree
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x9 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x10 1+0x35
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="b"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="b"}
+        values: _x25 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 40
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPodsStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 24
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 5
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 6
   - name: LimboPodsStuck is silent for trouble that passes
     interval: 1m
     input_series:
@@ -316,7 +455,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="CrashLoop", job="any-name", instance="a"}
-        values: _x5 2+0x14 stale
+        values: _x5 10+0x14 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPodsStuck", alertstate="firing"}[46m]))
         eval_time: 45m
@@ -362,7 +501,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -380,22 +519,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: 1+0x45
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="b"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 29
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 10
   - name: LimboMainTerminated stays firing through a restart
     interval: 1m
@@ -417,7 +556,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x24 stale
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -435,22 +574,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: _x31 1+0x14
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="b"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboMainTerminated is neither delayed nor broken by missed scrapes
     interval: 1m
@@ -472,22 +611,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
-        values: _x5 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2
+        values: _x5 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboMainTerminated does not come back during a restart
     interval: 1m
@@ -509,7 +648,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x26 stale
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x32 1+0x13
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -532,17 +671,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 24
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 5
   - name: LimboMainTerminated keeps clusters apart
     interval: 1m
@@ -564,7 +703,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
         values: 1+0x24 stale
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a", cluster="eu"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
@@ -582,7 +721,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
         values: _x31 1+0x14
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="b", cluster="eu"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="us"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="a", cluster="us"}
@@ -601,18 +740,157 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 26
+  - name: LimboMainTerminated fires with no team where the namespace has no info
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="shop", job="any-name", instance="a"}
+        values: 1+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 26
+  - name: LimboMainTerminated keeps its team when the info goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x11 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 26
+  - name: LimboMainTerminated moves to a new team once both replicas agree
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x9 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x10 1+0x35
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="b"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="b"}
+        values: _x25 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 40
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboMainTerminated", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 24
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 5
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 6
   - name: LimboMainTerminated is silent for trouble that passes
     interval: 1m
     input_series:
@@ -633,7 +911,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
-        values: _x5 2+0x14 stale
+        values: _x5 10+0x14 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboMainTerminated", alertstate="firing"}[46m]))
         eval_time: 45m
@@ -679,7 +957,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -697,22 +975,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: 1+0x45
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="b"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 29
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 10
   - name: LimboPendingTimeout stays firing through a restart
     interval: 1m
@@ -734,7 +1012,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x24 stale
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -752,22 +1030,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: _x31 1+0x14
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="b"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboPendingTimeout is neither delayed nor broken by missed scrapes
     interval: 1m
@@ -789,22 +1067,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a"}
-        values: _x5 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2
+        values: _x5 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboPendingTimeout does not come back during a restart
     interval: 1m
@@ -826,7 +1104,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x26 stale
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x32 1+0x13
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -849,17 +1127,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 24
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 5
   - name: LimboPendingTimeout keeps clusters apart
     interval: 1m
@@ -881,7 +1159,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
         values: 1+0x24 stale
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a", cluster="eu"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
@@ -899,7 +1177,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
         values: _x31 1+0x14
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="b", cluster="eu"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="us"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="a", cluster="us"}
@@ -918,18 +1196,157 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 26
+  - name: LimboPendingTimeout fires with no team where the namespace has no info
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="shop", job="any-name", instance="a"}
+        values: 1+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 26
+  - name: LimboPendingTimeout keeps its team when the info goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x11 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 26
+  - name: LimboPendingTimeout moves to a new team once both replicas agree
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x9 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x10 1+0x35
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="b"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="b"}
+        values: _x25 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 40
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 24
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 5
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 6
   - name: LimboPendingTimeout is silent for trouble that passes
     interval: 1m
     input_series:
@@ -950,7 +1367,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_pending_timeout_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ImagePull", job="any-name", instance="a"}
-        values: _x5 2+0x14 stale
+        values: _x5 10+0x14 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
         eval_time: 45m
@@ -996,7 +1413,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1014,22 +1431,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: 1+0x45
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="b"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 29
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 10
   - name: LimboFinalizerOrphans stays firing through a restart
     interval: 1m
@@ -1051,7 +1468,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x24 stale
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1069,22 +1486,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: _x31 1+0x14
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="b"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboFinalizerOrphans is neither delayed nor broken by missed scrapes
     interval: 1m
@@ -1106,22 +1523,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a"}
-        values: _x5 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2
+        values: _x5 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboFinalizerOrphans does not come back during a restart
     interval: 1m
@@ -1143,7 +1560,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x26 stale
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x32 1+0x13
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1166,17 +1583,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 24
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 5
   - name: LimboFinalizerOrphans keeps clusters apart
     interval: 1m
@@ -1198,7 +1615,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
         values: 1+0x24 stale
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a", cluster="eu"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
@@ -1216,7 +1633,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
         values: _x31 1+0x14
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="b", cluster="eu"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="us"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="a", cluster="us"}
@@ -1235,18 +1652,157 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 26
+  - name: LimboFinalizerOrphans fires with no team where the namespace has no info
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="shop", job="any-name", instance="a"}
+        values: 1+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 26
+  - name: LimboFinalizerOrphans keeps its team when the info goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x11 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 26
+  - name: LimboFinalizerOrphans moves to a new team once both replicas agree
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x9 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x10 1+0x35
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="b"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="b"}
+        values: _x25 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 40
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 24
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 5
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 6
   - name: LimboFinalizerOrphans is silent for trouble that passes
     interval: 1m
     input_series:
@@ -1267,9 +1823,465 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_finalizer_orphan_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="JobGone", job="any-name", instance="a"}
-        values: _x5 2+0x14 stale
+        values: _x5 10+0x14 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboFinalizerOrphans", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples: []
+  - name: LimboLeftoverPods is silent for a healthy cluster
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples: []
+  - name: LimboLeftoverPods fires once with two replicas, and resolves with the trouble
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: _x5 10+0x24 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="b"}
+        values: _x5 10+0x24 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 29
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 10
+  - name: LimboLeftoverPods stays firing through a restart
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x24 stale
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x24 stale
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x24 stale
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x24 stale
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x24 stale
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x24 stale
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x24 stale
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: _x5 10+0x19 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: _x30 1+0x15
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: _x30 1800+0x15
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: _x30 1+0x15
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: _x30 0+0x15
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: _x30 0+0x15
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: _x30 1 0+0x14
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: _x31 0+0x14
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: _x31 1+0x14
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="b"}
+        values: _x31 10+0x14
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 26
+  - name: LimboLeftoverPods is neither delayed nor broken by missed scrapes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: _x1 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: _x1 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: _x1 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: _x1 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: _x1 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0+0x2 stale 0
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: _x5 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 26
+  - name: LimboLeftoverPods does not come back during a restart
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x26 stale
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x26 stale
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x26 stale
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x26 stale
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x26 stale
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x26 stale
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x26 stale
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x26 stale
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: _x5 10+0x19 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: _x32 1+0x13
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: _x32 1920+0x13
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: _x32 1+0x13
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: _x32 0+0x13
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: _x32 0+0x13
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: _x32 1 0+0x12
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: _x33 0+0x12
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: _x33 1+0x12
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="b"}
+        values: _x1
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 24
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 5
+  - name: LimboLeftoverPods keeps clusters apart
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x24 stale
+      - series: process_start_time_seconds{job="any-name", instance="a", cluster="eu"}
+        values: 0+0x24 stale
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x24 stale
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x24 stale
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x24 stale
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x24 stale
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x24 stale
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a", cluster="eu"}
+        values: _x5 10+0x19 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
+        values: _x30 1+0x15
+      - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
+        values: _x30 1800+0x15
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b", cluster="eu"}
+        values: _x30 1+0x15
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b", cluster="eu"}
+        values: _x30 0+0x15
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b", cluster="eu"}
+        values: _x30 0+0x15
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b", cluster="eu"}
+        values: _x30 1 0+0x14
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b", cluster="eu"}
+        values: _x31 0+0x14
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
+        values: _x31 1+0x14
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="b", cluster="eu"}
+        values: _x31 10+0x14
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="us"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a", cluster="us"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a", cluster="us"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a", cluster="us"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a", cluster="us"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a", cluster="us"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a", cluster="us"}
+        values: 0+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
+            value: 26
+  - name: LimboLeftoverPods fires with no team where the namespace has no info
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="shop", job="any-name", instance="a"}
+        values: 1+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 26
+  - name: LimboLeftoverPods keeps its team when the info goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x11 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 26
+  - name: LimboLeftoverPods moves to a new team once both replicas agree
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x9 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x10 1+0x35
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="b"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="b"}
+        values: _x25 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 40
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 24
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 5
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 6
+  - name: LimboLeftoverPods is silent for trouble that passes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: _x5 10+0x14 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples: []
   - name: LimboJobStuck is silent for a healthy cluster
@@ -1313,7 +2325,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1331,22 +2343,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: 1+0x45
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="b"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 29
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 10
   - name: LimboJobStuck stays firing through a restart
     interval: 1m
@@ -1368,7 +2380,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x24 stale
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1386,22 +2398,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: _x31 1+0x14
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="b"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboJobStuck is neither delayed nor broken by missed scrapes
     interval: 1m
@@ -1423,22 +2435,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a"}
-        values: _x5 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2
+        values: _x5 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboJobStuck does not come back during a restart
     interval: 1m
@@ -1460,7 +2472,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x26 stale
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x32 1+0x13
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1483,17 +2495,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 24
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 5
   - name: LimboJobStuck keeps clusters apart
     interval: 1m
@@ -1515,7 +2527,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
         values: 1+0x24 stale
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a", cluster="eu"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
@@ -1533,7 +2545,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
         values: _x31 1+0x14
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="b", cluster="eu"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="us"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="a", cluster="us"}
@@ -1552,18 +2564,157 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation", cluster="eu"}'
             value: 26
+  - name: LimboJobStuck fires with no team where the namespace has no info
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="shop", job="any-name", instance="a"}
+        values: 1+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+            value: 26
+  - name: LimboJobStuck keeps its team when the info goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x11 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 26
+  - name: LimboJobStuck moves to a new team once both replicas agree
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x9 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x10 1+0x35
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="b"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="b"}
+        values: _x25 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 40
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 24
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 5
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="apps"}'
+            value: 6
   - name: LimboJobStuck is silent for trouble that passes
     interval: 1m
     input_series:
@@ -1584,7 +2735,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="NoPods", job="any-name", instance="a"}
-        values: _x5 2+0x14 stale
+        values: _x5 10+0x14 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
         eval_time: 45m
@@ -1630,7 +2781,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1648,22 +2799,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: 1+0x45
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="b"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 29
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 10
   - name: LimboNamespaceBlocked stays firing through a restart
     interval: 1m
@@ -1685,7 +2836,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x24 stale
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1703,22 +2854,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: _x31 1+0x14
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="b"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 26
   - name: LimboNamespaceBlocked is neither delayed nor broken by missed scrapes
     interval: 1m
@@ -1740,22 +2891,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
-        values: _x5 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2
+        values: _x5 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 26
   - name: LimboNamespaceBlocked does not come back during a restart
     interval: 1m
@@ -1777,7 +2928,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x26 stale
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x32 1+0x13
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1800,17 +2951,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 24
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx"}'
+          - labels: '{namespace="awx", team="automation"}'
             value: 5
   - name: LimboNamespaceBlocked keeps clusters apart
     interval: 1m
@@ -1832,7 +2983,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
         values: 1+0x24 stale
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a", cluster="eu"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
@@ -1850,7 +3001,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
         values: _x31 1+0x14
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="b", cluster="eu"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="us"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="a", cluster="us"}
@@ -1869,18 +3020,157 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", cluster="eu"}'
+          - labels: '{namespace="awx", team="automation", cluster="eu"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", cluster="eu"}'
+          - labels: '{namespace="awx", team="automation", cluster="eu"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", cluster="eu"}'
+          - labels: '{namespace="awx", team="automation", cluster="eu"}'
             value: 26
+  - name: LimboNamespaceBlocked fires with no team where the namespace has no info
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="shop", job="any-name", instance="a"}
+        values: 1+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx"}'
+            value: 26
+  - name: LimboNamespaceBlocked keeps its team when the info goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x11 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 26
+  - name: LimboNamespaceBlocked moves to a new team once both replicas agree
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x9 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x10 1+0x35
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="b"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="b"}
+        values: _x25 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", team="apps"}'
+            value: 40
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 24
+          - labels: '{namespace="awx", team="apps"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 5
+          - labels: '{namespace="awx", team="apps"}'
+            value: 6
   - name: LimboNamespaceBlocked is silent for trouble that passes
     interval: 1m
     input_series:
@@ -1901,7 +3191,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
-        values: _x5 2+0x14 stale
+        values: _x5 10+0x14 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
         eval_time: 45m
@@ -1947,7 +3237,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x45
       - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -1965,22 +3255,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: 1+0x45
       - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="b"}
-        values: _x5 2+0x24 stale
+        values: _x5 10+0x24 stale
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 5
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 29
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 25
   - name: LimboRemediate stays firing through a restart
     interval: 1m
@@ -2002,7 +3292,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x24 stale
       - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -2020,22 +3310,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
         values: _x31 1+0x14
       - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="b"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 5
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 41
   - name: LimboRemediate is neither delayed nor broken by missed scrapes
     interval: 1m
@@ -2057,22 +3347,22 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: _x1 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1+0x2 stale 1
       - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
-        values: _x5 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2+0x2 stale 2
+        values: _x5 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10+0x2 stale 10
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 5
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 41
   - name: LimboRemediate does not come back during a restart
     interval: 1m
@@ -2094,7 +3384,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
         values: 1+0x26 stale
       - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
         values: _x32 1+0x13
       - series: process_start_time_seconds{job="any-name", instance="b"}
@@ -2117,17 +3407,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 5
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 24
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
             value: 20
   - name: LimboRemediate keeps clusters apart
     interval: 1m
@@ -2149,7 +3439,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
         values: 1+0x24 stale
       - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a", cluster="eu"}
-        values: _x5 2+0x19 stale
+        values: _x5 10+0x19 stale
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
         values: _x30 1+0x15
       - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
@@ -2167,7 +3457,7 @@ tests:
       - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
         values: _x31 1+0x14
       - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="b", cluster="eu"}
-        values: _x31 2+0x14
+        values: _x31 10+0x14
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="us"}
         values: 1+0x45
       - series: process_start_time_seconds{job="any-name", instance="a", cluster="us"}
@@ -2186,18 +3476,157 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation", cluster="eu"}'
             value: 5
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation", cluster="eu"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", cluster="eu"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation", cluster="eu"}'
             value: 41
+  - name: LimboRemediate fires with no team where the namespace has no info
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="shop", job="any-name", instance="a"}
+        values: 1+0x45
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+            value: 5
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated"}'
+            value: 41
+  - name: LimboRemediate keeps its team when the info goes
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x11 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
+            value: 5
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
+            value: 41
+  - name: LimboRemediate moves to a new team once both replicas agree
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x9 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x10 1+0x35
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="b"}
+        values: _x5 10+0x40
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x24 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="b"}
+        values: _x25 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
+            value: 5
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="apps"}'
+            value: 25
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediate", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
+            value: 24
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="apps"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", team="apps"}'
+            value: 21
   - name: LimboPendingTimeout stays one alert when the reason changes
     interval: 1m
     input_series:
@@ -2225,17 +3654,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 20
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"})[46m:1m]) / 60)
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 45
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPendingTimeout", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples:
-          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job"}'
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
             value: 26
   - name: LimboJobStuck is silent for a Job whose pods have their own alert
     interval: 1m
@@ -2262,3 +3691,124 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[46m]))
         eval_time: 45m
         exp_samples: []
+  - name: LimboJobStuck fires for a deleted Job that a finalizer holds
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x20
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x20
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x20
+      - series: limbo_stuck_jobs{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="FinalizerHeld", job="any-name", instance="a"}
+        values: 1+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[21m:1m]) / 60)
+        eval_time: 20m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 15
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboJobStuck", alertstate="firing"})[21m:1m]) / 60)
+        eval_time: 20m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboJobStuck", alertstate="firing"}[21m]))
+        eval_time: 20m
+        exp_samples:
+          - labels: '{namespace="awx", owner_kind="AWX", owner_name="automation-job", team="automation"}'
+            value: 6
+  - name: LimboLeftoverPods is silent for a few
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x20
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x20
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x20
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x20
+      - series: limbo_leftover_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Evicted", job="any-name", instance="a"}
+        values: 9+0x20
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboLeftoverPods", alertstate="firing"}[21m]))
+        eval_time: 20m
+        exp_samples: []
+  - name: LimboNamespaceBlocked stays one alert when the pods go and something else holds the namespace
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x45
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x45
+      - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="a"}
+        values: _x5 2+0x24 stale
+      - series: limbo_stuck_namespaces{namespace="awx", job="any-name", instance="a"}
+        values: _x30 1+0x15
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x45
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x45
+      - series: limbo_blocked_namespace_pods{namespace="awx", job="any-name", instance="b"}
+        values: _x5 2+0x24 stale
+      - series: limbo_stuck_namespaces{namespace="awx", job="any-name", instance="b"}
+        values: _x30 1+0x15
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 20
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"})[46m:1m]) / 60)
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 45
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespaceBlocked", alertstate="firing"}[46m]))
+        eval_time: 45m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 26

@@ -741,17 +741,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediationFailing", alertstate="firing"})[61m:1m]) / 60)
         eval_time: 60m
         exp_samples:
-          - labels: '{cluster="eu", namespace="awx", action="delete-pod"}'
+          - labels: '{cluster="eu", namespace="awx", team="automation", action="delete-pod"}'
             value: 28
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediationFailing", alertstate="firing"})[61m:1m]) / 60)
         eval_time: 60m
         exp_samples:
-          - labels: '{cluster="eu", namespace="awx", action="delete-pod"}'
+          - labels: '{cluster="eu", namespace="awx", team="automation", action="delete-pod"}'
             value: 60
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationFailing", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples:
-          - labels: '{cluster="eu", namespace="awx", action="delete-pod"}'
+          - labels: '{cluster="eu", namespace="awx", team="automation", action="delete-pod"}'
             value: 33
   - name: LimboRemediationFailing stays firing through a restart
     interval: 1m
@@ -796,17 +796,17 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediationFailing", alertstate="firing"})[61m:1m]) / 60)
         eval_time: 60m
         exp_samples:
-          - labels: '{namespace="awx", action="delete-pod"}'
+          - labels: '{namespace="awx", team="automation", action="delete-pod"}'
             value: 28
       - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediationFailing", alertstate="firing"})[61m:1m]) / 60)
         eval_time: 60m
         exp_samples:
-          - labels: '{namespace="awx", action="delete-pod"}'
+          - labels: '{namespace="awx", team="automation", action="delete-pod"}'
             value: 60
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationFailing", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples:
-          - labels: '{namespace="awx", action="delete-pod"}'
+          - labels: '{namespace="awx", team="automation", action="delete-pod"}'
             value: 33
   - name: LimboRemediationFailing is silent for a single failure
     interval: 1m
@@ -1055,6 +1055,131 @@ tests:
         values: 100+0x9 0+0x8 100 0+0x8 100 0+0x8 100 0+0x8 100 0+0x8 100 0
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboBudgetExhausted", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
+  - name: LimboRemediationPaused fires once after a day, until the pause ends
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a", cluster="eu"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_paused_since_timestamp_seconds{job="any-name", instance="a", cluster="eu"}
+        values: -85800+0x39 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b", cluster="eu"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x60
+      - series: limbo_remediation_paused_since_timestamp_seconds{job="any-name", instance="b", cluster="eu"}
+        values: -85800+0x39 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediationPaused", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu"}'
+            value: 10
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediationPaused", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu"}'
+            value: 39
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationPaused", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{cluster="eu"}'
+            value: 30
+  - name: LimboRemediationPaused stays firing through a restart
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x29 stale
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x29 stale
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_remediation_paused_since_timestamp_seconds{job="any-name", instance="a"}
+        values: -85800+0x29 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: _x34 1+0x26
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: _x34 2040+0x26
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: _x34 1+0x26
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: _x34 0+0x26
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: _x34 0+0x26
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: _x34 1 0+0x25
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: _x35 0+0x25
+      - series: limbo_remediation_paused_since_timestamp_seconds{job="any-name", instance="b"}
+        values: _x35 -85800+0x25
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediationPaused", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{}'
+            value: 10
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediationPaused", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{}'
+            value: 60
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationPaused", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{}'
+            value: 51
+  - name: LimboRemediationPaused is silent for a shorter pause
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_paused_since_timestamp_seconds{job="any-name", instance="a"}
+        values: -85800+0x9 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationPaused", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples: []
   - name: LimboNodeHeld fires once past the expiry, until the taint goes

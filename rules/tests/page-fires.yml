@@ -43,6 +43,205 @@ tests:
         exp_samples:
           - labels: '{namespace="awx", team="automation"}'
             value: 16
+  - name: LimboOrphansClimbing fires for a burst of ContainerDied
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="ContainerDied", job="any-name", instance="a"}
+        values: _x30 10+0x30
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 55
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 60
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 6
+  - name: LimboOrphansClimbing fires for a burst of Overdue
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Overdue", job="any-name", instance="a"}
+        values: _x30 10+0x30
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 55
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 60
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 6
+  - name: LimboOrphansClimbing fires for a burst of StillRunning
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_stuck_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="StillRunning", job="any-name", instance="a"}
+        values: _x30 10+0x30
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 55
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 60
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 6
+  - name: LimboOrphansClimbing fires for a burst that comes as an old finished pod turns leftover
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
+        values: _x30 50+0x30
+      - series: limbo_oldest_since_timestamp_seconds{namespace="awx", condition="main-terminated", job="any-name", instance="a"}
+        values: _x30 1500+0x30
+      - series: limbo_oldest_since_timestamp_seconds{namespace="awx", condition="leftover", job="any-name", instance="a"}
+        values: _x30 -86400+0x30
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 55
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 60
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 6
+  - name: LimboOrphansClimbing passes to a new team with no gap
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x90
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x90
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x90
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x90
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x90
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x90
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x90
+      - series: limbo_notready_main_terminated_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", reason="Succeeded", job="any-name", instance="a"}
+        values: _x30 50+0x60
+      - series: limbo_oldest_since_timestamp_seconds{namespace="awx", condition="main-terminated", job="any-name", instance="a"}
+        values: _x30 1500+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x59 stale
+      - series: limbo_namespace_info{namespace="awx", team="apps", job="any-name", instance="a"}
+        values: _x60 1+0x30
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[91m:1m]) / 60)
+        eval_time: 90m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 55
+          - labels: '{namespace="awx", team="apps"}'
+            value: 75
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"})[91m:1m]) / 60)
+        eval_time: 90m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 74
+          - labels: '{namespace="awx", team="apps"}'
+            value: 90
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}[91m]))
+        eval_time: 90m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 20
+          - labels: '{namespace="awx", team="apps"}'
+            value: 16
   - name: LimboOrphansClimbing fires for a burst on top of an old backlog
     interval: 1m
     input_series:

@@ -1,62 +1,117 @@
 import { Counter, type Registry } from "prom-client";
-import { type ActionReport, actionOf, OUTCOMES } from "../model/remediation.js";
+import { modeIn } from "../config/remediation.js";
+import { OTHER_OWNER, type Owner } from "../model/finding.js";
+import { occupiesNode } from "../model/objects.js";
+import { type ActionReport, OUTCOMES } from "../model/remediation.js";
 import { type Duration, MINUTE, type Timestamp } from "../model/time.js";
+import { seriesKeyOf } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import type { Group } from "./findings.js";
 
-/** Long enough for the last action in a namespace, which may be what let it go, to be scraped. */
-const KEEP_AFTER_ACTION: Duration = 15 * MINUTE;
+/** Long enough for the last action of an owner or a namespace, which may be what let it go, to be scraped. */
+const KEEP_UNUSED: Duration = 15 * MINUTE;
 
 /** Counts actions. A series is born at 0 where possible, because `increase()` cannot see one that is born at 1. */
 export class ActionCounters {
   /** Moves whenever the series may have changed, and never returns to an earlier value. */
   revision = 0;
-  private readonly lastActionAt = new Map<string, Timestamp>();
-  private readonly remediations;
+  private readonly namespaceUsedAt = new Map<string, Timestamp>();
+  /** The owners that have series of their own: at most `maxOwners`. */
+  private readonly ownerUsedAt = new Map<string | undefined, Timestamp>();
+  private readonly remediations: Counter;
+  private readonly pods: Counter;
+  private readonly freed: Counter;
 
   constructor(
     registry: Registry,
     private readonly store: Store,
   ) {
-    this.remediations = new Counter({
-      name: "limbo_remediations_total",
-      help: "Actions, by how they ended.",
-      labelNames: ["namespace", "condition", "action", "outcome"],
-      registers: [registry],
-    });
+    const counter = (name: string, labelNames: string[], help: string) =>
+      new Counter({ name, help, labelNames, registers: [registry] });
+    this.remediations = counter(
+      "limbo_remediations_total",
+      ["namespace", "condition", "action", "outcome"],
+      "Actions, by how they ended.",
+    );
+    this.pods = counter(
+      "limbo_remediated_pods_total",
+      ["namespace", "owner_kind", "owner_name", "action", "outcome"],
+      "Pods that were acted on, by owner and by how it ended.",
+    );
+    this.freed = counter(
+      "limbo_freed_resources_total",
+      ["namespace", "resource"],
+      "Requests of the pods that actions have cleared: CPU in cores, memory in bytes.",
+    );
   }
 
-  count({ namespace, condition, action, outcome, at }: ActionReport): void {
+  count({ namespace, owner, condition, action, outcome, freed = {} }: ActionReport): void {
+    const now = this.store.clock();
     for (const each of OUTCOMES) {
       this.remediations.inc({ namespace, condition, action, outcome: each }, each === outcome ? 1 : 0);
     }
-    this.lastActionAt.set(namespace, at);
+    this.pods.inc({ ...this.useOwner(namespace, owner, now), action, outcome });
+    for (const [resource, amount] of Object.entries(outcome === "done" ? freed : {})) {
+      // A request can be too large for a number, and prom-client would throw into the action.
+      if (Number.isFinite(amount)) this.freed.inc({ namespace, resource }, amount);
+    }
+    this.namespaceUsedAt.set(namespace, now);
     this.revision++;
   }
 
-  forgetOldActions(): void {
-    for (const [namespace, at] of this.lastActionAt) {
-      if (this.store.clock() - at <= KEEP_AFTER_ACTION) continue;
-      this.lastActionAt.delete(namespace);
-      this.revision++;
+  forgetUnused(): void {
+    const oldest = this.store.clock() - KEEP_UNUSED;
+    for (const usedAt of [this.namespaceUsedAt, this.ownerUsedAt] as Map<unknown, Timestamp>[]) {
+      for (const [key, at] of usedAt) if (at < oldest && usedAt.delete(key)) this.revision++;
     }
   }
 
-  /** Adds the series that the findings are heading for, and drops those of deleted namespaces. */
+  /** Adds the series that the findings are heading for, and drops those of deleted namespaces and idle owners. */
   async update(groups: readonly Group[]): Promise<void> {
-    const inUse = new Set(groups.map(({ labels }) => labels.namespace));
-    for (const { labels } of (await this.remediations.get()).values) {
-      const namespace = String(labels.namespace);
-      const kept = [this.store.namespaces, inUse, this.lastActionAt].some((known) => known.has(namespace));
-      if (!kept) this.remediations.remove(labels);
-    }
-    for (const {
-      labels: { namespace, condition },
-      members,
-    } of groups) {
-      for (const action of new Set(members.flatMap(({ plan }) => actionOf(plan) ?? []))) {
-        for (const outcome of OUTCOMES) this.remediations.inc({ namespace, condition, action, outcome }, 0);
+    for (const group of groups) this.foresee(group);
+    for (const counter of [this.remediations, this.pods, this.freed]) {
+      for (const { labels } of (await counter.get()).values) {
+        if (!this.isInUse(labels as Record<string, string>)) counter.remove(labels);
       }
     }
+  }
+
+  private foresee({ labels: { namespace, condition }, members }: Group): void {
+    const now = this.store.clock();
+    const mode = modeIn(this.store.config.remediation, namespace);
+    const actions = new Set<string>();
+    const resources = new Set(["cpu", "memory"]);
+    for (const { finding, plan, due } of members) {
+      if (plan.is !== "remedy" || finding.object.kind !== "Pod") continue;
+      const { action } = plan.remedy;
+      actions.add(action);
+      // A pod that no node has taken can ask for any name.
+      const held = occupiesNode(finding.object) ? finding.object.extendedResources : {};
+      for (const resource of Object.keys(held)) resources.add(resource);
+      if (!due || mode === "disabled") continue;
+      const outcome = mode === "enforce" ? "done" : "dry-run";
+      this.pods.inc({ ...this.useOwner(namespace, finding.owner, now), action, outcome }, 0);
+    }
+    if (actions.size === 0) return;
+    this.namespaceUsedAt.set(namespace, now);
+    for (const action of actions) {
+      for (const outcome of OUTCOMES) this.remediations.inc({ namespace, condition, action, outcome }, 0);
+    }
+    for (const resource of resources) this.freed.inc({ namespace, resource }, 0);
+  }
+
+  private useOwner(namespace: string, owner: Owner, now: Timestamp): Record<string, string> {
+    const key = seriesKeyOf(namespace, owner);
+    const fits =
+      key !== undefined && (this.ownerUsedAt.has(key) || this.ownerUsedAt.size < this.store.config.maxOwners);
+    if (fits) this.ownerUsedAt.set(key, now);
+    const { kind, name } = fits ? owner : OTHER_OWNER;
+    return { namespace, owner_kind: kind, owner_name: name };
+  }
+
+  private isInUse({ namespace = "", owner_kind: kind, owner_name: name = "" }: Record<string, string>): boolean {
+    if (kind === undefined) return this.store.namespaces.has(namespace) || this.namespaceUsedAt.has(namespace);
+    if (kind === OTHER_OWNER.kind && name === OTHER_OWNER.name) return this.namespaceUsedAt.has(namespace);
+    return this.ownerUsedAt.has(seriesKeyOf(namespace, { kind, name }));
   }
 }

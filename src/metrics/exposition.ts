@@ -60,7 +60,7 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
   registerProcess(live, version);
 
   function renderCached(): Promise<Buffer> {
-    actions.forgetOldActions();
+    actions.forgetUnused();
     const revision = `${store.revision}/${actions.revision}`;
     if (cache?.revision !== revision) {
       groups = groupFindings(store);

@@ -26,6 +26,10 @@ export function groupFindings(store: Store): Group[] {
   return [...groups.values()];
 }
 
+function onNodes(members: readonly PlannedFinding[]): Pod[] {
+  return members.flatMap(({ finding: { object } }) => (object.kind === "Pod" && occupiesNode(object) ? object : []));
+}
+
 export function registerFindings(registry: Registry, store: Store, owners: OwnerTable, groups: () => Group[]): void {
   const gauge = gaugesIn(registry);
   const podGroups = () => groups().filter(({ kind }) => kind === "Pod");
@@ -47,13 +51,11 @@ export function registerFindings(registry: Registry, store: Store, owners: Owner
   }
 
   function held(name: string, requestOf: (pod: Pod) => number, help: string): void {
-    const heldBy = ({ finding: { object } }: PlannedFinding) =>
-      object.kind === "Pod" && occupiesNode(object) ? requestOf(object) : 0;
     gauge(name, ["condition", "namespace"], help, (add) => {
       for (const { labels, members } of podGroups())
         add(
           labels,
-          members.reduce((sum, it) => sum + heldBy(it), 0),
+          onNodes(members).reduce((sum, pod) => sum + requestOf(pod), 0),
         );
     });
   }
@@ -95,6 +97,7 @@ export function registerFindings(registry: Registry, store: Store, owners: Owner
     "finalizer-orphan",
     "Pods whose job-tracking finalizer has outlived their Job.",
   );
+  byOwner("limbo_leftover_pods", "Pod", "leftover", "Pods that have ended, and that nothing will delete.");
   byOwner("limbo_stuck_jobs", "Job", "stuck", "Jobs that get no pods, or wait only for pods in limbo.");
   gauge(
     "limbo_oldest_since_timestamp_seconds",
@@ -108,6 +111,26 @@ export function registerFindings(registry: Registry, store: Store, owners: Owner
   );
   held("limbo_held_cpu_cores", (pod) => pod.cpuCores, "CPU requests of the pods in limbo that occupy a node.");
   held("limbo_held_memory_bytes", (pod) => pod.memoryBytes, "Memory requests of the pods in limbo that occupy a node.");
+  gauge(
+    "limbo_held_resources",
+    ["condition", "namespace", "resource"],
+    "Extended resources of the pods in limbo that occupy a node.",
+    (add) => {
+      for (const { labels, members } of podGroups()) {
+        for (const { extendedResources } of onNodes(members)) {
+          for (const [resource, amount] of Object.entries(extendedResources)) add({ ...labels, resource }, amount);
+        }
+      }
+    },
+  );
+  gauge(
+    "limbo_stuck_namespaces",
+    ["namespace"],
+    "1 for a Terminating namespace that no pod or Job explains.",
+    (add) => {
+      for (const { kind, labels } of groups()) if (kind === "Namespace") add({ namespace: labels.namespace }, 1);
+    },
+  );
   gauge("limbo_blocked_namespace_pods", ["namespace"], "Pods in limbo in a Terminating namespace.", (add) => {
     for (const {
       labels: { namespace },

@@ -43,6 +43,11 @@ export function registerRemediation(registry: Registry, status: () => Remediatio
     for (const mode of MODES) add({ mode }, Number(mode === status().mode));
   });
   ifKnown("limbo_remediation_paused", "1 while remediation is paused.", (it) => it.pause !== undefined);
+  ifKnown(
+    "limbo_remediation_paused_since_timestamp_seconds",
+    "When the pause began.",
+    (it) => it.pause && it.pause.since / 1000,
+  );
   ifKnown("limbo_remediation_budget_remaining", "Actions that the budget still allows.", (it) => it.budgetRemaining);
   ifKnown("limbo_phase_lock", "1 if the cluster has the phase lock.", (it) => it.phaseLock);
   ifKnown("limbo_held_nodes", "Nodes that kube-limbo has closed to new pods.", (it) => it.heldNodes?.length);

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { ruleGroups } from "../../tools/rules/groups.js";
-import { AWX, DAG, exporter, mainTerminated } from "../../tools/rules/scenarios/exporter.js";
+import { AWX, DAG, exporter, mainTerminated, pending, stuck } from "../../tools/rules/scenarios/exporter.js";
 import { promtoolFile } from "../../tools/rules/scenarios/scenario.js";
-import { from, labelled } from "../../tools/rules/scenarios/timeline.js";
+import { from, labelled, selectorText } from "../../tools/rules/scenarios/timeline.js";
 import { DEFAULT_SETTINGS } from "../../tools/rules/settings.js";
 import { output, program, run, scratchDir, scratchFile } from "../harness/index.js";
 
@@ -45,6 +45,51 @@ describe("settings", () => {
       fires: [{ labels: { namespace: "awx", team: "automation" }, at: 25 }],
     };
     const file = { ...promtoolFile([story], 1), rule_files: [join(out, "kube-limbo.rules.yml")] };
+    expect(await promtool("test", "rules", scratchFile("test.yml", file))).toContain("SUCCESS");
+  });
+
+  test("a list of ignored reasons from the first release still holds, and a queue still does not page", async () => {
+    const { out } = await generate("climbingIgnoredReasons: CrashLoop|ImagePull\n");
+    const burst = from(10, 50);
+    const story = {
+      name: "pages only for the reason that the list leaves out",
+      alert: "LimboOrphansClimbing",
+      minutes: 40,
+      series: exporter([
+        pending(DAG, "Queued", burst),
+        pending(DAG, "ImagePull", burst),
+        stuck(AWX, "NotReady", burst),
+      ]),
+      fires: [{ labels: { namespace: "awx", team: "automation" }, at: 35 }],
+    };
+    const file = { ...promtoolFile([story], 1), rule_files: [join(out, "kube-limbo.rules.yml")] };
+    expect(await promtool("test", "rules", scratchFile("test.yml", file))).toContain("SUCCESS");
+  });
+
+  test("a runbook's address, and a selector in a warning's own query, are used as written", async () => {
+    const { out } = await generate('runbookUrl: https://wiki.example/alerts.md\nselector: job="100%"\n');
+    const owner = { namespace: "ci", owner_kind: "Job", owner_name: "x" };
+    const input = (job: string, reason: string) => ({
+      series: selectorText("limbo_stuck_pods", { ...owner, job, reason }),
+      values: "2+0x15",
+    });
+    const alert = {
+      exp_labels: { ...owner, severity: "warning" },
+      exp_annotations: {
+        summary: "Pods are stuck.",
+        description: "Job x in ci: 2 pods are running past the time limit.",
+        runbook_url: "https://wiki.example/alerts.md#limbopodsstuck",
+        dashboard_url:
+          "http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=ci&var-owner_kind=Job&var-owner_name=x",
+        findings_url: "http://localhost:8081/?namespace=ci&owner_kind=Job&owner_name=x&condition=stuck",
+      },
+    };
+    const story = {
+      interval: "1m",
+      input_series: [input("100%", "Overdue"), input("staging", "CrashLoop")],
+      alert_rule_test: [{ alertname: "LimboPodsStuck", eval_time: "15m", exp_alerts: [alert] }],
+    };
+    const file = { rule_files: [join(out, "kube-limbo.rules.yml")], tests: [story] };
     expect(await promtool("test", "rules", scratchFile("test.yml", file))).toContain("SUCCESS");
   });
 

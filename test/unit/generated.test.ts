@@ -12,6 +12,7 @@ const generated = await generatedFiles();
 const manual = readFileSync("docs/alerts.md", "utf8");
 const runbooks = readFileSync("docs/runbooks.md", "utf8");
 const dashboards: ApiObject[] = Object.values(dashboardFiles()).map((text) => JSON.parse(text));
+const runbookDashboard = dashboards.find(({ uid }) => uid === "kube-limbo-runbooks");
 const alerts = ruleGroups()
   .flatMap(({ rules }) => rules)
   .filter((rule) => "alert" in rule);
@@ -37,7 +38,10 @@ describe.for(alerts.map((rule) => [rule.alert, rule] as const))("%s", ([name, { 
     expect(annotations.summary).toMatch(/\.$/);
     expect(annotations.description).toMatch(/\.$/);
     expectDashboardLink(annotations.dashboard_url ?? "");
-    expect(annotations.runbook_url).toBe(`docs/runbooks.md#${name.toLowerCase()}`);
+    const panel = runbookDashboard?.panels.find(({ title }: ApiObject) => title === name);
+    expect(annotations.runbook_url).toContain(`http://localhost:3000/d/kube-limbo-runbooks?viewPanel=${panel.id}{{`);
+    expect(panel.options.content).toContain("**Fix.**");
+    expect(panel.options.content).not.toContain("](");
     const runbook = runbooks.split(/^#+ /m).find((section) => section.startsWith(`${name}\n`));
     for (const part of ["Means", "Confirm", "Fix", "Cure"]) expect(runbook).toContain(`**${part}.**`);
   });
@@ -64,7 +68,9 @@ test("the manual lists every setting with its default", () => {
   }
 });
 
-describe.for(dashboards.map((dashboard) => [dashboard.uid, dashboard] as const))("%s", ([, dashboard]) => {
+describe.for(
+  dashboards.filter((one) => one !== runbookDashboard).map((dashboard) => [dashboard.uid, dashboard] as const),
+)("%s", ([, dashboard]) => {
   const panels: ApiObject[] = dashboard.panels.filter(({ type }: ApiObject) => type !== "row");
 
   test("every panel has its own id and place, a description, a unit and the chosen data source", () => {

@@ -46,6 +46,7 @@ function faultsIn(text: string): string[] {
 function faultsInQuery(expr: string, words = ""): string[] {
   const available = [
     ...TARGET_LABELS,
+    ...(expr.includes("ALERTS{") ? ["alertname"] : []),
     ...[...expr.matchAll(NAME)].flatMap(([, name = ""]) => LABELS.get(name) ?? []),
     ...[...expr.matchAll(/, "(\w+)", "[^"]+", "\w*", ""\)/g)].map(([, made]) => made),
   ];

@@ -19,11 +19,22 @@ import {
   running,
   slim,
   viewsIn,
+  waiting,
   withBadImage,
 } from "../builders.js";
 import { parseMetrics } from "../harness/index.js";
 
 const PODS = { resource: "pods", namespace: undefined };
+
+const cleared = (name, more = {}) => ({
+  namespace: "ci",
+  owner: { kind: "None", name },
+  condition: "pending-timeout",
+  action: "delete-pod",
+  outcome: "done",
+  at: NOW,
+  ...more,
+});
 
 function watching(settings?, { synced = true } = {}) {
   let now = NOW;
@@ -145,13 +156,7 @@ test("an action's counter is born at 0, and goes some time after its namespace",
     (await metrics()).select("limbo_remediations_total", { outcome: "done" }).map(({ value }) => value);
   tell("ADDED", aNamespace(), withBadImage());
   expect(await done()).toEqual([0]);
-  counters.countOutcome({
-    namespace: "ci",
-    condition: "pending-timeout",
-    action: "delete-pod",
-    outcome: "done",
-    at: NOW,
-  });
+  counters.countOutcome(cleared("task"));
   tell("DELETED", withBadImage(), aNamespace());
   expect(await done()).toEqual([1]);
   wait(16);
@@ -160,8 +165,7 @@ test("an action's counter is born at 0, and goes some time after its namespace",
 
 test("a failure shows though another namespace's series went since the last scrape", async () => {
   const { tell, wait, counters, metrics } = watching();
-  const count = (namespace, outcome, at) =>
-    counters.countOutcome({ namespace, condition: "stuck", action: "delete-pod", outcome, at });
+  const count = (namespace, outcome, at) => counters.countOutcome(cleared("task", { namespace, outcome, at }));
   tell("ADDED", aNamespace());
   count("deleted", "done", NOW);
   await metrics();
@@ -210,4 +214,61 @@ test.each(["before", "after"])("the annotations of a Job seen %s its pod cover t
   for (const object of order === "before" ? [aJob(), pod] : [pod, aJob()]) tell("ADDED", object);
   const changes = [{}, mains, { ...mains, "kube-limbo/ignore": "true" }, mains, {}];
   expect(changes.map(reasonAfter)).toEqual([undefined, "Succeeded", undefined, "Succeeded", undefined]);
+});
+
+const podCounts = async (metrics) =>
+  (await metrics())
+    .select("limbo_remediated_pods_total")
+    .map(({ labels, value }) => `${labels.owner_name} ${labels.outcome} ${value}`);
+
+test.for([
+  [{ mode: "enforce" }, ["task done 0"]],
+  [{ mode: "enforce", enforceNamespaces: ["other"] }, ["task dry-run 0"]],
+  [{ mode: "dry-run" }, ["task dry-run 0"]],
+  [{ mode: "disabled" }, []],
+])("under %j an owner's counter is born once its action is due", async ([remediation, born]) => {
+  const { tell, wait, metrics } = watching({ remediation });
+  tell("ADDED", withBadImage({ name: "task", age: 30 }));
+  expect(await podCounts(metrics)).toEqual([]);
+  wait(30);
+  expect(await podCounts(metrics)).toEqual(born);
+});
+
+test("owners' counters fold past maxOwners, last while an action is due, and go when idle", async () => {
+  const { tell, wait, counters, metrics } = watching({ maxOwners: 2 });
+  tell("ADDED", aNamespace(), withBadImage({ name: "a" }));
+  for (const name of ["a", "b", "c", "d"]) counters.countOutcome(cleared(name, { outcome: "dry-run" }));
+  expect(await podCounts(metrics)).toEqual(["a dry-run 1", "b dry-run 1", "(other) dry-run 2"]);
+  wait(16);
+  expect(await podCounts(metrics)).toEqual(["a dry-run 1", "(other) dry-run 2"]);
+  tell("DELETED", withBadImage({ name: "a" }));
+  wait(16);
+  expect(await podCounts(metrics)).toEqual([]);
+});
+
+test("extended resources show as held on a node, and as freed only by an action that was done", async () => {
+  const { tell, counters, metrics } = watching();
+  const amounts = async (name) =>
+    Object.fromEntries((await metrics()).select(name).map(({ labels, value }) => [labels.resource, value]));
+  const asking = (name, resource, spec = {}) => {
+    const resources = { requests: { [resource]: "4" }, limits: { [resource]: "4" } };
+    return aPod([container("main", waiting("ImagePullBackOff"), { resources })], { name, phase: "Pending", spec });
+  };
+  tell("ADDED", asking("a", "nvidia.com/gpu"), asking("b", "nvidia.com/gpu"));
+  tell("ADDED", asking("c", "example.com/none", { nodeName: undefined }));
+  expect(await amounts("limbo_held_resources")).toEqual({ "nvidia.com/gpu": 8 });
+  expect(await amounts("limbo_freed_resources_total")).toEqual({ cpu: 0, memory: 0, "nvidia.com/gpu": 0 });
+
+  const freed = { cpu: 0.5, memory: 1024, "nvidia.com/gpu": 4 };
+  for (const outcome of ["done", "dry-run", "failed", "gone"]) counters.countOutcome(cleared("a", { outcome, freed }));
+  counters.countOutcome(cleared("b", { freed: { memory: Number.POSITIVE_INFINITY } }));
+  expect(await amounts("limbo_freed_resources_total")).toEqual(freed);
+});
+
+test("a pause shows since when it has stood", async () => {
+  const { status, metrics } = watching();
+  const since = async () => (await metrics()).select("limbo_remediation_paused_since_timestamp_seconds");
+  expect(await since()).toEqual([]);
+  status.pause = { since: NOW };
+  expect(await since()).toMatchObject([{ value: NOW / 1000 }]);
 });

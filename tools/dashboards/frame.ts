@@ -4,10 +4,10 @@ import { DATASOURCE, type PanelBuilder } from "./panels.js";
 import { CLUSTER, counted, NAMESPACE, POD_METRICS } from "./queries.js";
 import { DASHBOARD_UIDS } from "./uids.js";
 
-const TAG = "kube-limbo";
+export const TAG = "kube-limbo";
 
 /** The SDK writes its own newest; Grafana migrates an older one on import. */
-const SCHEMA_VERSION = 39;
+export const SCHEMA_VERSION = 39;
 
 /** "All" is `.*`, which also matches where there is no such label, as with `cluster` in a Prometheus of one cluster. */
 function choice(name: string, label: string, selector: string): dashboard.QueryVariableBuilder {
@@ -66,7 +66,8 @@ export function framedDashboard(page: Page): dashboard.Dashboard {
     .variables([
       new dashboard.DatasourceVariableBuilder("datasource").label("Data source").type("prometheus"),
       choice("cluster", "Cluster", "limbo_build_info"),
-      choice("namespace", "Namespace", `limbo_namespace_info{${CLUSTER}}`),
+      choice("team", "Team", `limbo_namespace_info{${CLUSTER}}`),
+      choice("namespace", "Namespace", `limbo_namespace_info{${CLUSTER}, team=~"$team"}`),
       ...(page.variables ?? []),
       new dashboard.TextBoxVariableBuilder("findings")
         .label("Findings page")

@@ -1,15 +1,15 @@
 import type { Page } from "./frame.js";
 import { ALL_CLEAR, graph, type PanelBuilder, table, tile } from "./panels.js";
-import { NAMESPACE, oldestAge, orZero, podsInLimbo, total } from "./queries.js";
+import { NAMESPACE, ofTeam, oldestAge, orZero, podsInLimbo, total, withTeam } from "./queries.js";
 import { conditionTiles, countTile, dataTile, drillDown, dueTile, ownersTable, toFindings } from "./shared.js";
 
-const GROWTH = `namespace:limbo_orphans:growth{${NAMESPACE}}`;
+const GROWTH = ofTeam(`namespace:limbo_orphans:growth{${NAMESPACE}}`);
+const ABANDONED = ofTeam(`namespace:limbo_orphans{${NAMESPACE}}`);
 const CPU = `limbo_held_cpu_cores{${NAMESPACE}}`;
 const MEMORY = `limbo_held_memory_bytes{${NAMESPACE}}`;
 
 function namespacesTable(): PanelBuilder {
   const by = ["cluster", "namespace"];
-  const teams = `topk by (cluster, namespace) (1, group by (cluster, namespace, team) (limbo_namespace_info{${NAMESPACE}}))`;
   return table({
     title: "Namespaces",
     description: "Each namespace with pods in limbo: its team, its growth, its oldest finding and what its pods hold.",
@@ -18,7 +18,7 @@ function namespacesTable(): PanelBuilder {
     columns: [
       {
         title: "Pods",
-        expr: `${total(podsInLimbo(NAMESPACE), ...by)} * on (cluster, namespace) group_left (team) ${teams}`,
+        expr: withTeam(total(podsInLimbo(NAMESPACE), ...by)),
       },
       { title: "Growth", expr: `max by (cluster, namespace) (${GROWTH}) and ${total(podsInLimbo(NAMESPACE), ...by)}` },
       { title: "Oldest", expr: oldestAge(...by), unit: "s" },
@@ -35,7 +35,7 @@ export function overview(): Page {
     title: "Overview",
     description: "Are abandoned pods piling up, where, whose are they, and what do they hold?",
     panels: [
-      dataTile(),
+      dataTile().span(3),
       tile({
         title: "Climbing",
         description:
@@ -50,26 +50,26 @@ export function overview(): Page {
         expr: orZero(oldestAge()),
         unit: "s",
         words: ALL_CLEAR,
-      }),
+      }).span(3),
       tile({
         title: "CPU held",
         description: "CPU requested by pods in limbo that occupy a node.",
         expr: orZero(total(CPU)),
         unit: "suffix: cores",
-      }),
+      }).span(3),
       tile({
         title: "Memory held",
         description: "Memory requested by pods in limbo that occupy a node.",
         expr: orZero(total(MEMORY)),
         unit: "bytes",
-      }),
+      }).span(3),
       countTile(
         "Blocking a namespace",
         "Pods in limbo that keep a Terminating namespace from going.",
         `limbo_blocked_namespace_pods{${NAMESPACE}}`,
       ),
-      ...conditionTiles(NAMESPACE),
       dueTile(NAMESPACE),
+      ...conditionTiles(NAMESPACE),
       graph({
         title: "Pods by condition",
         description: "All pods in limbo. A line at zero is all clear; a gap is no data.",
@@ -81,13 +81,37 @@ export function overview(): Page {
       graph({
         title: "Abandoned pods by namespace",
         description:
-          "The pods that the paging alert counts: not crash loops, not services that are down, not pods that queue for a node. No data unless the rules are loaded.",
+          "The pods that the paging alert counts: not crash loops, not services that are down, not pods that queue, and not leftover pods. No data unless the rules are loaded.",
         width: 12,
-        expr: `sum by (namespace) (namespace:limbo_orphans{${NAMESPACE}}) > 0 or on () sum(namespace:limbo_orphans{${NAMESPACE}})`,
+        expr: `sum by (namespace) (${ABANDONED}) > 0 or on () sum(${ABANDONED})`,
         legend: "{{namespace}}",
       }),
       namespacesTable(),
       ownersTable(NAMESPACE),
+      table({
+        title: "Extended resources held",
+        description: "GPUs and other extended resources of the pods in limbo that occupy a node.",
+        width: 12,
+        labels: ["cluster", "team", "namespace", "resource"],
+        columns: [
+          {
+            title: "Held",
+            expr: withTeam(total(`limbo_held_resources{${NAMESPACE}}`, "cluster", "namespace", "resource")),
+          },
+        ],
+        links: { namespace: [drillDown(["namespace"]), toFindings(["namespace"])] },
+      }),
+      table({
+        title: "Stuck namespaces",
+        description:
+          "Namespaces that stay Terminating though no pod or Job explains it. Their conditions say what remains.",
+        width: 12,
+        labels: ["cluster", "team", "namespace"],
+        columns: [
+          { title: "Stuck", expr: withTeam(total(`limbo_stuck_namespaces{${NAMESPACE}}`, "cluster", "namespace")) },
+        ],
+        links: { namespace: [toFindings(["namespace"])] },
+      }),
     ],
   };
 }

@@ -13,7 +13,7 @@ export function owners(): Page {
     description: "One namespace or one owner: since when, for what reason, and whether remediation will act.",
     variables: ownerVariables(),
     panels: [
-      dataTile(),
+      dataTile().span(24),
       ...conditionTiles(OWNER),
       graph({
         title: "Pods by owner",
@@ -44,7 +44,7 @@ export function owners(): Page {
       table({
         title: "Jobs",
         description:
-          "Stuck Jobs. NoPods: a quota or an admission policy refuses their pods. PodsInLimbo: see the pods.",
+          "Stuck Jobs. NoPods: a quota or an admission policy refuses their pods. FinalizerHeld: deleted, but held. PodsInLimbo: see the pods.",
         width: 12,
         labels: jobLabels,
         columns: [{ title: "Jobs", expr: total(`limbo_stuck_jobs{${OWNER}}`, ...jobLabels) }],
@@ -54,7 +54,7 @@ export function owners(): Page {
       graph({
         title: "Oldest finding",
         description: "A line that only rises is a pod that nothing clears.",
-        width: 8,
+        width: 6,
         expr: orZero(oldestAge("condition")),
         legend: "{{condition}}",
         unit: "s",
@@ -62,7 +62,7 @@ export function owners(): Page {
       graph({
         title: "CPU held",
         description: "CPU requested by pods in limbo that occupy a node.",
-        width: 8,
+        width: 6,
         expr: orZero(total(`limbo_held_cpu_cores{${NAMESPACE}}`, "condition")),
         legend: "{{condition}}",
         unit: "suffix: cores",
@@ -71,11 +71,18 @@ export function owners(): Page {
       graph({
         title: "Memory held",
         description: "Memory requested by pods in limbo that occupy a node.",
-        width: 8,
+        width: 6,
         expr: orZero(total(`limbo_held_memory_bytes{${NAMESPACE}}`, "condition")),
         legend: "{{condition}}",
         unit: "bytes",
         stacked: true,
+      }),
+      graph({
+        title: "Extended resources held",
+        description: "GPUs and other extended resources of the pods in limbo that occupy a node.",
+        width: 6,
+        expr: orZero(total(`limbo_held_resources{${NAMESPACE}}`, "resource")),
+        legend: "{{resource}}",
       }),
     ],
   };

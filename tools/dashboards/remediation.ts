@@ -1,6 +1,6 @@
 import type { Page } from "./frame.js";
 import { graph, type PanelBuilder, table, tile } from "./panels.js";
-import { CLUSTER, counted, NAMESPACE, orZero, perMinute } from "./queries.js";
+import { CLUSTER, counted, NAMESPACE, ofTeam, orZero, perMinute, withTeam } from "./queries.js";
 import { dataTile, drillDown, dueTile } from "./shared.js";
 
 const ACTIONS = `limbo_remediations_total{${NAMESPACE}}`;
@@ -46,7 +46,7 @@ function remediationPanels(): PanelBuilder[] {
       description:
         "done: acted. dry-run: would have. gone: the pod had left. blocked: not allowed now. failed: an error.",
       width: 8,
-      expr: orZero(perMinute(ACTIONS, "outcome")),
+      expr: orZero(perMinute(ACTIONS, "outcome", (rate) => ofTeam(rate, "$__range"))),
       legend: "{{outcome}}",
       unit: "opm",
       stacked: true,
@@ -96,6 +96,49 @@ function remediationPanels(): PanelBuilder[] {
       labels: actionLabels,
       columns: [{ title: "Actions", expr: `round(${counted(ACTIONS, "$__range", ...actionLabels)}) > 0` }],
       links: { namespace: [drillDown(["namespace"])] },
+    }),
+  ];
+}
+
+function teamPanels(): PanelBuilder[] {
+  const owner = ["cluster", "namespace", "owner_kind", "owner_name", "action"];
+  const pods = (outcome: string): string => {
+    const counter = `limbo_remediated_pods_total{${NAMESPACE}, outcome="${outcome}"}`;
+    return withTeam(`(round(${counted(counter, "$__range", ...owner)}) > 0)`, "$__range");
+  };
+  const freed = (matcher: string, ...by: string[]): string => {
+    const counter = `limbo_freed_resources_total{${NAMESPACE}, ${matcher}}`;
+    return withTeam(`(${counted(counter, "$__range", "cluster", "namespace", ...by)} > 0)`, "$__range");
+  };
+  return [
+    table({
+      title: "Pods by team and owner",
+      description:
+        "Pods that were cleared in the chosen time range, and those that a dry run would have cleared. Prometheus estimates the counts. Each replica, and each restart, reports a dry run's pods again.",
+      width: 24,
+      labels: ["cluster", "team", ...owner.slice(1)],
+      columns: [
+        { title: "Cleared", expr: pods("done") },
+        { title: "Dry run", expr: pods("dry-run") },
+      ],
+      links: { owner_name: [drillDown(["namespace", "owner_kind", "owner_name"])] },
+    }),
+    table({
+      title: "CPU and memory freed",
+      description: "Requests of the pods that were cleared in the chosen time range. In a dry run, see what is held.",
+      width: 12,
+      labels: ["cluster", "team", "namespace"],
+      columns: [
+        { title: "CPU", expr: freed('resource="cpu"'), unit: "suffix: cores" },
+        { title: "Memory", expr: freed('resource="memory"'), unit: "bytes" },
+      ],
+    }),
+    table({
+      title: "Extended resources freed",
+      description: "GPUs and other extended resources of the same pods.",
+      width: 12,
+      labels: ["cluster", "team", "namespace", "resource"],
+      columns: [{ title: "Freed", expr: freed('resource!~"cpu|memory"', "resource") }],
     }),
   ];
 }
@@ -171,6 +214,6 @@ export function remediation(): Page {
     name: "remediation",
     title: "Remediation and health",
     description: "What remediation did and refused, whether alerts reach it, and whether the exporter is well.",
-    panels: [...remediationPanels(), "Exporter", ...healthPanels()],
+    panels: [...remediationPanels(), "By team and owner", ...teamPanels(), "Exporter", ...healthPanels()],
   };
 }

@@ -52,12 +52,13 @@ export function conditionTiles(scope: string): PanelBuilder[] {
     ),
     countTile(
       "Stuck pods",
-      "Pods crash-looping, not ready, on a silent node or unable to finish deleting.",
+      "Pods that crash-loop, stay unready, run on when they should have ended, or cannot finish deleting.",
       pods("stuck"),
     ),
+    countTile("Leftover pods", "Evicted, rejected or finished pods that nothing will delete.", pods("leftover")),
     countTile(
       "Stuck Jobs",
-      "Jobs that cannot create pods, or wait only for pods in limbo.",
+      "Jobs that cannot create pods, cannot finish deleting, or wait only for pods in limbo.",
       `limbo_stuck_jobs{${scope}}`,
     ),
   ];

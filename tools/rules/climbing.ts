@@ -1,5 +1,5 @@
 import { annotations } from "./annotations.js";
-import { type AlertingRule, namespaced, promql, type RecordingRule, type Rule, series } from "./rule.js";
+import { type AlertingRule, namespaced, promql, type RecordingRule, type Rule, series, teams } from "./rule.js";
 import type { Settings } from "./settings.js";
 
 // The paging alert, in steps. Each reads the ones before it, so all are in one group. docs/alerts.md explains them.
@@ -16,12 +16,14 @@ const BEFORE = "3h";
 const JUST_NOW = "2m";
 
 /**
- * Abandoned pods, 0 for a watched namespace with none. Left out: pods that wait for a node or for a person to fix a
- * service, whose number is bounded; and, under `enforce`, pods that cannot start while they sit out the hour before
- * their action is due. The counter exists once a namespace has had a finding with such an action.
+ * Abandoned pods, 0 for a watched namespace with none. Left out: leftover pods, which hold no room; pods that wait in
+ * a queue, for a node, or for a person to fix a service; and, under `enforce`, pods that cannot start during the hour
+ * before their action is due. The counter exists once a namespace has had a finding with such an action.
  */
 function orphans(settings: Settings): RecordingRule {
   const counted = `reason!~"${settings.climbingIgnoredReasons}"`;
+  // Not in the setting, whose value a user may have written before there was such a reason.
+  const notQueued = 'reason!="Queued"';
   const pending = 'condition="pending-timeout"';
   return {
     record: ORPHANS,
@@ -31,7 +33,7 @@ function orphans(settings: Settings): RecordingRule {
           ${namespaced(settings, "limbo_notready_main_terminated_pods", counted)}
           or ${namespaced(settings, "limbo_finalizer_orphan_pods", counted)}
           or ${namespaced(settings, "limbo_stuck_pods", counted)}
-          or ${namespaced(settings, "limbo_pending_timeout_pods", counted, `owner_kind!~"${settings.climbingReplicaKinds}"`)}
+          or ${namespaced(settings, "limbo_pending_timeout_pods", counted, notQueued, `owner_kind!~"${settings.climbingReplicaKinds}"`)}
           unless (
             ${series(settings, "limbo_pending_timeout_pods", 'reason=~"ImagePull|ConfigError"')}
             and on (cluster, job) ${series(settings, "limbo_remediation_mode", 'mode="enforce"')} == 1
@@ -62,7 +64,7 @@ function started(settings: Settings): RecordingRule {
  * and either the exporter has just restarted, or that finding was not there just before.
  */
 function revealed(settings: Settings): RecordingRule {
-  const oldest = series(settings, "limbo_oldest_since_timestamp_seconds");
+  const oldest = series(settings, "limbo_oldest_since_timestamp_seconds", 'condition!="leftover"');
   const old = `min by (cluster, namespace, condition) (${oldest} < time() - ${settings.climbingBacklogSeconds})`;
   return {
     record: REVEALED,
@@ -124,7 +126,7 @@ function pagingAlert(settings: Settings): AlertingRule {
         or ${GROWTH} >= ${settings.climbingPods} / 2 ${alreadyFiring}
       )
       * on (cluster, namespace) group_left (team)
-        topk by (cluster, namespace) (1, group by (cluster, namespace, team) (${watched(settings)}))
+        ${teams(alert, watched(settings)).replaceAll("\n", "\n        ")}
       or ${spread} >= ${settings.climbingClusterPods}
       or ${spread} >= ${settings.climbingClusterPods} / 2 ${alreadyFiring}`),
     for: settings.climbingFor,

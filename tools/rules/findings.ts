@@ -1,8 +1,8 @@
 import { type Condition, POD_REASONS } from "../../src/model/finding.js";
 import { annotations } from "./annotations.js";
-import { type AlertingRule, namespaced, steady } from "./rule.js";
+import { type AlertingRule, namespaced, steady, withTeam } from "./rule.js";
 import type { Settings } from "./settings.js";
-import { byReason, type Counted, howMany, OWNER } from "./wording.js";
+import { byReason, type Counted, howMany, OWNER, queried } from "./wording.js";
 
 const OWNER_LABELS = ["namespace", "owner_kind", "owner_name"];
 
@@ -11,6 +11,7 @@ interface OwnerWarning extends Partial<Counted> {
   metric: string;
   condition: Condition;
   summary: string;
+  threshold?: "leftoverPods";
 }
 
 const OWNER_WARNINGS: OwnerWarning[] = [
@@ -39,20 +40,27 @@ const OWNER_WARNINGS: OwnerWarning[] = [
     summary: "Pods hold a Job finalizer that nothing will remove.",
   },
   {
+    alert: "LimboLeftoverPods",
+    metric: "limbo_leftover_pods",
+    condition: "leftover",
+    summary: "Pods that have ended are piling up.",
+    threshold: "leftoverPods",
+  },
+  {
     alert: "LimboJobStuck",
     metric: "limbo_stuck_jobs",
-    // The other reason, PodsInLimbo, would repeat what the pods' own alert says.
-    matchers: ['reason="NoPods"'],
+    // PodsInLimbo would repeat what the pods' own alert says.
+    matchers: ['reason!="PodsInLimbo"'],
     condition: "stuck",
-    summary: "Jobs cannot create their pods.",
+    summary: "Jobs are stuck.",
     noun: "Job",
-    reasons: ["NoPods"],
+    reasons: ["NoPods", "FinalizerHeld"],
   },
 ];
 
 /** No `condition` label here: with it, a warning routed to the webhook by mistake would start remediation. */
 function ownerWarning(settings: Settings, warning: OwnerWarning): AlertingRule {
-  const { alert, metric, matchers = [], condition, summary } = warning;
+  const { alert, metric, matchers = [], condition, summary, threshold = "warningPods" } = warning;
   const count = steady(
     settings,
     alert,
@@ -61,7 +69,7 @@ function ownerWarning(settings: Settings, warning: OwnerWarning): AlertingRule {
   );
   return {
     alert,
-    expr: `${count} >= ${settings.warningPods}\n`,
+    expr: withTeam(settings, alert, `${count} >= ${settings[threshold]}`),
     for: settings.warningFor,
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
@@ -76,15 +84,22 @@ function ownerWarning(settings: Settings, warning: OwnerWarning): AlertingRule {
 
 function namespaceBlocked(settings: Settings): AlertingRule {
   const alert = "LimboNamespaceBlocked";
-  const count = steady(settings, alert, namespaced(settings, "limbo_blocked_namespace_pods"), "cluster, namespace");
+  const either = namespaced(settings, "", '__name__=~"limbo_blocked_namespace_pods|limbo_stuck_namespaces"');
+  const count = steady(settings, alert, either, "cluster, namespace");
+  const found = (metric: string): string => queried(settings, metric, ["cluster", "namespace"], "namespace");
+  const cause = [
+    `{{ range ${found("limbo_blocked_namespace_pods")} }}, and ${howMany("pod", ".Value")} blocking it{{ else }}`,
+    `{{ if ${found("limbo_stuck_namespaces")} }}, and no pod or Job explains it. Its conditions say what remains{{ end }}`,
+    "{{ end }}",
+  ].join("");
   return {
     alert,
-    expr: `${count} > 0\n`,
+    expr: withTeam(settings, alert, `${count} > 0`),
     for: settings.warningFor,
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
       summary: "A namespace cannot finish deleting.",
-      description: `Namespace {{ $labels.namespace }} is Terminating, and ${howMany("pod")} blocking it.`,
+      description: `Namespace {{ $labels.namespace }} is stuck Terminating${cause}.`,
       dashboard: "owners",
       filters: ["namespace"],
     }),

@@ -1,6 +1,6 @@
 import { HOLD_TAINT } from "../../src/model/names.js";
 import { annotations } from "./annotations.js";
-import { type AlertingRule, promql, series, steady } from "./rule.js";
+import { type AlertingRule, promql, series, steady, withTeam } from "./rule.js";
 import type { Settings } from "./settings.js";
 import { howMany, OWNER } from "./wording.js";
 
@@ -9,7 +9,7 @@ function remediate(settings: Settings): AlertingRule {
   const by = "cluster, condition, namespace, owner_kind, owner_name";
   return {
     alert,
-    expr: `${steady(settings, alert, series(settings, "limbo_remediable_pods"), by)} > 0\n`,
+    expr: withTeam(settings, alert, `${steady(settings, alert, series(settings, "limbo_remediable_pods"), by)} > 0`),
     for: settings.remediateFor,
     // Not "info", which kube-prometheus-stack inhibits, nor "warning", which a critical alert may inhibit.
     labels: { severity: "none" },
@@ -53,7 +53,7 @@ function failing(settings: Settings): AlertingRule {
   const failures = recently(settings, "cluster, namespace, action", "limbo_remediations_total", 'outcome="failed"');
   return {
     alert,
-    expr: `round(${failures}) >= ${settings.remediationFailures}\n`,
+    expr: withTeam(settings, alert, `round(${failures}) >= ${settings.remediationFailures}`),
     for: settings.remediationFailingFor,
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
@@ -82,6 +82,28 @@ function budgetExhausted(settings: Settings): AlertingRule {
     annotations: annotations(settings, alert, {
       summary: "Remediation keeps running out of budget.",
       description: `For ${settings.budgetExhaustedFor}, remediation.budget has kept running out while pods were due.`,
+      dashboard: "remediation",
+    }),
+  };
+}
+
+function paused(settings: Settings): AlertingRule {
+  const alert = "LimboRemediationPaused";
+  const since = steady(
+    settings,
+    alert,
+    series(settings, "limbo_remediation_paused_since_timestamp_seconds"),
+    "cluster",
+  );
+  return {
+    alert,
+    expr: `time() - ${since} >= ${settings.pausedSeconds}\n`,
+    for: "0s",
+    labels: { severity: "warning" },
+    annotations: annotations(settings, alert, {
+      summary: "Remediation is still paused.",
+      description:
+        "Remediation has been paused for {{ humanizeDuration $value }}. No pod is cleared until it is resumed.",
       dashboard: "remediation",
     }),
   };
@@ -124,5 +146,5 @@ function phaseLockMissing(settings: Settings): AlertingRule {
 }
 
 export function remediationRules(settings: Settings): AlertingRule[] {
-  return [remediate, idle, failing, budgetExhausted, nodeHeld, phaseLockMissing].map((rule) => rule(settings));
+  return [remediate, idle, failing, budgetExhausted, paused, nodeHeld, phaseLockMissing].map((rule) => rule(settings));
 }

@@ -58,6 +58,26 @@ export function steady(
     )`).trimEnd();
 }
 
+/**
+ * Exactly one team for each namespace, so that a join neither fails nor doubles an alert. The exporter's word counts
+ * most. The team that the alert already has settles a dispute between replicas, and stands in while there is no data.
+ */
+export function teams(alert: string, info: string): string {
+  return promql(`
+    group by (cluster, namespace, team) (
+      topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+        2 * group by (cluster, namespace, team) (${info})
+        or group by (cluster, namespace, team, alertname) (ALERTS{alertname="${alert}"})
+      ))
+    )`).trimEnd();
+}
+
+/** The expression with its namespace's `team`, or as it is where no team is known. */
+export function withTeam(settings: Settings, alert: string, expr: string): string {
+  const team = teams(alert, series(settings, "limbo_namespace_info"));
+  return `(${expr})\n* on (cluster, namespace) group_left (team) ${team}\nor on (cluster, namespace) (${expr})\n`;
+}
+
 /** Strips the indentation that an expression has in the source. */
 export function promql(text: string): string {
   const lines = text.split("\n").filter((line) => line.trim() !== "");

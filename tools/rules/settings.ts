@@ -9,6 +9,7 @@ export const DEFAULT_SETTINGS = {
   scrapeGap: "10m",
 
   warningPods: 1,
+  leftoverPods: 10,
   warningFor: "15m",
 
   climbingPods: 10,
@@ -28,6 +29,7 @@ export const DEFAULT_SETTINGS = {
   remediationFailingFor: "5m",
   remediationIdleFor: "15m",
   budgetExhaustedFor: "30m",
+  pausedSeconds: 86400,
   nodeHeldFor: "5m",
 
   exporterDownFor: "5m",
@@ -36,7 +38,7 @@ export const DEFAULT_SETTINGS = {
 
   grafanaUrl: "http://localhost:3000",
   findingsUrl: "http://localhost:8081",
-  runbookUrl: "docs/runbooks.md",
+  runbookUrl: "",
 
   webhookUrl: "http://kube-limbo.kube-limbo.svc:8080/webhook",
   webhookTokenFile: "/etc/alertmanager/secrets/kube-limbo-webhook/token",

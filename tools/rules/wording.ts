@@ -5,13 +5,15 @@ import type { Settings } from "./settings.js";
 // Pieces of the alerts' texts, in Prometheus's template language.
 
 /** Each completes "1 pod is …" or "2 Jobs are …". */
-export const REASON_WORDS: Partial<Record<Reason, string>> = {
+const REASON_WORDS: Record<Reason, string> = {
   CrashLoop: "crash-looping",
   NotReady: "not ready",
   NodeNotReady: "on a node that has stopped reporting",
   Terminating: "still Terminating after the grace period",
   FinalizerHeld: "deleted but held by a finalizer",
   StillRunning: "still running after complete-pod",
+  ContainerDied: "running beside a container that has died",
+  Overdue: "running past the time limit",
   Succeeded: "kept running by a sidecar after the work succeeded",
   Failed: "kept running by a sidecar after the work failed",
   Unconfirmed: "still running after what may be the main container ended",
@@ -21,10 +23,17 @@ export const REASON_WORDS: Partial<Record<Reason, string>> = {
   InitFailing: "held up by a failing init container",
   InitRunning: "waiting for an init container to end",
   Creating: "waiting for containers to be created",
+  Queued: "still waiting in a queue",
   NoJob: "held by a Job finalizer, with no Job",
   JobGone: "held by the finalizer of a Job that is gone",
   JobFinished: "held by the finalizer of a Job that has finished",
+  Rejected: "left over after being rejected by a node",
+  Evicted: "left over after being evicted",
+  Completed: "left over after succeeding",
+  Errored: "left over after failing",
   NoPods: "unable to create pods",
+  PodsInLimbo: "waiting for pods in limbo",
+  NamespaceTerminating: "stuck Terminating",
 };
 
 /** As "Deployment web in shop", or "Pod group crash in ci" for pods with no controller. */
@@ -37,6 +46,20 @@ export const OWNER = [
 /** As "1 pod is" or "3 pods are". */
 export function howMany(noun: string, value: string = "$value"): string {
   return `{{ printf "%.0f" ${value} }} ${noun}{{ if eq ${value} 1.0 }} is{{ else }}s are{{ end }}`;
+}
+
+/** A pipeline that gives the samples of a gauge that have the alert's own `labels`, once for all replicas. */
+export function queried(
+  settings: Settings,
+  metric: string,
+  labels: string[],
+  by: string,
+  matchers: string[] = [],
+): string {
+  // The selector is an argument of printf, so that a percent sign in it stays one.
+  const own = series({ ...settings, selector: "%s" }, metric, ...labels.map((label) => `${label}=%q`), ...matchers);
+  const values = [...labels.map((label) => `$labels.${label}`), `\`${settings.selector}\``].join(" ");
+  return `printf \`max by (${by}) (${own})\` ${values} | query`;
 }
 
 export interface Counted {
@@ -52,11 +75,8 @@ export interface Counted {
  */
 export function byReason(settings: Settings, { metric, matchers = [], noun, reasons }: Counted): string {
   const labels = ["cluster", "namespace", "owner_kind", "owner_name"];
-  // The selector is an argument of printf, so that a percent sign in it stays one.
-  const own = series({ ...settings, selector: "%s" }, metric, ...labels.map((label) => `${label}=%q`), ...matchers);
-  const values = [...labels.map((label) => `$labels.${label}`), `\`${settings.selector}\``].join(" ");
-  const found = `printf \`max by (reason) (${own})\` ${values} | query | sortByLabel "reason"`;
-  const words = reasons.map((reason) => `if eq .Labels.reason "${reason}" }}${REASON_WORDS[reason] ?? reason}{{ else`);
+  const found = `${queried(settings, metric, labels, "reason", matchers)} | sortByLabel "reason"`;
+  const words = reasons.map((reason) => `if eq .Labels.reason "${reason}" }}${REASON_WORDS[reason]}{{ else`);
   const one = `${howMany(noun, ".Value")} {{ ${words.join(" ")} }}in limbo ({{ .Labels.reason }}){{ end }}`;
   return `{{ range $i, $_ := ${found} }}{{ if $i }}; {{ end }}${one}{{ else }}${howMany(noun)} in limbo{{ end }}`;
 }

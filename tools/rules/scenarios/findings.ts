@@ -1,4 +1,4 @@
-import { AWX, exporter, restarted, twoReplicas } from "./exporter.js";
+import { AWX, exporter, restarted, twoReplicas, watching } from "./exporter.js";
 import type { Firing, Scenario } from "./scenario.js";
 import { between, type Curve, from, type Labels, labelled, onlyWhile, type Series, series } from "./timeline.js";
 
@@ -10,6 +10,8 @@ interface GaugeAlert {
   extra?: Labels;
   wait: number;
 }
+
+const TEAM = { team: "automation" };
 
 const GAUGE_ALERTS: GaugeAlert[] = [
   { alert: "LimboPodsStuck", metric: "limbo_stuck_pods", labels: AWX, extra: { reason: "CrashLoop" }, wait: 15 },
@@ -34,6 +36,7 @@ const GAUGE_ALERTS: GaugeAlert[] = [
     extra: { reason: "JobGone" },
     wait: 15,
   },
+  { alert: "LimboLeftoverPods", metric: "limbo_leftover_pods", labels: AWX, extra: { reason: "Evicted" }, wait: 15 },
   { alert: "LimboJobStuck", metric: "limbo_stuck_jobs", labels: AWX, extra: { reason: "NoPods" }, wait: 15 },
   { alert: "LimboNamespaceBlocked", metric: "limbo_blocked_namespace_pods", labels: { namespace: "awx" }, wait: 15 },
   {
@@ -54,11 +57,13 @@ function promises({ alert, metric, labels, extra, wait }: GaugeAlert): Scenario[
     series: all,
     fires,
   });
-  const lasting = found(from(5, 2));
-  const fired = { labels, at: 5 + wait };
+  const lasting = found(from(5, 10));
+  const fired = { labels: { ...labels, ...TEAM }, at: 5 + wait };
+  const ofTeam = (team: string, curve: Curve | number): Series =>
+    series("limbo_namespace_info", { namespace: "awx", team }, curve);
   return [
     story("is silent for a healthy cluster", exporter([])),
-    story("fires once with two replicas, and resolves with the trouble", twoReplicas(found(between(5, 30, 2))), {
+    story("fires once with two replicas, and resolves with the trouble", twoReplicas(found(between(5, 30, 10))), {
       ...fired,
       until: 29,
     }),
@@ -68,13 +73,29 @@ function promises({ alert, metric, labels, extra, wait }: GaugeAlert): Scenario[
       onlyWhile((minute) => minute % 4 !== 0, exporter(lasting)),
       fired,
     ),
-    story("does not come back during a restart", restarted(found(between(5, 25, 2)), 27, 5), { ...fired, until: 24 }),
+    story("does not come back during a restart", restarted(found(between(5, 25, 10)), 27, 5), { ...fired, until: 24 }),
     story(
       "keeps clusters apart",
       [...labelled({ cluster: "eu" }, restarted(lasting, 25, 5)), ...labelled({ cluster: "us" }, exporter([]))],
-      { ...fired, labels: { ...labels, cluster: "eu" } },
+      { ...fired, labels: { ...fired.labels, cluster: "eu" } },
     ),
-    ...(wait > 0 ? [story("is silent for trouble that passes", exporter(found(between(5, 5 + wait, 2))))] : []),
+    story("fires with no team where the namespace has no info", exporter([...lasting, watching("shop")]), {
+      ...fired,
+      labels,
+    }),
+    story("keeps its team when the info goes", exporter([...lasting, watching("awx", between(0, 12, 1))]), fired),
+    story(
+      "moves to a new team once both replicas agree",
+      [
+        ...exporter([...lasting, ofTeam("automation", between(0, 10, 1)), ofTeam("apps", from(10, 1))]),
+        ...exporter([...lasting, ofTeam("automation", between(0, 25, 1)), ofTeam("apps", from(25, 1))], {
+          instance: "b",
+        }),
+      ],
+      { ...fired, until: 24 },
+      { labels: { ...labels, team: "apps" }, at: 25 + wait },
+    ),
+    ...(wait > 0 ? [story("is silent for trouble that passes", exporter(found(between(5, 5 + wait, 10))))] : []),
   ];
 }
 
@@ -88,7 +109,7 @@ export const FINDINGS: Scenario[] = [
       series("limbo_pending_timeout_pods", { ...AWX, reason: "ImagePull" }, between(5, 30, 1)),
       series("limbo_pending_timeout_pods", { ...AWX, reason: "ConfigError" }, from(30, 1)),
     ]),
-    fires: [{ labels: AWX, at: 20 }],
+    fires: [{ labels: { ...AWX, ...TEAM }, at: 20 }],
   },
   {
     name: "is silent for a Job whose pods have their own alert",
@@ -96,5 +117,29 @@ export const FINDINGS: Scenario[] = [
     minutes: 45,
     series: exporter([series("limbo_stuck_jobs", { ...AWX, reason: "PodsInLimbo" }, 1)]),
     fires: [],
+  },
+  {
+    name: "fires for a deleted Job that a finalizer holds",
+    alert: "LimboJobStuck",
+    minutes: 20,
+    series: exporter([series("limbo_stuck_jobs", { ...AWX, reason: "FinalizerHeld" }, 1)]),
+    fires: [{ labels: { ...AWX, ...TEAM }, at: 15 }],
+  },
+  {
+    name: "is silent for a few",
+    alert: "LimboLeftoverPods",
+    minutes: 20,
+    series: exporter([series("limbo_leftover_pods", { ...AWX, reason: "Evicted" }, 9)]),
+    fires: [],
+  },
+  {
+    name: "stays one alert when the pods go and something else holds the namespace",
+    alert: "LimboNamespaceBlocked",
+    minutes: 45,
+    series: twoReplicas([
+      series("limbo_blocked_namespace_pods", { namespace: "awx" }, between(5, 30, 2)),
+      series("limbo_stuck_namespaces", { namespace: "awx" }, from(30, 1)),
+    ]),
+    fires: [{ labels: { namespace: "awx", ...TEAM }, at: 20 }],
   },
 ];

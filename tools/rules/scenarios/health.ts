@@ -22,11 +22,12 @@ const idle = about("LimboRemediationIdle");
 const failing = about("LimboRemediationFailing");
 const budget = about("LimboBudgetExhausted");
 
+const paused = about("LimboRemediationPaused");
 const held = about("LimboNodeHeld");
 const unlocked = about("LimboPhaseLockMissing");
 
 const DUE = series("limbo_remediable_pods", { ...AWX, condition: "main-terminated" }, from(10, 3));
-const FAILING = { namespace: "awx", action: "delete-pod" };
+const FAILING = { namespace: "awx", team: "automation", action: "delete-pod" };
 const webhooks = (code: string, curve: Curve | number): Series =>
   series("limbo_webhook_requests_total", { code }, curve);
 const remaining = (curve: Curve | number): Series => series("limbo_remediation_budget_remaining", {}, curve);
@@ -43,6 +44,9 @@ const holding = (expiry: Curve): Series[] => [
     return at === undefined ? undefined : at * 60;
   }),
 ];
+/** A pause that will have stood for a day at minute 10. */
+const pause = (end: number): Series =>
+  series("limbo_remediation_paused_since_timestamp_seconds", {}, between(0, end, (10 - DAY) * 60));
 const lock = (curve: Curve | number): Series => series("limbo_phase_lock", {}, curve);
 const acted = (action: string, outcome: string): Series =>
   series("limbo_remediations_total", { namespace: "awx", action, outcome }, counting(9));
@@ -107,6 +111,14 @@ export const HEALTH: Scenario[] = [
   ),
   budget("is silent when something else holds pods back", exporter([DUE, remaining(100)], ENFORCE)),
   budget("is silent in dry run", exporter([DUE, SPENT])),
+
+  paused("fires once after a day, until the pause ends", eu(twoReplicas([pause(40)])), {
+    labels: EU,
+    at: 10,
+    until: 39,
+  }),
+  paused("stays firing through a restart", restarted([pause(DAY)], 30, 4), { labels: {}, at: 10 }),
+  paused("is silent for a shorter pause", exporter([pause(10)])),
 
   held("fires once past the expiry, until the taint goes", eu(twoReplicas(holding(between(10, 30, 12)))), {
     labels: { ...EU, ...NODE },

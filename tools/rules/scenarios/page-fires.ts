@@ -14,7 +14,7 @@ import {
   watching,
 } from "./exporter.js";
 import type { Firing, Scenario } from "./scenario.js";
-import { between, DAY, from, HOUR, labelled, onlyWhile, pods, type Series } from "./timeline.js";
+import { between, DAY, from, HOUR, labelled, onlyWhile, pods, type Series, series } from "./timeline.js";
 
 const AWX_PAGE = { namespace: "awx", team: "automation" };
 const DAG_PAGE = { namespace: "airflow", team: "data" };
@@ -36,6 +36,26 @@ const range = (length: number): number[] => Array.from({ length }, (_, index) =>
 
 export const PAGE_FIRES: Scenario[] = [
   page("fires for a burst, from no series at all", 70, exporter(BURST), PAGED),
+  ...["ContainerDied", "Overdue", "StillRunning"].map((reason) =>
+    page(`fires for a burst of ${reason}`, 60, exporter([stuck(AWX, reason, from(30, 10))]), PAGED),
+  ),
+  page(
+    "fires for a burst that comes as an old finished pod turns leftover",
+    60,
+    exporter([...BURST, oldest("awx", "leftover", from(30, -DAY))]),
+    PAGED,
+  ),
+  page(
+    "passes to a new team with no gap",
+    90,
+    exporter([
+      ...BURST,
+      watching("awx", between(0, 60, 1)),
+      series("limbo_namespace_info", { namespace: "awx", team: "apps" }, from(60, 1)),
+    ]),
+    { ...PAGED, until: 74 },
+    { labels: { namespace: "awx", team: "apps" }, at: 75 },
+  ),
   page(
     "fires for a burst on top of an old backlog",
     70,

@@ -14,7 +14,7 @@ import {
 } from "./exporter.js";
 import { page } from "./page-fires.js";
 import type { Scenario } from "./scenario.js";
-import { between, DAY, from, HOUR, onlyWhile, pods, type Series } from "./timeline.js";
+import { between, DAY, from, HOUR, onlyWhile, pods, type Series, series } from "./timeline.js";
 
 const LONG_AGO = oldest("awx", "main-terminated", () => -9 * DAY);
 const BACKLOG = [mainTerminated(AWX, 300), LONG_AGO];
@@ -27,6 +27,12 @@ function silent(name: string, minutes: number, all: Series[]): Scenario {
 
 export const PAGE_SILENT: Scenario[] = [
   silent("nine pods", 70, exporter([mainTerminated(AWX, from(30, 9))])),
+  silent(
+    "12,000 leftover pods",
+    70,
+    exporter([series("limbo_leftover_pods", { ...WEB, reason: "Evicted" }, from(30, 12_000))]),
+  ),
+  silent("a long queue", 70, exporter([pending(DAG, "Queued", from(30, 500))])),
   silent("six pods seen by two replicas", 70, twoReplicas([mainTerminated(AWX, from(30, 6))])),
   silent("a spike that passes in twenty minutes", 80, exporter([mainTerminated(AWX, between(30, 50, 200))])),
   silent("a draining backlog", 70, exporter([mainTerminated(AWX, (minute) => 300 - minute), LONG_AGO])),

@@ -5,6 +5,7 @@ defaults:
   interval: 1m
   scrapeGap: 10m
   warningPods: 1
+  leftoverPods: 10
   warningFor: 15m
   climbingPods: 10
   climbingClusterPods: 30
@@ -22,13 +23,14 @@ defaults:
   remediationFailingFor: 5m
   remediationIdleFor: 15m
   budgetExhaustedFor: 30m
+  pausedSeconds: 86400
   nodeHeldFor: 5m
   exporterDownFor: 5m
   exporterMemory: 24h
   dataStaleFor: 10m
   grafanaUrl: http://localhost:3000
   findingsUrl: http://localhost:8081
-  runbookUrl: docs/runbooks.md
+  runbookUrl: ''
   webhookTokenFile: /etc/alertmanager/secrets/kube-limbo-webhook/token
 patterns:
   groups:
@@ -42,7 +44,7 @@ patterns:
                 limbo_notready_main_terminated_pods{reason!~"__climbingIgnoredReasons__", namespace=~"__namespaces__", __selector__}
                 or limbo_finalizer_orphan_pods{reason!~"__climbingIgnoredReasons__", namespace=~"__namespaces__", __selector__}
                 or limbo_stuck_pods{reason!~"__climbingIgnoredReasons__", namespace=~"__namespaces__", __selector__}
-                or limbo_pending_timeout_pods{reason!~"__climbingIgnoredReasons__", owner_kind!~"__climbingReplicaKinds__", namespace=~"__namespaces__", __selector__}
+                or limbo_pending_timeout_pods{reason!~"__climbingIgnoredReasons__", reason!="Queued", owner_kind!~"__climbingReplicaKinds__", namespace=~"__namespaces__", __selector__}
                 unless (
                   limbo_pending_timeout_pods{reason=~"ImagePull|ConfigError", __selector__}
                   and on (cluster, job) limbo_remediation_mode{mode="enforce", __selector__} == 1
@@ -66,10 +68,10 @@ patterns:
               or (
                 namespace:limbo_orphans - last_over_time(namespace:limbo_orphans[3h] offset 1ms) > 0
                 and on (cluster, namespace) (
-                  min by (cluster, namespace, condition) (limbo_oldest_since_timestamp_seconds{__selector__} < time() - __climbingBacklogSeconds__)
+                  min by (cluster, namespace, condition) (limbo_oldest_since_timestamp_seconds{condition!="leftover", __selector__} < time() - __climbingBacklogSeconds__)
                   unless (
-                    min by (cluster, namespace, condition) (limbo_oldest_since_timestamp_seconds{__selector__} < time() - __climbingBacklogSeconds__)
-                    >= min by (cluster, namespace, condition) (last_over_time(limbo_oldest_since_timestamp_seconds{__selector__}[3h] offset 2m))
+                    min by (cluster, namespace, condition) (limbo_oldest_since_timestamp_seconds{condition!="leftover", __selector__} < time() - __climbingBacklogSeconds__)
+                    >= min by (cluster, namespace, condition) (last_over_time(limbo_oldest_since_timestamp_seconds{condition!="leftover", __selector__}[3h] offset 2m))
                     unless on (cluster) cluster:limbo_start_time_seconds:max != last_over_time(cluster:limbo_start_time_seconds:max[3h] offset 2m)
                   )
                 )
@@ -97,7 +99,12 @@ patterns:
               or namespace:limbo_orphans:growth >= __climbingPods__ / 2 and on (cluster, namespace) ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}
             )
             * on (cluster, namespace) group_left (team)
-              topk by (cluster, namespace) (1, group by (cluster, namespace, team) (limbo_namespace_info{__selector__} or (last_over_time(limbo_namespace_info{__selector__}[__climbingSettle__]) unless on (cluster, job) limbo_pods{__selector__})))
+              group by (cluster, namespace, team) (
+                topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                  2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__} or (last_over_time(limbo_namespace_info{__selector__}[__climbingSettle__]) unless on (cluster, job) limbo_pods{__selector__}))
+                  or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboOrphansClimbing"})
+                ))
+              )
             or sum by (cluster) (namespace:limbo_orphans:growth < __climbingPods__) >= __climbingClusterPods__
             or sum by (cluster) (namespace:limbo_orphans:growth < __climbingPods__) >= __climbingClusterPods__ / 2 and on (cluster, namespace) ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}
           for: __climbingFor__
@@ -107,7 +114,7 @@ patterns:
           annotations:
             summary: Abandoned pods are piling up.
             description: '{{ with $labels.namespace }}Namespace {{ . }}{{ else }}The cluster, over several namespaces,{{ end }} has {{ $value }} more abandoned pods than at its lowest in the last __climbingWindow__. Kubernetes will not remove them.'
-            runbook_url: __runbookUrl__#limboorphansclimbing
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limboorphansclimbing{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=1780568{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-overview?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}
     - name: kube-limbo.findings
@@ -115,7 +122,7 @@ patterns:
       rules:
         - alert: LimboPodsStuck
           expr: |
-            max by (cluster, namespace, owner_kind, owner_name) (
+            (max by (cluster, namespace, owner_kind, owner_name) (
               sum without (reason) (
                 limbo_stuck_pods{namespace=~"__namespaces__", __selector__}
                 or (
@@ -124,19 +131,35 @@ patterns:
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) >= __warningPods__
+            ) >= __warningPods__)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboPodsStuck"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, namespace, owner_kind, owner_name) (
+              sum without (reason) (
+                limbo_stuck_pods{namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_stuck_pods{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboPodsStuck"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) >= __warningPods__)
           for: __warningFor__
           labels:
             severity: warning
           annotations:
             summary: Pods are stuck.
-            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NodeNotReady" }}on a node that has stopped reporting{{ else if eq .Labels.reason "FinalizerHeld" }}deleted but held by a finalizer{{ else if eq .Labels.reason "Terminating" }}still Terminating after the grace period{{ else if eq .Labels.reason "CrashLoop" }}crash-looping{{ else if eq .Labels.reason "NotReady" }}not ready{{ else if eq .Labels.reason "StillRunning" }}still running after complete-pod{{ else if eq .Labels.reason "ContainerDied" }}ContainerDied{{ else if eq .Labels.reason "Overdue" }}Overdue{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
-            runbook_url: __runbookUrl__#limbopodsstuck
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NodeNotReady" }}on a node that has stopped reporting{{ else if eq .Labels.reason "FinalizerHeld" }}deleted but held by a finalizer{{ else if eq .Labels.reason "Terminating" }}still Terminating after the grace period{{ else if eq .Labels.reason "CrashLoop" }}crash-looping{{ else if eq .Labels.reason "NotReady" }}not ready{{ else if eq .Labels.reason "StillRunning" }}still running after complete-pod{{ else if eq .Labels.reason "ContainerDied" }}running beside a container that has died{{ else if eq .Labels.reason "Overdue" }}running past the time limit{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbopodsstuck{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=11037560{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=stuck
         - alert: LimboMainTerminated
           expr: |
-            max by (cluster, namespace, owner_kind, owner_name) (
+            (max by (cluster, namespace, owner_kind, owner_name) (
               sum without (reason) (
                 limbo_notready_main_terminated_pods{namespace=~"__namespaces__", __selector__}
                 or (
@@ -145,19 +168,35 @@ patterns:
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) >= __warningPods__
+            ) >= __warningPods__)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboMainTerminated"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, namespace, owner_kind, owner_name) (
+              sum without (reason) (
+                limbo_notready_main_terminated_pods{namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_notready_main_terminated_pods{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboMainTerminated"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) >= __warningPods__)
           for: __warningFor__
           labels:
             severity: warning
           annotations:
             summary: Pods have done their work, but a sidecar keeps them running.
             description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_notready_main_terminated_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "Succeeded" }}kept running by a sidecar after the work succeeded{{ else if eq .Labels.reason "Failed" }}kept running by a sidecar after the work failed{{ else if eq .Labels.reason "Unconfirmed" }}still running after what may be the main container ended{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
-            runbook_url: __runbookUrl__#limbomainterminated
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbomainterminated{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=328741{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=main-terminated
         - alert: LimboPendingTimeout
           expr: |
-            max by (cluster, namespace, owner_kind, owner_name) (
+            (max by (cluster, namespace, owner_kind, owner_name) (
               sum without (reason) (
                 limbo_pending_timeout_pods{namespace=~"__namespaces__", __selector__}
                 or (
@@ -166,19 +205,35 @@ patterns:
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) >= __warningPods__
+            ) >= __warningPods__)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboPendingTimeout"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, namespace, owner_kind, owner_name) (
+              sum without (reason) (
+                limbo_pending_timeout_pods{namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_pending_timeout_pods{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboPendingTimeout"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) >= __warningPods__)
           for: __warningFor__
           labels:
             severity: warning
           annotations:
             summary: Pods have been Pending for too long.
-            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_pending_timeout_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "InitRunning" }}waiting for an init container to end{{ else if eq .Labels.reason "Unschedulable" }}unschedulable{{ else if eq .Labels.reason "ImagePull" }}unable to pull an image{{ else if eq .Labels.reason "ConfigError" }}unable to start because of a configuration error{{ else if eq .Labels.reason "InitFailing" }}held up by a failing init container{{ else if eq .Labels.reason "Creating" }}waiting for containers to be created{{ else if eq .Labels.reason "Queued" }}Queued{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
-            runbook_url: __runbookUrl__#limbopendingtimeout
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_pending_timeout_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "InitRunning" }}waiting for an init container to end{{ else if eq .Labels.reason "Unschedulable" }}unschedulable{{ else if eq .Labels.reason "ImagePull" }}unable to pull an image{{ else if eq .Labels.reason "ConfigError" }}unable to start because of a configuration error{{ else if eq .Labels.reason "InitFailing" }}held up by a failing init container{{ else if eq .Labels.reason "Creating" }}waiting for containers to be created{{ else if eq .Labels.reason "Queued" }}still waiting in a queue{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbopendingtimeout{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=2169302{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=pending-timeout
         - alert: LimboFinalizerOrphans
           expr: |
-            max by (cluster, namespace, owner_kind, owner_name) (
+            (max by (cluster, namespace, owner_kind, owner_name) (
               sum without (reason) (
                 limbo_finalizer_orphan_pods{namespace=~"__namespaces__", __selector__}
                 or (
@@ -187,56 +242,141 @@ patterns:
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) >= __warningPods__
+            ) >= __warningPods__)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboFinalizerOrphans"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, namespace, owner_kind, owner_name) (
+              sum without (reason) (
+                limbo_finalizer_orphan_pods{namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_finalizer_orphan_pods{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboFinalizerOrphans"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) >= __warningPods__)
           for: __warningFor__
           labels:
             severity: warning
           annotations:
             summary: Pods hold a Job finalizer that nothing will remove.
             description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_finalizer_orphan_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoJob" }}held by a Job finalizer, with no Job{{ else if eq .Labels.reason "JobGone" }}held by the finalizer of a Job that is gone{{ else if eq .Labels.reason "JobFinished" }}held by the finalizer of a Job that has finished{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
-            runbook_url: __runbookUrl__#limbofinalizerorphans
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbofinalizerorphans{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=7445251{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=finalizer-orphan
-        - alert: LimboJobStuck
+        - alert: LimboLeftoverPods
           expr: |
-            max by (cluster, namespace, owner_kind, owner_name) (
+            (max by (cluster, namespace, owner_kind, owner_name) (
               sum without (reason) (
-                limbo_stuck_jobs{reason="NoPods", namespace=~"__namespaces__", __selector__}
+                limbo_leftover_pods{namespace=~"__namespaces__", __selector__}
                 or (
-                  last_over_time(limbo_stuck_jobs{reason="NoPods", namespace=~"__namespaces__", __selector__}[__scrapeGap__])
-                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboJobStuck"}
+                  last_over_time(limbo_leftover_pods{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboLeftoverPods"}
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) >= __warningPods__
+            ) >= __leftoverPods__)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboLeftoverPods"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, namespace, owner_kind, owner_name) (
+              sum without (reason) (
+                limbo_leftover_pods{namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_leftover_pods{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboLeftoverPods"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) >= __leftoverPods__)
           for: __warningFor__
           labels:
             severity: warning
           annotations:
-            summary: Jobs cannot create their pods.
-            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_jobs{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, reason="NoPods", %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} Job{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoPods" }}unable to create pods{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} Job{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
-            runbook_url: __runbookUrl__#limbojobstuck
+            summary: Pods that have ended are piling up.
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_leftover_pods{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "Rejected" }}left over after being rejected by a node{{ else if eq .Labels.reason "Evicted" }}left over after being evicted{{ else if eq .Labels.reason "Completed" }}left over after succeeding{{ else if eq .Labels.reason "Errored" }}left over after failing{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limboleftoverpods{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=7949673{{ end }}'
+            dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
+            findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=leftover
+        - alert: LimboJobStuck
+          expr: |
+            (max by (cluster, namespace, owner_kind, owner_name) (
+              sum without (reason) (
+                limbo_stuck_jobs{reason!="PodsInLimbo", namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_stuck_jobs{reason!="PodsInLimbo", namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboJobStuck"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) >= __warningPods__)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboJobStuck"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, namespace, owner_kind, owner_name) (
+              sum without (reason) (
+                limbo_stuck_jobs{reason!="PodsInLimbo", namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_stuck_jobs{reason!="PodsInLimbo", namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, owner_kind, owner_name) ALERTS{alertname="LimboJobStuck"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) >= __warningPods__)
+          for: __warningFor__
+          labels:
+            severity: warning
+          annotations:
+            summary: Jobs are stuck.
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_jobs{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, reason!="PodsInLimbo", %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} Job{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoPods" }}unable to create pods{{ else if eq .Labels.reason "FinalizerHeld" }}deleted but held by a finalizer{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} Job{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbojobstuck{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=15124943{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=stuck
         - alert: LimboNamespaceBlocked
           expr: |
-            max by (cluster, namespace) (
+            (max by (cluster, namespace) (
               sum without (reason) (
-                limbo_blocked_namespace_pods{namespace=~"__namespaces__", __selector__}
+                {__name__=~"limbo_blocked_namespace_pods|limbo_stuck_namespaces", namespace=~"__namespaces__", __selector__}
                 or (
-                  last_over_time(limbo_blocked_namespace_pods{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  last_over_time({__name__=~"limbo_blocked_namespace_pods|limbo_stuck_namespaces", namespace=~"__namespaces__", __selector__}[__scrapeGap__])
                   and on (cluster, namespace) ALERTS{alertname="LimboNamespaceBlocked"}
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) > 0
+            ) > 0)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboNamespaceBlocked"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, namespace) (
+              sum without (reason) (
+                {__name__=~"limbo_blocked_namespace_pods|limbo_stuck_namespaces", namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time({__name__=~"limbo_blocked_namespace_pods|limbo_stuck_namespaces", namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace) ALERTS{alertname="LimboNamespaceBlocked"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) > 0)
           for: __warningFor__
           labels:
             severity: warning
           annotations:
             summary: A namespace cannot finish deleting.
-            description: Namespace {{ $labels.namespace }} is Terminating, and {{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} blocking it.
-            runbook_url: __runbookUrl__#limbonamespaceblocked
+            description: Namespace {{ $labels.namespace }} is stuck Terminating{{ range printf `max by (namespace) (limbo_blocked_namespace_pods{cluster=%q, namespace=%q, %s})` $labels.cluster $labels.namespace `__selector__` | query }}, and {{ printf "%.0f" .Value }} pod{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} blocking it{{ else }}{{ if printf `max by (namespace) (limbo_stuck_namespaces{cluster=%q, namespace=%q, %s})` $labels.cluster $labels.namespace `__selector__` | query }}, and no pod or Job explains it. Its conditions say what remains{{ end }}{{ end }}.
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbonamespaceblocked{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=8946539{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}
     - name: kube-limbo.remediation
@@ -244,7 +384,7 @@ patterns:
       rules:
         - alert: LimboRemediate
           expr: |
-            max by (cluster, condition, namespace, owner_kind, owner_name) (
+            (max by (cluster, condition, namespace, owner_kind, owner_name) (
               sum without (reason) (
                 limbo_remediable_pods{__selector__}
                 or (
@@ -253,14 +393,30 @@ patterns:
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) > 0
+            ) > 0)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboRemediate"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, condition, namespace, owner_kind, owner_name) (
+              sum without (reason) (
+                limbo_remediable_pods{__selector__}
+                or (
+                  last_over_time(limbo_remediable_pods{__selector__}[__scrapeGap__])
+                  and on (cluster, condition, namespace, owner_kind, owner_name) ALERTS{alertname="LimboRemediate"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) > 0)
           for: __remediateFor__
           labels:
             severity: none
           annotations:
             summary: Pods are due for remediation. This alert is for kube-limbo's webhook, not for people.
             description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ printf "%.0f" $value }} pod{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} due for remediation ({{ $labels.condition }}).'
-            runbook_url: __runbookUrl__#limboremediate
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limboremediate{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=536240{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition={{ urlquery $labels.condition }}
         - alert: LimboRemediationIdle
@@ -283,18 +439,25 @@ patterns:
           annotations:
             summary: Actions are due, but no alert reaches kube-limbo.
             description: Pods are due for remediation, and the webhook has accepted nothing for __remediationWindow__. Check the route of LimboRemediate, its silences and the token.
-            runbook_url: __runbookUrl__#limboremediationidle
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limboremediationidle{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=10339299{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboRemediationFailing
           expr: |
-            round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed", __selector__}[__remediationWindow__]))) >= __remediationFailures__
+            (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed", __selector__}[__remediationWindow__]))) >= __remediationFailures__)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboRemediationFailing"})
+              ))
+            )
+            or on (cluster, namespace) (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed", __selector__}[__remediationWindow__]))) >= __remediationFailures__)
           for: __remediationFailingFor__
           labels:
             severity: warning
           annotations:
             summary: Remediation keeps failing.
             description: '{{ $labels.action }} failed about {{ $value }} times in namespace {{ $labels.namespace }} in the last __remediationWindow__. The exporter''s log has each error.'
-            runbook_url: __runbookUrl__#limboremediationfailing
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limboremediationfailing{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=4318371{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}
         - alert: LimboBudgetExhausted
@@ -317,7 +480,27 @@ patterns:
           annotations:
             summary: Remediation keeps running out of budget.
             description: For __budgetExhaustedFor__, remediation.budget has kept running out while pods were due.
-            runbook_url: __runbookUrl__#limbobudgetexhausted
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbobudgetexhausted{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=14429233{{ end }}'
+            dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
+        - alert: LimboRemediationPaused
+          expr: |
+            time() - max by (cluster) (
+              sum without (reason) (
+                limbo_remediation_paused_since_timestamp_seconds{__selector__}
+                or (
+                  last_over_time(limbo_remediation_paused_since_timestamp_seconds{__selector__}[__scrapeGap__])
+                  and on (cluster) ALERTS{alertname="LimboRemediationPaused"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) >= __pausedSeconds__
+          for: 0s
+          labels:
+            severity: warning
+          annotations:
+            summary: Remediation is still paused.
+            description: Remediation has been paused for {{ humanizeDuration $value }}. No pod is cleared until it is resumed.
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limboremediationpaused{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=13302462{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboNodeHeld
           expr: |
@@ -337,7 +520,7 @@ patterns:
           annotations:
             summary: kube-limbo has left a node closed to new pods.
             description: Node {{ $labels.node }} still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired {{ humanizeDuration $value }} ago.
-            runbook_url: __runbookUrl__#limbonodeheld
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbonodeheld{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=3587349{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboPhaseLockMissing
           expr: |
@@ -349,7 +532,7 @@ patterns:
           annotations:
             summary: Pods are being completed without the phase lock.
             description: kube-limbo has used complete-pod, and the cluster has no phase lock. In rare cases a Job may run its work twice.
-            runbook_url: __runbookUrl__#limbophaselockmissing
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbophaselockmissing{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=11308351{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
     - name: kube-limbo.exporter
       interval: __interval__
@@ -367,7 +550,7 @@ patterns:
           annotations:
             summary: Prometheus cannot scrape kube-limbo.
             description: No replica has answered for __exporterDownFor__. Pods in limbo go unseen, and nothing is remediated.
-            runbook_url: __runbookUrl__#limboexporterdown
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limboexporterdown{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=14606995{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboDataStale
           expr: |
@@ -385,7 +568,7 @@ patterns:
           annotations:
             summary: kube-limbo has lost touch with the API server.
             description: A replica has had no current view of the cluster for __dataStaleFor__. Its counts are frozen or missing, and it refuses to remediate.
-            runbook_url: __runbookUrl__#limbodatastale
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbodatastale{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=4397235{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
   alertmanager:
     route:
