@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type ApiObject, type Labels, waitFor } from "../harness/index.js";
-import { type Scene, stage } from "./dashboards-scene.js";
+import { GPU, type Scene, stage } from "./dashboards-scene.js";
 
 const dashboards: ApiObject[] = readdirSync("dashboards").map((file) =>
   JSON.parse(readFileSync(`dashboards/${file}`, "utf8")),
@@ -60,6 +60,8 @@ function eventually(name: string, expected: object, chosen: Labels = {}) {
 
 const within = (low: number, high: number) => expect.toSatisfy((value) => value >= low && value <= high, "in range");
 const near = (value: number) => expect.closeTo(value, 6);
+/** `increase()` reaches a little past the last sample. */
+const estimated = (value: number) => within(value, 1.25 * value);
 const SOME = within(1e-9, 100);
 const RECENT = within(0, 900);
 const MIB = 2 ** 20;
@@ -69,6 +71,7 @@ const OWNERS = {
   "eu main-terminated busy AWX automation-job Succeeded": 2,
   "eu pending-timeout busy AirflowDag etl.v2 ImagePull": 1,
   "eu stuck busy None web NotReady": 1,
+  "eu leftover busy None ended Completed": 1,
   "eu finalizer-orphan blocked Job work JobGone": 1,
 };
 const onBoth = (title: string, expected: object) => ({
@@ -90,6 +93,7 @@ const EXPECTED: Record<string, object> = {
   ...onBoth("Pending too long", { "": 1 }),
   ...onBoth("Finalizer orphans", { "": 1 }),
   ...onBoth("Stuck pods", { "": 1 }),
+  ...onBoth("Leftover pods", { "": 1 }),
   ...onBoth("Stuck Jobs", { "": 1 }),
   ...onBoth("Owners", OWNERS),
   "overview: Climbing": { "": 3 },
@@ -98,14 +102,24 @@ const EXPECTED: Record<string, object> = {
   "overview: Memory held": { "": 48 * MIB },
   "overview: Blocking a namespace": { "": 1 },
   "overview: Due for remediation": { "": 3 },
-  "overview: Pods by condition": { "main-terminated": 2, "pending-timeout": 1, stuck: 1, "finalizer-orphan": 1 },
+  "overview: Pods by condition": {
+    "main-terminated": 2,
+    "pending-timeout": 1,
+    stuck: 1,
+    "finalizer-orphan": 1,
+    leftover: 1,
+  },
   "overview: Abandoned pods by namespace": { busy: 3, blocked: 1 },
-  "overview: Namespaces A": { "eu busy automation": 4, "eu blocked": 1 },
+  "overview: Namespaces A": { "eu busy automation": 5, "eu blocked": 1 },
   "overview: Namespaces B": { "eu busy": 3, "eu blocked": 0 },
   "overview: Namespaces C": { "eu busy": RECENT, "eu blocked": RECENT },
   "overview: Namespaces D": { "eu busy": near(0.03), "eu blocked": 0 },
   "overview: Namespaces E": { "eu busy": 48 * MIB, "eu blocked": 0 },
+  "overview: Extended resources held": { [`eu busy ${GPU} automation`]: 4 },
+  "overview: Stuck namespaces": { "eu held": 1 },
+  "owners: Extended resources held": { [GPU]: 4 },
   "owners: Pods by owner": {
+    "busy None ended": 1,
     "busy AWX automation-job": 2,
     "busy AirflowDag etl.v2": 1,
     "busy None web": 1,
@@ -115,6 +129,7 @@ const EXPECTED: Record<string, object> = {
     "main-terminated Succeeded": 2,
     "pending-timeout ImagePull": 1,
     "stuck NotReady": 1,
+    "leftover Completed": 1,
     "finalizer-orphan JobGone": 1,
   },
   "owners: Due for remediation": { "busy AWX automation-job": 2, "blocked Job work": 1 },
@@ -123,6 +138,7 @@ const EXPECTED: Record<string, object> = {
     "main-terminated": RECENT,
     "pending-timeout": RECENT,
     stuck: RECENT,
+    leftover: RECENT,
     "finalizer-orphan": RECENT,
   },
   "owners: CPU held": {
@@ -130,28 +146,38 @@ const EXPECTED: Record<string, object> = {
     "pending-timeout": near(0.005),
     stuck: near(0.005),
     "finalizer-orphan": 0,
+    leftover: 0,
   },
   "owners: Memory held": {
     "main-terminated": 32 * MIB,
     "pending-timeout": 8 * MIB,
     stuck: 8 * MIB,
     "finalizer-orphan": 0,
+    leftover: 0,
   },
   "remediation: Mode": { enforce: 1 },
   "remediation: Pause": { "": 0 },
   "remediation: Budget left": { "": 99 },
   "remediation: Due for remediation": { "": 3 },
   "remediation: Failed": { "": 0 },
-  "remediation: Actions": { done: SOME, "dry-run": 0, gone: 0, blocked: 0, failed: 0 },
+  "remediation: Actions": { done: SOME, "dry-run": SOME, gone: 0, blocked: 0, failed: 0 },
   "remediation: Refusals": { none: 0 },
   "remediation: Webhook requests": { 202: SOME, 400: 0, 401: 0, 403: 0, 413: 0, 503: 0 },
-  "remediation: Actions by namespace": { "delete-pod eu main-terminated cleaned done": 1 },
+  "remediation: Actions by namespace": {
+    "delete-pod eu main-terminated cleaned done": 1,
+    "delete-pod eu main-terminated busy dry-run": 2,
+  },
+  "remediation: Pods by team and owner A": { "delete-pod eu cleaned AWX automation-job data": 1 },
+  "remediation: Pods by team and owner B": { "delete-pod eu busy AWX automation-job automation": 2 },
+  "remediation: CPU and memory freed A": { "eu cleaned data": estimated(0.01) },
+  "remediation: CPU and memory freed B": { "eu cleaned data": estimated(16 * MIB) },
+  "remediation: Extended resources freed": { [`eu cleaned ${GPU} data`]: estimated(2) },
   "remediation: Held nodes": { eu: 1 },
   "remediation: Holds past their expiry": { "eu node-1": RECENT },
   "remediation: Sweep time": eachReplica(within(1e-9, 1)),
   "remediation: Time since the last sync": eachResource(within(-1, 120)),
   "remediation: Watch errors": eachResource(0),
-  "remediation: Watched objects": { pods: 5, jobs: 1, namespaces: 4 },
+  "remediation: Watched objects": { pods: 6, jobs: 1, namespaces: 5 },
   "remediation: Exporter memory": eachReplica(within(20 * MIB, 2000 * MIB)),
   "remediation: Exporter CPU": eachReplica(SOME),
   "remediation: Replicas": eachReplica(RECENT, ` ${version}`),
@@ -175,9 +201,10 @@ test("the variables offer what is there", async () => {
   }
   expect(offered).toEqual({
     cluster: ["eu"],
-    namespace: ["blocked", "busy", "cleaned", "healthy"],
+    namespace: ["blocked", "busy", "cleaned", "healthy", "held"],
+    team: ["", "automation", "data"],
     owner_kind: ["AWX", "AirflowDag", "Job", "None"],
-    owner_name: ["automation-job", "etl.v2", "report", "web"],
+    owner_name: ["automation-job", "ended", "etl.v2", "report", "web"],
   });
 });
 
@@ -185,6 +212,48 @@ test("choosing an owner narrows the drill-down to it", async () => {
   const chosen = { cluster: "eu", namespace: scene.namespaces.busy, owner_kind: "AirflowDag", owner_name: "etl.v2" };
   await eventually("owners: Owners", { "eu pending-timeout busy AirflowDag etl.v2 ImagePull": 1 }, chosen);
   await eventually("owners: Main terminated", { "": 0 }, chosen);
+});
+
+test("choosing a team narrows every panel about namespaces to that team's", async () => {
+  await eventually("overview: Main terminated", { "": 2 }, { team: "automation" });
+  await eventually("overview: Main terminated", { "": 0 }, { team: "data" });
+  await eventually(
+    "remediation: Actions by namespace",
+    { "delete-pod eu main-terminated cleaned done": 1 },
+    { team: "data" },
+  );
+  for (const [name, { expr }] of QUERIES) {
+    if (expr.includes("$namespace")) expect(await answer(name, { team: "nobody" }), name).toEqual({});
+  }
+});
+
+test("the freed counters equal the cleared pod's requests", async () => {
+  const freed = await scene.prometheus.query("sum by (resource) (limbo_freed_resources_total)");
+  expect(Object.fromEntries(freed.map(({ labels, value }) => [labels.resource, value]))).toEqual({
+    cpu: near(0.01),
+    memory: 16 * MIB,
+    [GPU]: 2,
+  });
+});
+
+test("a team's warning names its reason and reaches that team's receiver, and no other alert does", async () => {
+  const receiversOf = (alertname: string) =>
+    new Set(scene.deliveries.filter(({ labels }) => labels.alertname === alertname).map(({ receiver }) => receiver));
+  const expected = {
+    LimboPodsStuck: "automation",
+    LimboFinalizerOrphans: "on-call",
+    LimboOrphansClimbing: "on-call",
+    LimboRemediate: "kube-limbo",
+  };
+  await waitFor("the deliveries", () => Object.keys(expected).every((name) => receiversOf(name).size > 0));
+  for (const [name, receiver] of Object.entries(expected)) expect([...receiversOf(name)], name).toEqual([receiver]);
+  const forTeam = scene.deliveries.filter(({ receiver }) => receiver === "automation");
+  expect(new Set(forTeam.map(({ labels }) => byPart(labels.namespace ?? "")))).toEqual(new Set(["busy"]));
+  await waitFor("the reason", async () =>
+    (await scene.prometheus.alerts()).some(
+      ({ annotations }) => annotations.description === `Pod group web in ${scene.namespaces.busy}: 1 pod is not ready.`,
+    ),
+  );
 });
 
 test("a healthy namespace is all clear, and one that is not watched has no data", async () => {
@@ -207,15 +276,17 @@ test("the rules fire on the real metrics, once for two replicas", async () => {
       .map(({ labels }) => [labels.alertname, byPart(labels.namespace ?? ""), labels.team ?? ""].join(" ").trim());
     expect(firing.sort()).toEqual([
       "LimboFinalizerOrphans blocked",
-      "LimboJobStuck busy",
-      "LimboMainTerminated busy",
+      "LimboJobStuck busy automation",
+      "LimboLeftoverPods busy automation",
+      "LimboMainTerminated busy automation",
       "LimboNamespaceBlocked blocked",
+      "LimboNamespaceBlocked held",
       "LimboNodeHeld",
       "LimboOrphansClimbing busy automation",
-      "LimboPendingTimeout busy",
-      "LimboPodsStuck busy",
+      "LimboPendingTimeout busy automation",
+      "LimboPodsStuck busy automation",
       "LimboRemediate blocked",
-      "LimboRemediate busy",
+      "LimboRemediate busy automation",
     ]);
     return true;
   });
