@@ -58,15 +58,15 @@ spec:
             namespace:limbo_orphans - namespace:limbo_orphans:revealed or namespace:limbo_orphans
         - record: namespace:limbo_orphans:ceiling
           expr: |
-            max_over_time(namespace:limbo_orphans:net[10m]) and namespace:limbo_orphans:net
+            max_over_time(namespace:limbo_orphans:net[10m1ms]) and namespace:limbo_orphans:net
         - record: namespace:limbo_orphans:growth
           expr: |
             (
-              clamp_min(min_over_time(namespace:limbo_orphans:net[10m]) - min_over_time(namespace:limbo_orphans:ceiling[24h]), 0)
-              unless min_over_time(namespace:limbo_orphans:net[10m] offset 10m) - min_over_time(namespace:limbo_orphans:net[10m]) >= 10
-              or 0 * min_over_time(namespace:limbo_orphans:net[10m])
+              clamp_min(min_over_time(namespace:limbo_orphans:net[10m1ms]) - min_over_time(namespace:limbo_orphans:ceiling[24h1ms]), 0)
+              unless min_over_time(namespace:limbo_orphans:net[10m1ms] offset 10m) - min_over_time(namespace:limbo_orphans:net[10m1ms]) >= 10
+              or 0 * min_over_time(namespace:limbo_orphans:net[10m1ms])
             )
-            and on (cluster, namespace) (limbo_namespace_info or (last_over_time(limbo_namespace_info[10m]) unless on (cluster, job) limbo_pods))
+            and on (cluster, namespace) (limbo_namespace_info or (last_over_time(limbo_namespace_info[10m1ms]) unless on (cluster, job) limbo_pods))
         - alert: LimboOrphansClimbing
           expr: |
             (
@@ -76,7 +76,7 @@ spec:
             * on (cluster, namespace) group_left (team)
               group by (cluster, namespace, team) (
                 topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
-                  2 * group by (cluster, namespace, team) (limbo_namespace_info or (last_over_time(limbo_namespace_info[10m]) unless on (cluster, job) limbo_pods))
+                  2 * group by (cluster, namespace, team) (limbo_namespace_info or (last_over_time(limbo_namespace_info[10m1ms]) unless on (cluster, job) limbo_pods))
                   or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboOrphansClimbing"})
                 ))
               )
@@ -406,7 +406,7 @@ spec:
                 )
               )
             ) > 0
-            unless on (cluster) sum by (cluster) (increase(limbo_webhook_requests_total{code="202"}[15m])) > 0
+            unless on (cluster) sum by (cluster) (increase(limbo_webhook_requests_total{code="202"}[15m1ms])) > 0
             unless on (cluster) limbo_remediation_mode{mode="disabled"} == 1
           for: 15m
           labels:
@@ -418,14 +418,14 @@ spec:
             dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboRemediationFailing
           expr: |
-            (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed"}[15m]))) >= 3)
+            (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed"}[15m1ms]))) >= 3)
             * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
               topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
                 2 * group by (cluster, namespace, team) (limbo_namespace_info)
                 or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboRemediationFailing"})
               ))
             )
-            or on (cluster, namespace) (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed"}[15m]))) >= 3)
+            or on (cluster, namespace) (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed"}[15m1ms]))) >= 3)
           for: 5m
           labels:
             severity: warning
@@ -447,7 +447,7 @@ spec:
                 )
               )
             ) > 0
-            and on (cluster) min_over_time(limbo_remediation_budget_remaining[15m]) == 0
+            and on (cluster) min_over_time(limbo_remediation_budget_remaining[15m1ms]) == 0
             and on (cluster) last_over_time(limbo_remediation_mode{mode="enforce"}[10m]) == 1
           for: 30m
           labels:

@@ -30,6 +30,26 @@ test.concurrent.for(readdirSync("rules/tests"))("the scenarios of %s pass", asyn
   expect(await promtool("test", "rules", `rules/tests/${file}`)).toContain("SUCCESS");
 });
 
+test.for([
+  ["on time", 0, {}],
+  ["a minute late", 1, { warningFor: "16m" }],
+  ["a minute early", 1, { warningFor: "14m" }],
+  ["missing", 1, { warningPods: 2 }],
+] as const)("for an alert that is %s, a scenario exits %i", async ([, code, settings]) => {
+  const story = {
+    name: "fires",
+    alert: "LimboMainTerminated",
+    minutes: 20,
+    series: exporter([mainTerminated(AWX, 1)]),
+    fires: [{ labels: { ...AWX, team: "automation" }, at: 15 }],
+  };
+  const file = {
+    ...promtoolFile([story], 1),
+    rule_files: [scratchFile("rules.yml", { groups: ruleGroups(settings) })],
+  };
+  expect((await run(await program("promtool"), ["test", "rules", scratchFile("test.yml", file)])).code).toBe(code);
+});
+
 describe("settings", () => {
   test("a threshold, a wait and both selectors change what fires", async () => {
     const { out, code } = await generate(

@@ -1,5 +1,5 @@
 import { annotations } from "./annotations.js";
-import { type AlertingRule, namespaced, promql, type RecordingRule, type Rule, series, teams } from "./rule.js";
+import { type AlertingRule, namespaced, promql, type RecordingRule, type Rule, range, series, teams } from "./rule.js";
 import type { Settings } from "./settings.js";
 
 // The paging alert, in steps. Each reads the ones before it, so all are in one group. docs/alerts.md explains them.
@@ -90,7 +90,7 @@ function revealed(settings: Settings): RecordingRule {
 /** The namespaces that exist, or that did when the exporter last had data. */
 function watched(settings: Settings): string {
   const info = series(settings, "limbo_namespace_info");
-  const remembered = `last_over_time(${info}[${settings.climbingSettle}])`;
+  const remembered = `last_over_time(${info}${range(settings.climbingSettle)})`;
   return `${info} or (${remembered} unless on (cluster, job) ${series(settings, "limbo_pods")})`;
 }
 
@@ -99,12 +99,12 @@ function watched(settings: Settings): string {
  * dip does not lower the second. A backlog that is falling fast has no growth.
  */
 function growth(settings: Settings): RecordingRule {
-  const recent = `${NET}[${settings.climbingSettle}]`;
+  const recent = `${NET}${range(settings.climbingSettle)}`;
   return {
     record: GROWTH,
     expr: promql(`
       (
-        clamp_min(min_over_time(${recent}) - min_over_time(${CEILING}[${settings.climbingWindow}]), 0)
+        clamp_min(min_over_time(${recent}) - min_over_time(${CEILING}${range(settings.climbingWindow)}), 0)
         unless min_over_time(${recent} offset ${settings.climbingSettle}) - min_over_time(${recent}) >= ${settings.climbingPods}
         or 0 * min_over_time(${recent})
       )
@@ -147,7 +147,7 @@ export function climbingRules(settings: Settings): Rule[] {
     started(settings),
     revealed(settings),
     { record: NET, expr: `${ORPHANS} - ${REVEALED} or ${ORPHANS}\n` },
-    { record: CEILING, expr: `max_over_time(${NET}[${settings.climbingSettle}]) and ${NET}\n` },
+    { record: CEILING, expr: `max_over_time(${NET}${range(settings.climbingSettle)}) and ${NET}\n` },
     growth(settings),
     pagingAlert(settings),
   ];

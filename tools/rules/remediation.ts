@@ -1,6 +1,6 @@
 import { HOLD_TAINT } from "../../src/model/names.js";
 import { annotations } from "./annotations.js";
-import { type AlertingRule, promql, series, steady, withTeam } from "./rule.js";
+import { type AlertingRule, promql, range, series, steady, withTeam } from "./rule.js";
 import type { Settings } from "./settings.js";
 import { howMany, OWNER } from "./wording.js";
 
@@ -25,7 +25,7 @@ function remediate(settings: Settings): AlertingRule {
 
 /** Counters are summed over replicas, since each webhook reaches only one. */
 function recently(settings: Settings, by: string, metric: string, matcher: string): string {
-  return `sum by (${by}) (increase(${series(settings, metric, matcher)}[${settings.remediationWindow}]))`;
+  return `sum by (${by}) (increase(${series(settings, metric, matcher)}${range(settings.remediationWindow)}))`;
 }
 
 /** A due pod that a guard refuses does not fire this: its alert goes on arriving, and is accepted. */
@@ -72,7 +72,7 @@ function budgetExhausted(settings: Settings): AlertingRule {
   const remaining = series(settings, "limbo_remediation_budget_remaining");
   const enforcing = series(settings, "limbo_remediation_mode", 'mode="enforce"');
   const and = promql(`
-    and on (cluster) min_over_time(${remaining}[${settings.remediationWindow}]) == 0
+    and on (cluster) min_over_time(${remaining}${range(settings.remediationWindow)}) == 0
     and on (cluster) last_over_time(${enforcing}[${settings.scrapeGap}]) == 1`);
   return {
     alert,

@@ -28,6 +28,11 @@ export function series(settings: Settings, metric: string, ...matchers: string[]
   return all.length === 0 ? metric : `${metric}{${all.join(", ")}}`;
 }
 
+/** A range with both its ends. Prometheus 2 includes the left one and Prometheus 3 does not, which would fire sooner. */
+export function range(duration: string): string {
+  return `[${duration}1ms]`;
+}
+
 /** A metric about one namespace, in the namespaces that people want to hear of. */
 export function namespaced(settings: Settings, metric: string, ...matchers: string[]): string {
   return series(settings, metric, ...matchers, `namespace=~"${settings.namespaces}"`);

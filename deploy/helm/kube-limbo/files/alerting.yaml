@@ -83,15 +83,15 @@ patterns:
             namespace:limbo_orphans - namespace:limbo_orphans:revealed or namespace:limbo_orphans
         - record: namespace:limbo_orphans:ceiling
           expr: |
-            max_over_time(namespace:limbo_orphans:net[__climbingSettle__]) and namespace:limbo_orphans:net
+            max_over_time(namespace:limbo_orphans:net[__climbingSettle__1ms]) and namespace:limbo_orphans:net
         - record: namespace:limbo_orphans:growth
           expr: |
             (
-              clamp_min(min_over_time(namespace:limbo_orphans:net[__climbingSettle__]) - min_over_time(namespace:limbo_orphans:ceiling[__climbingWindow__]), 0)
-              unless min_over_time(namespace:limbo_orphans:net[__climbingSettle__] offset __climbingSettle__) - min_over_time(namespace:limbo_orphans:net[__climbingSettle__]) >= __climbingPods__
-              or 0 * min_over_time(namespace:limbo_orphans:net[__climbingSettle__])
+              clamp_min(min_over_time(namespace:limbo_orphans:net[__climbingSettle__1ms]) - min_over_time(namespace:limbo_orphans:ceiling[__climbingWindow__1ms]), 0)
+              unless min_over_time(namespace:limbo_orphans:net[__climbingSettle__1ms] offset __climbingSettle__) - min_over_time(namespace:limbo_orphans:net[__climbingSettle__1ms]) >= __climbingPods__
+              or 0 * min_over_time(namespace:limbo_orphans:net[__climbingSettle__1ms])
             )
-            and on (cluster, namespace) (limbo_namespace_info{__selector__} or (last_over_time(limbo_namespace_info{__selector__}[__climbingSettle__]) unless on (cluster, job) limbo_pods{__selector__}))
+            and on (cluster, namespace) (limbo_namespace_info{__selector__} or (last_over_time(limbo_namespace_info{__selector__}[__climbingSettle__1ms]) unless on (cluster, job) limbo_pods{__selector__}))
         - alert: LimboOrphansClimbing
           expr: |
             (
@@ -101,7 +101,7 @@ patterns:
             * on (cluster, namespace) group_left (team)
               group by (cluster, namespace, team) (
                 topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
-                  2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__} or (last_over_time(limbo_namespace_info{__selector__}[__climbingSettle__]) unless on (cluster, job) limbo_pods{__selector__}))
+                  2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__} or (last_over_time(limbo_namespace_info{__selector__}[__climbingSettle__1ms]) unless on (cluster, job) limbo_pods{__selector__}))
                   or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboOrphansClimbing"})
                 ))
               )
@@ -431,7 +431,7 @@ patterns:
                 )
               )
             ) > 0
-            unless on (cluster) sum by (cluster) (increase(limbo_webhook_requests_total{code="202", __selector__}[__remediationWindow__])) > 0
+            unless on (cluster) sum by (cluster) (increase(limbo_webhook_requests_total{code="202", __selector__}[__remediationWindow__1ms])) > 0
             unless on (cluster) limbo_remediation_mode{mode="disabled", __selector__} == 1
           for: __remediationIdleFor__
           labels:
@@ -443,14 +443,14 @@ patterns:
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboRemediationFailing
           expr: |
-            (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed", __selector__}[__remediationWindow__]))) >= __remediationFailures__)
+            (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed", __selector__}[__remediationWindow__1ms]))) >= __remediationFailures__)
             * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
               topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
                 2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
                 or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboRemediationFailing"})
               ))
             )
-            or on (cluster, namespace) (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed", __selector__}[__remediationWindow__]))) >= __remediationFailures__)
+            or on (cluster, namespace) (round(sum by (cluster, namespace, action) (increase(limbo_remediations_total{outcome="failed", __selector__}[__remediationWindow__1ms]))) >= __remediationFailures__)
           for: __remediationFailingFor__
           labels:
             severity: warning
@@ -472,7 +472,7 @@ patterns:
                 )
               )
             ) > 0
-            and on (cluster) min_over_time(limbo_remediation_budget_remaining{__selector__}[__remediationWindow__]) == 0
+            and on (cluster) min_over_time(limbo_remediation_budget_remaining{__selector__}[__remediationWindow__1ms]) == 0
             and on (cluster) last_over_time(limbo_remediation_mode{mode="enforce", __selector__}[__scrapeGap__]) == 1
           for: __budgetExhaustedFor__
           labels:
