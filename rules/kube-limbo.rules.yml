@@ -469,6 +469,43 @@ groups:
           description: Remediation has been paused for {{ humanizeDuration $value }}. No pod is cleared until it is resumed.
           runbook_url: '{{ with `` }}{{ . }}#limboremediationpaused{{ else }}http://localhost:3000/d/kube-limbo-runbooks?viewPanel=13302462{{ end }}'
           dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
+      - alert: LimboNamespacePaused
+        expr: |
+          (time() - max by (cluster, namespace) (
+            sum without (reason) (
+              limbo_namespace_paused_since_timestamp_seconds
+              or (
+                last_over_time(limbo_namespace_paused_since_timestamp_seconds[10m])
+                and on (cluster, namespace) ALERTS{alertname="LimboNamespacePaused"}
+                unless on (cluster, job) limbo_pods
+              )
+            )
+          ) >= 86400)
+          * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+            topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+              2 * group by (cluster, namespace, team) (limbo_namespace_info)
+              or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboNamespacePaused"})
+            ))
+          )
+          or on (cluster, namespace) (time() - max by (cluster, namespace) (
+            sum without (reason) (
+              limbo_namespace_paused_since_timestamp_seconds
+              or (
+                last_over_time(limbo_namespace_paused_since_timestamp_seconds[10m])
+                and on (cluster, namespace) ALERTS{alertname="LimboNamespacePaused"}
+                unless on (cluster, job) limbo_pods
+              )
+            )
+          ) >= 86400)
+        for: 0s
+        labels:
+          severity: warning
+        annotations:
+          summary: Remediation is still paused in a namespace.
+          description: Remediation has been paused in {{ $labels.namespace }} for {{ humanizeDuration $value }}.
+          runbook_url: '{{ with `` }}{{ . }}#limbonamespacepaused{{ else }}http://localhost:3000/d/kube-limbo-runbooks?viewPanel=9988905{{ end }}'
+          dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
+          findings_url: http://localhost:8081/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}
       - alert: LimboNodeHeld
         expr: |
           time() - max by (cluster, node) (

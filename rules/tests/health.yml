@@ -1182,6 +1182,86 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationPaused", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples: []
+  - name: LimboNamespacePaused fires after a day, through a restart, until the pause ends
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x29 stale
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x29 stale
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x29 stale
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x29 stale
+      - series: limbo_namespace_paused_since_timestamp_seconds{namespace="awx", job="any-name", instance="a"}
+        values: -85800+0x29 stale
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: _x34 1+0x26
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: _x34 2040+0x26
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: _x34 1+0x26
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: _x34 0+0x26
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: _x34 0+0x26
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: _x34 1 0+0x25
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: _x35 0+0x25
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: _x35 1+0x25
+      - series: limbo_namespace_paused_since_timestamp_seconds{namespace="awx", job="any-name", instance="b"}
+        values: _x35 -85800+0x14 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboNamespacePaused", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 10
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboNamespacePaused", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 49
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespacePaused", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{namespace="awx", team="automation"}'
+            value: 40
+  - name: LimboNamespacePaused is silent for a shorter pause
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_namespace_paused_since_timestamp_seconds{namespace="awx", job="any-name", instance="a"}
+        values: -85800+0x9 stale
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespacePaused", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
   - name: LimboNodeHeld fires once past the expiry, until the taint goes
     interval: 1m
     input_series:

@@ -78,7 +78,7 @@ export class ActionCounters {
 
   private foresee({ labels: { namespace, condition }, members }: Group): void {
     const now = this.store.clock();
-    const mode = modeIn(this.store.config.remediation, namespace);
+    const { config, namespaces } = this.store;
     const actions = new Set<string>();
     const resources = new Set(["cpu", "memory"]);
     for (const { finding, plan, due } of members) {
@@ -88,6 +88,7 @@ export class ActionCounters {
       // A pod that no node has taken can ask for any name.
       const held = occupiesNode(finding.object) ? finding.object.extendedResources : {};
       for (const resource of Object.keys(held)) resources.add(resource);
+      const mode = modeIn(config.remediation, namespace, namespaces.get(namespace)?.labels, plan.remedy);
       if (!due || mode === "disabled") continue;
       const outcome = mode === "enforce" ? "done" : "dry-run";
       this.pods.inc({ ...this.useOwner(namespace, finding.owner, now), action, outcome }, 0);

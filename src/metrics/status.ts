@@ -48,6 +48,9 @@ export function registerRemediation(registry: Registry, status: () => Remediatio
     "When the pause began.",
     (it) => it.pause && it.pause.since / 1000,
   );
+  gauge("limbo_namespace_paused_since_timestamp_seconds", ["namespace"], "When one namespace's pause began.", (add) => {
+    for (const [namespace, { since }] of status().pausedNamespaces ?? []) add({ namespace }, since / 1000);
+  });
   ifKnown("limbo_remediation_budget_remaining", "Actions that the budget still allows.", (it) => it.budgetRemaining);
   ifKnown("limbo_phase_lock", "1 if the cluster has the phase lock.", (it) => it.phaseLock);
   ifKnown("limbo_held_nodes", "Nodes that kube-limbo has closed to new pods.", (it) => it.heldNodes?.length);

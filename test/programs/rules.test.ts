@@ -26,9 +26,14 @@ test("the PrometheusRule holds the same rules", () => {
   expect(read("prometheusrule.yaml")).toMatchObject({ kind: "PrometheusRule", spec: read("kube-limbo.rules.yml") });
 });
 
-test.concurrent.for(readdirSync("rules/tests"))("the scenarios of %s pass", async (file, { expect }) => {
-  expect(await promtool("test", "rules", `rules/tests/${file}`)).toContain("SUCCESS");
-});
+// Each file takes promtool about half a minute of CPU, and they run at once.
+test.concurrent.for(readdirSync("rules/tests"))(
+  "the scenarios of %s pass",
+  { timeout: 480_000 },
+  async (file, { expect }) => {
+    expect(await promtool("test", "rules", `rules/tests/${file}`)).toContain("SUCCESS");
+  },
+);
 
 test.for([
   ["on time", 0, {}],

@@ -224,6 +224,13 @@ const podCounts = async (metrics) =>
 test.for([
   [{ mode: "enforce" }, ["task done 0"]],
   [{ mode: "enforce", enforceNamespaces: ["other"] }, ["task dry-run 0"]],
+  [
+    {
+      mode: "enforce",
+      rules: [{ condition: "pending-timeout", action: "delete-pod", after: "1h", mode: "dry-run" }],
+    },
+    ["task dry-run 0"],
+  ],
   [{ mode: "dry-run" }, ["task dry-run 0"]],
   [{ mode: "disabled" }, []],
 ])("under %j an owner's counter is born once its action is due", async ([remediation, born]) => {
@@ -271,4 +278,6 @@ test("a pause shows since when it has stood", async () => {
   expect(await since()).toEqual([]);
   status.pause = { since: NOW };
   expect(await since()).toMatchObject([{ value: NOW / 1000 }]);
+  status.pausedNamespaces = new Map([["ci", { since: 60_000 }]]);
+  expect((await metrics()).value("limbo_namespace_paused_since_timestamp_seconds", { namespace: "ci" })).toBe(60);
 });

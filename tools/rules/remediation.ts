@@ -109,6 +109,24 @@ function paused(settings: Settings): AlertingRule {
   };
 }
 
+function namespacePaused(settings: Settings): AlertingRule {
+  const alert = "LimboNamespacePaused";
+  const gauge = series(settings, "limbo_namespace_paused_since_timestamp_seconds");
+  const since = steady(settings, alert, gauge, "cluster, namespace");
+  return {
+    alert,
+    expr: withTeam(settings, alert, `time() - ${since} >= ${settings.pausedSeconds}`),
+    for: "0s",
+    labels: { severity: "warning" },
+    annotations: annotations(settings, alert, {
+      summary: "Remediation is still paused in a namespace.",
+      description: "Remediation has been paused in {{ $labels.namespace }} for {{ humanizeDuration $value }}.",
+      dashboard: "remediation",
+      filters: ["namespace"],
+    }),
+  };
+}
+
 function nodeHeld(settings: Settings): AlertingRule {
   const alert = "LimboNodeHeld";
   const gauge = series(settings, "limbo_node_hold_expiry_timestamp_seconds");
@@ -146,5 +164,7 @@ function phaseLockMissing(settings: Settings): AlertingRule {
 }
 
 export function remediationRules(settings: Settings): AlertingRule[] {
-  return [remediate, idle, failing, budgetExhausted, paused, nodeHeld, phaseLockMissing].map((rule) => rule(settings));
+  return [remediate, idle, failing, budgetExhausted, paused, namespacePaused, nodeHeld, phaseLockMissing].map((rule) =>
+    rule(settings),
+  );
 }

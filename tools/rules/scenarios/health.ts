@@ -23,6 +23,7 @@ const failing = about("LimboRemediationFailing");
 const budget = about("LimboBudgetExhausted");
 
 const paused = about("LimboRemediationPaused");
+const namespacePaused = about("LimboNamespacePaused");
 const held = about("LimboNodeHeld");
 const unlocked = about("LimboPhaseLockMissing");
 
@@ -47,6 +48,11 @@ const holding = (expiry: Curve): Series[] => [
 /** A pause that will have stood for a day at minute 10. */
 const pause = (end: number): Series =>
   series("limbo_remediation_paused_since_timestamp_seconds", {}, between(0, end, (10 - DAY) * 60));
+const pauseOfAwx = (end: number): Series => ({
+  ...pause(end),
+  metric: "limbo_namespace_paused_since_timestamp_seconds",
+  labels: { namespace: "awx" },
+});
 const lock = (curve: Curve | number): Series => series("limbo_phase_lock", {}, curve);
 const acted = (action: string, outcome: string): Series =>
   series("limbo_remediations_total", { namespace: "awx", action, outcome }, counting(9));
@@ -119,6 +125,12 @@ export const HEALTH: Scenario[] = [
   }),
   paused("stays firing through a restart", restarted([pause(DAY)], 30, 4), { labels: {}, at: 10 }),
   paused("is silent for a shorter pause", exporter([pause(10)])),
+  namespacePaused("fires after a day, through a restart, until the pause ends", restarted([pauseOfAwx(50)], 30, 4), {
+    labels: { namespace: "awx", team: "automation" },
+    at: 10,
+    until: 49,
+  }),
+  namespacePaused("is silent for a shorter pause", exporter([pauseOfAwx(10)])),
 
   held("fires once past the expiry, until the taint goes", eu(twoReplicas(holding(between(10, 30, 12)))), {
     labels: { ...EU, ...NODE },
