@@ -80,7 +80,7 @@ function checkGuards({ proposal, reading, context }: Run): Promise<Result | unde
 }
 
 /** Reads the pod afresh, detects and plans again, and asks every guard. */
-async function preflight(candidate: Candidate, given: RemediationContext): Promise<Run | Result> {
+async function readAndCheck(candidate: Candidate, given: RemediationContext): Promise<Run | Result> {
   const reading = await given.reader.read(candidate.finding.object, candidate.action).catch(unreadable("the pod"));
   if (!reading) return { is: "ended", outcome: "gone", message: "it was gone already", spent: false };
   if ("is" in reading) return reading;
@@ -165,7 +165,7 @@ async function attemptUnder(hold: Hold | undefined, ...call: Parameters<typeof a
   const [candidate, trigger, context] = call;
   const { writer, log, signal, hardStopSignal } = context;
   for (let readings = 0; readings < MAX_READINGS; readings++) {
-    const run = await preflight(candidate, context);
+    const run = await readAndCheck(candidate, context);
     if ("is" in run) return run;
     const { proposal, reading } = run;
     const { object: pod } = proposal.finding;
