@@ -9,9 +9,8 @@ remediation:
     # the time for which tasks may queue for capacity.
     - {condition: pending-timeout, reasons: [Unschedulable], owner: {kind: AirflowDag}, after: 6h, action: delete-pod}
 
-    # An Argo step under a mesh proxy. Both `main` and `wait` have ended, or it would be Unconfirmed and left alone.
-    # The proxy is asked to quit, so the pod ends by itself and the Workflow goes on.
-    - {condition: main-terminated, owner: {kind: Workflow}, action: stop-sidecars}
+    # Pods that a node evicted or rejected, an hour after they died. With `grace: {finished: 24h}`, other finished pods too.
+    - {condition: leftover, action: delete-pod}
 
     # A runner that has done its one job, while Docker runs on. Its controller makes a new runner; the job is not rerun.
     # kube-limbo cannot know that of another controller, so the rule has to say acceptRerun.

@@ -66,12 +66,13 @@ test.each([
   ["an unschedulable AWX pod", unscheduled({ "ansible-awx": "x" }), "delete-pod"],
   ["an unschedulable Airflow pod", unscheduled({ kubernetes_executor: "True", dag_id: "d" }), "delete-pod"],
   [
-    "an Argo pod under a sidecar",
-    ended(["wait", "main"], "istio-proxy", {
-      labels: { "workflows.argoproj.io/workflow": "w" },
-      ...controlledBy("Workflow", "w"),
+    "an evicted pod",
+    aPod([container("web", exited(137))], {
+      phase: "Failed",
+      spec: { restartPolicy: "Always" },
+      status: { reason: "Evicted" },
     }),
-    "stop-sidecars",
+    "delete-pod",
   ],
   [
     "a runner under Docker",
