@@ -33,7 +33,7 @@ const GRACE = { "main-terminated": "1s", "pending-timeout": "1s", "finalizer-orp
 const RULES = [
   { condition: "main-terminated", selector: "action=evict-pod", action: "evict-pod" },
   { condition: "main-terminated", selector: "action=stop-sidecars", action: "stop-sidecars" },
-  { condition: "pending-timeout", action: "fail-job" },
+  { condition: "pending-timeout", action: "fail-job", acceptRerun: true },
   { reasons: ["FinalizerHeld"], action: "remove-finalizer", finalizers: ["example.com/named"] },
 ];
 
