@@ -36,7 +36,7 @@ const RULES = [
   { condition: "main-terminated", selector: "action=evict-pod", action: "evict-pod" },
   { condition: "main-terminated", selector: "action=stop-sidecars", action: "stop-sidecars" },
   { condition: "pending-timeout", selector: "action=fail-pod", action: "fail-pod" },
-  { condition: "pending-timeout", action: "fail-job" },
+  { condition: "pending-timeout", action: "fail-job", acceptRerun: true },
   { reasons: ["FinalizerHeld"], action: "remove-finalizer", finalizers: ["example.com/named"] },
 ];
 
