@@ -45,12 +45,10 @@ export function expectedAlerts({ common, namespaces, rules }: AlertSources): Str
     if (!alert) return [];
     const own = { ...common, ...(rules.find(({ name }) => name === alert)?.labels ?? labels), alertname: alert };
     if (!annotations?.description?.includes("$labels.namespace")) return [own];
-    return namespaces
-      .flatMap(({ namespace, team }): StringMap[] => {
-        if (alert === REMEDIATE) return Object.keys(POD_REASONS).map((condition) => ({ namespace, condition }));
-        return [alert === "LimboOrphansClimbing" && team ? { namespace, team } : { namespace }];
-      })
-      .map((varying) => ({ ...own, ...varying }));
+    return namespaces.flatMap(({ namespace, team }): StringMap[] => {
+      const placed = { ...own, namespace, ...(team && { team }) };
+      return alert === REMEDIATE ? Object.keys(POD_REASONS).map((condition) => ({ ...placed, condition })) : [placed];
+    });
   });
 }
 

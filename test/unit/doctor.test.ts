@@ -111,6 +111,17 @@ test("where URLs are hidden, a pager's webhook is not taken for ours", () => {
   expect(check([ours, { match: { namespace: "dev" }, receiver: "nobody" }])).toEqual(["ok", "ok", "ok", "warn"]);
 });
 
+test("a team's route that comes first is seen to take LimboRemediate", () => {
+  const alerts = expectedAlerts({ common: {}, namespaces: [{ namespace: "awx", team: "ops" }], rules: [] });
+  const routes = [
+    { match: { team: "ops" }, receiver: "ops" },
+    { match: { severity: "none" }, receiver: "kube-limbo" },
+  ];
+  const receivers = [{ name: "ops" }, { name: "kube-limbo", webhook_configs: [{ url: "<secret>" }] }];
+  const [check] = checkRoutes(routingOf(statusOf({ route: { receiver: "ops", routes }, receivers })), alerts, true);
+  expect(check).toMatchObject({ status: "FAIL", found: expect.stringContaining("LimboRemediate in awx goes to ops") });
+});
+
 test("an alert that has fired for ten minutes without a webhook is a failure, and no alert is none", async () => {
   const firing = async (promql: string) => (promql.includes("ALERTS") ? [{ labels: {}, value: 600 }] : []);
   expect((await checkDeliveries(firing)).status).toBe("FAIL");
