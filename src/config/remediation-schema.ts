@@ -6,7 +6,7 @@ import { parseDuration } from "../model/time.js";
 import { ACTION_NAMES } from "../remediation/actions/index.js";
 import { duration, namespaceName, namespacePatterns, text } from "./scalars.js";
 
-/** Each action takes about 90 bytes of a ConfigMap, which holds 1 MiB. */
+/** Each action takes up to 120 bytes of a ConfigMap, which holds 1 MiB. */
 const LARGEST_BUDGET = 5000;
 
 const rule = z.strictObject({

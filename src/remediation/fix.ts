@@ -109,7 +109,8 @@ export class Fix {
     })();
     const ours = new Map(holds.list()?.map(({ name, expiresAt }) => [name, expiresAt]));
 
-    const waves = new Waves(holds, config.remediation.nodeHold.maxPercent, () => cluster.now(), signal);
+    let gathering = true;
+    const waves = new Waves(holds, config.remediation.nodeHold.maxPercent, cluster.now, signal, () => gathering);
     const context = { ...this.contextWith(log, done.signal), writer: { cluster, waves } };
     const audit = new AuditLog(log, context.clock);
     const inFlight = new InFlight();
@@ -131,6 +132,7 @@ export class Fix {
         begun.is === "pending" && begun.inWave,
       );
     }
+    gathering = false;
     await inFlight.allEnded();
     await waves.allEnded();
 

@@ -1,5 +1,6 @@
 // The one path to a write, for an alert, for `fix` and for resuming: read, assess, guard, keep the evidence, take from
 // the budget, hold the node, write, follow.
+import { randomBytes } from "node:crypto";
 import type { Cluster } from "../cluster/cluster.js";
 import { messageOf } from "../model/errors.js";
 import type { Trigger } from "../model/evidence.js";
@@ -23,8 +24,9 @@ import type { Hold, Waves } from "./waves.js";
 
 /** A pod in a back-off loop changes its status every few seconds. */
 const MAX_READINGS = 3;
-/** For this long after one replica took from the budget for a target, the others leave that target to it. */
+/** For this long after one replica took from the budget for a target or a node, the others leave that to it. */
 const CLAIM_TIME: Duration = 5 * SECOND;
+const PROCESS_ID = randomBytes(4).toString("hex");
 
 export interface RemediationContext extends GuardSources {
   reader: {
@@ -95,14 +97,19 @@ async function readAndCheck(candidate: Candidate, given: RemediationContext): Pr
 async function takeFromBudget(run: Run): Promise<Result | undefined> {
   const { proposal, reading, context } = run;
   const target = digestOf(targetOf(proposal));
+  const node = needsHold(proposal, reading) ? digestOf(proposal.finding.object.nodeName ?? "") : undefined;
+  const wave = node && `${node}/${PROCESS_ID}`;
+  // Two replicas that split a node's pods between them would close it twice, so the first to begin gets them all.
+  const isRival = (entry: BudgetEntry): boolean =>
+    entry.target === target || (entry.wave !== wave && entry.wave?.split("/")[0] === (node ?? ""));
   let obstacle: Result | undefined;
   try {
     await context.state.update((state) => {
       const at = context.clock();
-      const claimed = state.budget.some((entry) => entry.target === target && at - entry.at < CLAIM_TIME);
+      const claimed = state.budget.some((entry) => isRival(entry) && at - entry.at < CLAIM_TIME);
       const refusal = refusalOf(proposal, reading, state, context);
       obstacle = claimed ? { is: "skipped" } : refusal && refused(refusal);
-      run.entry = obstacle ? undefined : { at, target, owner: ownerDigestOf(proposal.finding) };
+      run.entry = obstacle ? undefined : { at, target, owner: ownerDigestOf(proposal.finding), wave };
       return run.entry
         ? { ...state, budget: [...entriesInWindow(state, proposal.config.budget, at), run.entry] }
         : state;

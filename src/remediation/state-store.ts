@@ -23,6 +23,8 @@ export interface BudgetEntry {
   at: Timestamp;
   target: string;
   owner: string;
+  /** For an action in a wave: the node's digest, a slash, and the id of the process whose wave it is. */
+  wave?: string | undefined;
 }
 
 /** How many generations of one owner's pods, made from one template, have been removed in a row. */
@@ -110,6 +112,7 @@ export function decodeState(data: Fields): SharedState {
       at: required(numberAt(entry, "at"), "at"),
       target: textAt(entry, "target") ?? "",
       owner: textAt(entry, "owner") ?? "",
+      wave: textAt(entry, "wave"),
     })),
     repeats: listIn("streaks").map((count) => ({
       key: required(textAt(count, "key"), "key"),

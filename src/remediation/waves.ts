@@ -47,6 +47,8 @@ export class Waves {
     private readonly maxPercent: number,
     private readonly clock: Clock,
     private readonly signal: AbortSignal,
+    /** True while more pods may be about to join. */
+    private readonly isGathering: () => boolean = () => false,
   ) {}
 
   /** Runs `member` in the node's next wave. It must not reject. */
@@ -70,7 +72,8 @@ export class Waves {
   }
 
   private mayBegin(node: string, createdAt: number): boolean {
-    const gathered = Date.now() - this.lastJoinAt >= QUIET_TIME || Date.now() - createdAt >= MAX_GATHERING;
+    const isQuiet = Date.now() - this.lastJoinAt >= QUIET_TIME && !this.isGathering();
+    const gathered = isQuiet || Date.now() - createdAt >= MAX_GATHERING;
     if (!gathered || this.running.has(node) || this.holds.openFor(node) < GAP) return false;
     return this.closedNodes().size < this.holds.limitAt(this.maxPercent);
   }
@@ -102,8 +105,8 @@ export class Waves {
           return new Promise((go) => ready.push({ pod, lastCheck, go }));
         };
         const result = member(hold).then((ended) => {
-          // Another replica is at this node's pods. Splitting them between two waves would close the node twice.
-          yielded ||= ended.is === "skipped";
+          // Another replica has begun this node's wave, so the other members need not be read at all.
+          yielded ||= ended.is === "skipped" && ready.length === 0;
           resolve(ended);
           next();
         });

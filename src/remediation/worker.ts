@@ -78,7 +78,7 @@ export class Worker {
       shared?.read().catch((error) => (hasStatus(error, 403) ? EMPTY_STATE : Promise.reject(error))) ?? EMPTY_STATE;
     this.dryRun = this.contextWith(privateStore(readShared), undefined);
     if (mode !== "enforce" || !cluster || !shared || !this.holds) return;
-    const waves = new Waves(this.holds, nodeHold.maxPercent, store.clock, signal);
+    const waves = new Waves(this.holds, nodeHold.maxPercent, store.clock, signal, () => this.running !== undefined);
     this.enforcing = this.contextWith(shared, { cluster, waves });
     log.info({}, `the budget and the pause are kept in ${shared.where}`);
   }
