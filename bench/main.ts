@@ -9,12 +9,11 @@ import { freeMemory } from "./measure/figures.js";
 import type { Alone } from "./parts/alone.js";
 import type { Comparison } from "./parts/compare.js";
 import type { Soak } from "./parts/soak.js";
-import { startUp } from "./parts/start-up.js";
 import { count, memory } from "./report/format.js";
-import { aloneTable, comparisonTable, soakTable, startUpTable } from "./report/tables.js";
+import { aloneTable, comparisonTable, soakTable } from "./report/tables.js";
 import { type Results, SIZES, targetsTable } from "./report/targets.js";
 
-const PARTS = ["start-up", "compare", "soak", "largest", "bad-day"] as const;
+const PARTS = ["compare", "soak", "largest", "bad-day"] as const;
 /** An API server that is answering a large list takes a GiB within seconds, and a machine that runs out is lost. */
 const LEAST_FREE_MEMORY = 4096;
 const GUARD_INTERVAL: Duration = 100;
@@ -63,14 +62,13 @@ const machine = `${cpus().length} cores (${cpus()[0]?.model}), ${gibibytes} GiB,
 const loadAtStart = loadavg()[0]?.toFixed(1);
 
 function report(): string {
-  const { comparisons, largestPods, largest, badDay, soak, startUp } = results;
+  const { comparisons, largestPods, largest, badDay, soak } = results;
   return [
     `Measured on ${machine}, with a load average of ${loadAtStart} at the start.\n`,
     targetsTable(results),
     ...[...comparisons].map(([pods, comparison]) => comparisonTable(pods, comparison)),
     (largest || badDay) && aloneTable(largestPods, largest, badDay),
     soak && soakTable(SIZES.small, soak),
-    startUp && startUpTable(startUp),
   ]
     .filter(Boolean)
     .join("\n");
@@ -88,7 +86,7 @@ function guardMemory(): void {
 async function run<Result>(
   part: Flags["only"][number],
   what: string,
-  measure: () => Result | Promise<Result>,
+  measure: () => Promise<Result>,
 ): Promise<Result | undefined> {
   if (!flags.only.includes(part)) return undefined;
   console.error(`[${formatDuration(performance.now())}] ${part}: ${what}`);
@@ -105,7 +103,6 @@ async function run<Result>(
 writeFileSync("/proc/self/oom_score_adj", "1000");
 setInterval(guardMemory, GUARD_INTERVAL).unref();
 const { kubeStateMetrics, largestPods, soakFor } = flags;
-results.startUp = await run("start-up", "scan -f", startUp);
 for (const pods of flags.pods ?? [SIZES.small, SIZES.large]) {
   const comparison = await run("compare", `${count(pods)} pods`, () =>
     inCluster<Comparison>({ pods, day: "ordinary" }, { is: "compare", kubeStateMetrics }),

@@ -1,4 +1,3 @@
-import { CONDITIONS } from "../../src/model/finding.js";
 import { type Fate, namespaceOf, objectsOf, type Stored, type Workload } from "./objects.js";
 
 export interface Population {
@@ -12,6 +11,7 @@ export const BAD_DAY_OWNERS = 20_000;
 /** Holds the pods that time the way from a change to its metric. */
 export const MARKER_NAMESPACE = "markers";
 const TEAMS = 50;
+export const CONDITIONS = ["stuck", "main-terminated", "pending-timeout", "finalizer-orphan"] as const;
 
 export function teamOf(index: number): string {
   return `team-${index % TEAMS}`;

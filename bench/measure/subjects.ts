@@ -1,7 +1,6 @@
 import { fileURLToPath } from "node:url";
-import { CONDITIONS } from "../../src/model/finding.js";
 import { type Argv, CLI } from "../../test/harness/index.js";
-import { MARKER_NAMESPACE, type Truth } from "../load/population.js";
+import { CONDITIONS, MARKER_NAMESPACE, type Truth } from "../load/population.js";
 import { scrape, sumOf } from "./scrape.js";
 
 export interface Ports {

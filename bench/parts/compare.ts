@@ -6,7 +6,7 @@ import { truthOf } from "../load/population.js";
 import { coresDuring, peakMemoryOf } from "../measure/figures.js";
 import { type Delay, delayOf, type ScrapeCost, scrapeCostOf } from "../measure/markers.js";
 import { type Running, whileRunning } from "../measure/running.js";
-import { KUBE_LIMBO, subjectsWith } from "../measure/subjects.js";
+import { ALLOWLISTED, KUBE_LIMBO, type Subject, subjectsWith } from "../measure/subjects.js";
 import type { Stage } from "./stage.js";
 
 export interface Costs {
@@ -38,15 +38,22 @@ export async function costsOf(running: Running, ready: Costs["ready"], { etcd, p
   return { ready, scrape, atRest, underChurn: { ...result, rate, peakMemory: peakMemoryOf(pid) } };
 }
 
+/** CPU under churn varies the most from run to run, so the run with the median of that stands for all. */
+async function medianRun(subject: Subject, stage: Stage, times: number): Promise<Costs> {
+  const measure = async (running: Running): Promise<Costs> => costsOf(running, await running.untilReady(), stage);
+  const runs: Costs[] = [];
+  while (runs.length < times) runs.push(await whileRunning(subject, stage.kubeconfig, measure));
+  return runs.sort((a, b) => a.underChurn.cores - b.underChurn.cores)[Math.floor(times / 2)];
+}
+
 export async function compare(stage: Stage, kubeStateMetrics: string | undefined): Promise<Comparison> {
   // The API server's first list is its slowest, and must count against nobody.
   await whileRunning(KUBE_LIMBO, stage.kubeconfig, (running) => running.untilReady());
   const comparison: Comparison = {};
   for (const subject of subjectsWith(kubeStateMetrics)) {
     console.error(`  ${subject.name}`);
-    comparison[subject.name] = await whileRunning(subject, stage.kubeconfig, async (running) =>
-      costsOf(running, await running.untilReady(), stage),
-    ).catch((error) => {
+    const isInTargets = kubeStateMetrics !== undefined && [KUBE_LIMBO.name, ALLOWLISTED].includes(subject.name);
+    comparison[subject.name] = await medianRun(subject, stage, isInTargets ? 3 : 1).catch((error) => {
       if (subject === KUBE_LIMBO) throw error;
       console.error(error);
       return messageOf(error).split("\n")[0] ?? "";

@@ -5,7 +5,6 @@ import type { Answers } from "../measure/running.js";
 import type { Alone } from "../parts/alone.js";
 import type { Comparison, Costs } from "../parts/compare.js";
 import type { Soak } from "../parts/soak.js";
-import type { StartUp } from "../parts/start-up.js";
 import { cores, count, memory, section, time } from "./format.js";
 
 type Rows<Figures> = readonly [string, (figures: Figures) => string][];
@@ -63,8 +62,4 @@ export function soakTable(pods: number, { duration, rate, quarters, leftoverSeri
   const head = ["pod changes a second", "memory in each quarter", "series left over"];
   const row = [count(rate), quarters.map(memory).join(", "), count(leftoverSeries)];
   return section(`Soak: ${count(pods)} pods for ${formatDuration(duration)}`, head, [row]);
-}
-
-export function startUpTable({ bare, scan }: StartUp): string {
-  return section("Start-up", ["`node -e 0`", "`scan -f` of a small dump"], [[time(bare), time(scan)]]);
 }

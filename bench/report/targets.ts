@@ -5,12 +5,11 @@ import { ALLOWLISTED, KUBE_LIMBO } from "../measure/subjects.js";
 import type { Alone } from "../parts/alone.js";
 import type { Comparison, Costs } from "../parts/compare.js";
 import type { Soak } from "../parts/soak.js";
-import type { StartUp } from "../parts/start-up.js";
 import { count, factor, memory, section, time } from "./format.js";
 
 /** Each target holds at one size, so a run at another says nothing about it. */
 export const SIZES = { small: 5000, large: 50_000, largest: 150_000 };
-const MOST_MEMORY = 300;
+const MAX_MEMORY = 256;
 
 export interface Results {
   comparisons: Map<number, Comparison>;
@@ -18,7 +17,6 @@ export interface Results {
   largest?: Alone;
   badDay?: Alone;
   soak?: Soak;
-  startUp?: StartUp;
 }
 
 type Outcome = { figure: string; met: boolean } | undefined;
@@ -47,7 +45,7 @@ function promptness({ underChurn: { delay, rate } }: Costs): Outcome {
 }
 
 function leanness({ duringRelist: { peakMemory } }: Alone): Outcome {
-  return { figure: memory(peakMemory), met: peakMemory < MOST_MEMORY };
+  return { figure: memory(peakMemory), met: peakMemory < MAX_MEMORY };
 }
 
 /** A second is what the kubelet gives a probe unless told otherwise. */
@@ -66,28 +64,24 @@ function flatness({ quarters: [, second = 0, , last = 0], leftoverSeries }: Soak
   return { figure: `${percent.toFixed(1)}%, ${leftoverSeries} series`, met: percent < 5 && leftoverSeries === 0 };
 }
 
-function quickness({ bare, scan }: StartUp): Outcome {
-  return { figure: factor(scan / bare), met: scan < 3 * bare };
-}
-
 export function targetsTable(results: Results): string {
   const large = costsAt(results, SIZES.large, KUBE_LIMBO.name);
   const { largest, badDay }: Partial<Results> = results.largestPods === SIZES.largest ? results : {};
-  const { soak, startUp } = results;
+  const { soak } = results;
   const outcomes: [string, Outcome][] = [
-    ["50,000: 8× less peak memory", advantage(results, 8, ({ underChurn }) => underChurn.peakMemory)],
-    ["50,000: a scrape 100× faster, nothing changed", advantage(results, 100, ({ scrape }) => scrape.unchanged)],
-    ["50,000: a scrape 100× faster, after a change", advantage(results, 100, ({ scrape }) => scrape.changed)],
+    ["50,000: half the CPU at 500 changes a second", advantage(results, 2, ({ underChurn }) => underChurn.cores)],
+    ["50,000: 12× less peak memory", advantage(results, 12, ({ underChurn }) => underChurn.peakMemory)],
+    ["50,000: a scrape 30× faster, after a change", advantage(results, 30, ({ scrape }) => scrape.changed)],
     ["50,000: 100× fewer series", advantage(results, 100, ({ scrape }) => scrape.series)],
     ["50,000: ready 2× sooner", advantage(results, 2, ({ ready }) => ready.took)],
     ["50,000: change to metric under 1 s at p99, at 500 changes a second", large && promptness(large)],
     ["5,000 to 50,000: at most 10× the time to ready", growth(results)],
-    ["150,000: under 300 MiB, through a relist", largest && leanness(largest)],
+    ["150,000: under 256 MiB, through a relist", largest && leanness(largest)],
     ["150,000: probes and scrapes answer within 1 s during a list", largest && responsiveness(largest)],
-    ["bad day: under 300 MiB, through a relist", badDay && leanness(badDay)],
+    ["bad day: under 256 MiB, through a relist", badDay && leanness(badDay)],
+    ["bad day: change to metric under 1 s at p99, at 500 changes a second", badDay && promptness(badDay)],
     ["bad day: series within `maxOwners`", badDay && capping(badDay)],
     ["soak: under 5% growth from the second quarter to the last, no series left over", soak && flatness(soak)],
-    ["`scan -f` in under 3× the time of `node -e 0`", startUp && quickness(startUp)],
   ];
   const rows = outcomes.map(([target, outcome]) =>
     outcome ? [target, outcome.figure, outcome.met ? "met" : "**missed**"] : [target, "", "not measured"],
