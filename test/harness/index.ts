@@ -8,6 +8,7 @@ export { makeFinalizerOrphan } from "./cluster/orphan.js";
 export { NODE_NAME } from "./cluster/sandbox.js";
 export { sharedCluster } from "./cluster/shared.js";
 export { type ClusterOptions, type EtcdAccess, type OwnCluster, startCluster } from "./cluster/start.js";
+export { type Watch, watchObjects } from "./cluster/watch.js";
 export { type Daemon, startDaemon } from "./daemon.js";
 export { type Exporter, type ExporterOptions, startExporter, webhookPayload } from "./exporter.js";
 export { BUSYBOX_IMAGE, busyboxArchive, UNPULLABLE_IMAGE } from "./install/images.js";

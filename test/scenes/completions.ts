@@ -81,7 +81,7 @@ export function actionsBegunBy(exporter) {
   return exporter.output().split("evidence before").length - 1;
 }
 
-function seeded(seed) {
+export function seeded(seed) {
   let state = seed;
   return () => {
     state = (state * 48271) % 2147483647;

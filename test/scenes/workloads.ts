@@ -10,6 +10,18 @@ export function sleeper(name, extra = {}) {
   return { name, image: BUSYBOX_IMAGE, command: ["sleep", "86400"], ...extra };
 }
 
+function exitingOnSigterm(code) {
+  return shell("istio-proxy", `trap 'exit ${code}' TERM; sleep 86400 & wait`);
+}
+
+/** Load hides races, so tests need sidecars that stop at once as well as one that must be killed. */
+export const SIDECARS = {
+  "exits 0": exitingOnSigterm(0),
+  "exits 143": exitingOnSigterm(143),
+  "ignores SIGTERM": sleeper("istio-proxy"),
+};
+export type SidecarKind = keyof typeof SIDECARS;
+
 export function unpullable(name) {
   return { name, image: UNPULLABLE_IMAGE };
 }

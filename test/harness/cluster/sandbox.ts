@@ -13,7 +13,7 @@ export const NODE_NAME = "test-node";
 export const NODE_ADDRESS = "192.0.2.1";
 export const SERVICE_RANGE = "198.51.100.0/24";
 export const POD_RANGE = "198.18.0.0/20";
-const KUBERNETES_SERVICE_ADDRESS = "198.51.100.1";
+export const KUBERNETES_SERVICE_ADDRESS = "198.51.100.1";
 
 /** Private network, mount and process namespaces, in which a cluster's programs run. */
 export interface Sandbox {
