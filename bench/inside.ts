@@ -5,6 +5,7 @@ import { connectEtcd } from "./load/etcd.js";
 import { objectsIn, type Population } from "./load/population.js";
 import { alone } from "./parts/alone.js";
 import { compare } from "./parts/compare.js";
+import { leftovers } from "./parts/leftovers.js";
 import { soak } from "./parts/soak.js";
 import type { Stage } from "./parts/stage.js";
 
@@ -12,6 +13,7 @@ export type Task =
   | { is: "preload" }
   | { is: "compare"; kubeStateMetrics: string | undefined }
   | { is: "alone" }
+  | { is: "leftovers" }
   | { is: "soak"; duration: Duration };
 
 export interface Order {
@@ -34,6 +36,7 @@ async function apiServer(action: "stop" | "start"): Promise<void> {
 function perform(task: Task, stage: Stage): Promise<unknown> {
   if (task.is === "preload") return stage.etcd.preload(objectsIn(stage.population));
   if (task.is === "compare") return compare(stage, task.kubeStateMetrics);
+  if (task.is === "leftovers") return leftovers(stage);
   return task.is === "soak" ? soak(stage, task.duration) : alone(stage);
 }
 

@@ -9,7 +9,8 @@ export interface Stored {
   status?: object;
 }
 
-export type Fate = "healthy" | "finished" | "stuck" | "main-terminated" | "pending-timeout" | "finalizer-orphan";
+export type Fate =
+  "healthy" | "finished" | "stuck" | "main-terminated" | "pending-timeout" | "finalizer-orphan" | "leftover";
 
 export interface Workload {
   fate: Fate;
@@ -24,7 +25,7 @@ const TEMPLATE_HASH = "7d9c6b5f4d";
 const LONG_AGO = { seconds: Math.floor(Date.now() / 1000) - 6 * 3600 };
 
 type State = { running?: object; waiting?: object; terminated?: object };
-type Life = { phase: string; states: Record<string, State>; restarts?: number };
+type Life = { phase: string; states: Record<string, State>; restarts?: number; reason?: string; message?: string };
 
 const RUNNING: State = { running: { startedAt: LONG_AGO } };
 
@@ -36,6 +37,10 @@ function exited(exitCode: number): State {
 function lifeOf({ fate, owner }: Workload, podName: string): Life {
   if (fate === "healthy") return { phase: "Running", states: { app: RUNNING, proxy: RUNNING } };
   if (fate === "main-terminated") return { phase: "Running", states: { main: exited(0), "istio-proxy": RUNNING } };
+  if (fate === "leftover") {
+    const message = `The node was low on resource: memory. Container app of ${podName} was using more than its request.`;
+    return { phase: "Failed", reason: "Evicted", message, states: { app: exited(137), proxy: exited(137) } };
+  }
   if (fate === "stuck") {
     const message = `back-off 5m0s restarting failed container=app pod=${podName}(${uidOf(podName)})`;
     const app = { waiting: { reason: "CrashLoopBackOff", message } };
@@ -84,10 +89,10 @@ function specOf(owner: string, { states }: Life, restartPolicy: string): object 
   };
 }
 
-function statusOf(owner: string, podName: string, { phase, states, restarts = 0 }: Life): object {
+function statusOf(owner: string, podName: string, { states, restarts = 0, ...summary }: Life): object {
   const ready = Object.values(states).every(({ running }) => running);
   return {
-    phase,
+    ...summary,
     startTime: LONG_AGO,
     qosClass: "Burstable",
     conditions: ["PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"].map(
@@ -178,7 +183,7 @@ function ofCronJob(workload: Workload): { pod: Stored; job?: Stored } {
 
 /** The same workload always gives the same names and UIDs. */
 export function objectsOf(workload: Workload): { pod: Stored; job?: Stored } {
-  return workload.fate === "healthy" || workload.fate === "stuck" ? ofDeployment(workload) : ofCronJob(workload);
+  return ["healthy", "stuck", "leftover"].includes(workload.fate) ? ofDeployment(workload) : ofCronJob(workload);
 }
 
 export function namespaceOf(name: string): Stored {

@@ -64,6 +64,7 @@ export function truthOf(population: Population): Truth {
     "main-terminated": 0,
     "pending-timeout": 0,
     "finalizer-orphan": 0,
+    leftover: 0,
   };
   for (let serial = 0; serial < population.pods; serial++) truth[workloadAt(population, serial).fate]++;
   return truth;

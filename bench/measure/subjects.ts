@@ -64,7 +64,7 @@ export const KUBE_LIMBO: Subject = {
     ["pods", sumOf(body, 'limbo_watched_objects{resource="pods"'), podsIn(truth)],
     ["stuck Jobs", sumOf(body, "limbo_stuck_jobs{"), unfinishedJobsIn(truth)],
     ["stuck pods by owner", sumOf(body, "limbo_stuck_pods{"), truth.stuck],
-    ...CONDITIONS.map((condition): [string, number, number] => [
+    ...[...CONDITIONS, "leftover" as const].map((condition): [string, number, number] => [
       condition,
       sumOf(body, `limbo_pods{condition="${condition}"`),
       truth[condition],

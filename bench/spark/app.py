@@ -1,4 +1,6 @@
 # usage: app.py ENDING RUNS_FILE
+import os
+import signal
 import sys
 
 from pyspark import SparkContext
@@ -10,5 +12,8 @@ with open(runs_file, "a") as runs:
 spark = SparkContext()
 total = spark.parallelize(range(100), 2).sum()
 print(f"the executors answered {total}", flush=True)
+if ending == "is-killed":
+    # The parent is the driver's JVM, which then has no chance to delete its executors.
+    os.kill(os.getppid(), signal.SIGKILL)
 spark.stop()
 sys.exit(1 if ending == "fails" else 0)

@@ -18,7 +18,7 @@ import { section } from "../report/format.js";
 import { installSpark, submit } from "./submit.js";
 
 /** The phase of the driver for each way in which app.py can end. */
-const ENDINGS: Record<string, string> = { succeeds: "Succeeded", fails: "Failed" };
+const ENDINGS: Record<string, string> = { succeeds: "Succeeded", fails: "Failed", "is-killed": "Failed" };
 
 const { values } = parseArgs({ options: { only: { type: "string", multiple: true, default: Object.keys(ENDINGS) } } });
 const spark = await installSpark();
