@@ -258,7 +258,8 @@ export class Worker {
     if (!candidate) return this.queue.close(pass);
     const context = this.contextFor(pass.namespace, candidate.dryRun);
     const target = targetOf(candidate);
-    if (this.inFlight.has(target) || this.audit.hadDryRun(candidate)) return;
+    // A dry run counts each pod once. A label may since have made the namespace an enforced one.
+    if (this.inFlight.has(target) || (context === this.dryRun && this.audit.hadDryRun(candidate))) return;
 
     await this.inFlight.freeSlot();
     const refusal = this.foreseeRefusal(candidate, context);
@@ -291,7 +292,8 @@ export class Worker {
     if (refusal.guard === "budget")
       context.fairness.leftWaiting(pass.owner, pass.candidates.length + 1, context.clock());
     for (const other of pass.candidates) {
-      const known = this.audit.hasRefused(other, refusal.guard) || this.audit.hadDryRun(other);
+      const known =
+        this.audit.hasRefused(other, refusal.guard) || (context === this.dryRun && this.audit.hadDryRun(other));
       if (known || this.inFlight.has(targetOf(other))) continue;
       this.audit.refused(other, this.foreseeRefusal(other, context) ?? refusal);
     }
