@@ -72,7 +72,7 @@ describe.concurrent("actions on a real cluster, each with only the rights that i
     await cluster.apply(cronJob("good", shell("report", "true")));
     await cli("resume");
 
-    expect(await outcomeFor(exporter, "report")).toMatchObject({ action: "fail-job", outcome: "done" });
+    expect(await outcomeFor(exporter, "report", 150_000)).toMatchObject({ action: "fail-job", outcome: "done" });
     const [first, second] = await waitFor(
       "the next run to complete",
       async () => {

@@ -1,18 +1,19 @@
-import { dirname } from "node:path";
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { lockPhasesIn } from "../deploy/chart.js";
 import {
   accountKubeconfig,
   createNamespace,
   makeFinalizerOrphan,
   output,
   runCli,
+  scratchDir,
   scratchFile,
   sharedCluster,
   waitFor,
 } from "../harness/index.js";
 import { DELETE_UNSCHEDULED, enforcing, READ_ONLY } from "../scenes/remediation.js";
-import { job, pod, podSpec, shell, sleeper, unscheduledPod } from "../scenes/workloads.js";
+import { job, pod, podSpec, sleeper, unscheduledPod } from "../scenes/workloads.js";
 
 async function scene(remediation = {}, grace = {}) {
   const cluster = sharedCluster();
@@ -105,30 +106,24 @@ describe.concurrent("commands on a real cluster", () => {
     expect([code, JSON.parse(stdout).findings.map(({ reason }) => reason)]).toEqual([1, ["Creating", "NoPods"]]);
   });
 
-  test("the commands that explain prints do what they say", async ({ onTestFinished }) => {
+  // The command for complete-pod closes the node to other tests' pods, so test/isolated/phase-lock.test.ts runs it.
+  test("the commands that explain prints do what they say", async () => {
     const { cluster, namespace, cli, names } = await scene({ rules: [{ ...DELETE_UNSCHEDULED, action: "evict-pod" }] });
-    onTestFinished(await lockPhasesIn(cluster, namespace));
-    const held = pod(namespace, "held", [shell("main", "true"), sleeper("istio-proxy")]);
     const [orphan] = await Promise.all([
       makeFinalizerOrphan(cluster, { deleteNamespace: false }),
-      cluster.apply(held, unscheduledPod(namespace, "evicted")),
+      cluster.apply(unscheduledPod(namespace, "evicted")),
     ]);
     const env = { PATH: `${dirname(cluster.address.kubectl)}:${process.env.PATH}`, KUBECONFIG: cluster.kubeconfig };
 
-    for (const name of [`${namespace}/evicted`, `${orphan.namespace}/${orphan.name}`, `${namespace}/held`]) {
+    for (const name of [`${namespace}/evicted`, `${orphan.namespace}/${orphan.name}`]) {
       const [, command] = await waitFor(`a command for ${name}`, async () =>
         /^By hand: +(.*)$/m.exec((await cli(["explain", name])).stdout),
       );
       await output("sh", ["-c", command], { env });
     }
 
-    expect(await names()).toEqual(["held"]);
+    expect(await names()).toEqual([]);
     expect(await cluster.list("pods", orphan.namespace)).toEqual([]);
-    await waitFor(
-      "its sidecar to stop",
-      async () => (await cluster.get("pod", "held", namespace)).status.containerStatuses[0].state.terminated,
-    );
-    expect((await cluster.get("pod", "held", namespace)).status.phase).toBe("Succeeded");
   });
 
   test("a missing permission is named in one line", async () => {
@@ -138,5 +133,90 @@ describe.concurrent("commands on a real cluster", () => {
     const { code, stderr } = await cli(["scan", "-n", namespace], { kubeconfig });
 
     expect([code, stderr]).toEqual([2, expect.stringMatching(/^kube-limbo: missing permission: list jobs .*\n$/)]);
+  });
+});
+
+describe.concurrent("the installed exporter's configuration", () => {
+  /** Leaves the ConfigMap that the chart would, and a pod that only this configuration makes a finding. */
+  async function install(remediation = (_tenant) => ({})) {
+    const cluster = sharedCluster();
+    const [home, tenant] = await Promise.all(["home", "tenant"].map((name) => createNamespace(cluster, name)));
+    const settings = {
+      grace: { unschedulable: "0s" },
+      remediation: { rules: [DELETE_UNSCHEDULED], ...remediation(tenant) },
+    };
+    const metadata = { namespace: home, name: "limbo", labels: { "app.kubernetes.io/name": "kube-limbo" } };
+    await cluster.apply(
+      { apiVersion: "v1", kind: "ConfigMap", metadata, data: { "config.yaml": JSON.stringify(settings) } },
+      unscheduledPod(tenant, "task"),
+    );
+    const env = { XDG_STATE_HOME: scratchDir("state") };
+    const cli = (...args) => runCli([...args, "-n", tenant, "--kubeconfig", cluster.kubeconfig], { env });
+    return { cluster, home, tenant, cli, stateHome: env.XDG_STATE_HOME };
+  }
+
+  test("is used by scan, explain and fix, which say so in one line", async () => {
+    const { cluster, home, tenant, cli } = await install((tenant) => ({ excludeNamespaces: [tenant] }));
+    const stderr = expect.stringMatching(
+      new RegExp(`^.*using the exporter's configuration, ConfigMap ${home}/limbo\n$`),
+    );
+
+    for (const [args, shown] of [
+      [["scan"], /Unschedulable/],
+      [["explain", "task"], /excluded-namespace +REFUSES/],
+      [["fix", "--yes"], /refused \(excluded-namespace\)/],
+    ]) {
+      expect(await cli(...args, "--state-namespace", home)).toMatchObject({
+        code: 0,
+        stdout: expect.stringMatching(shown),
+        stderr,
+      });
+    }
+    expect(await cluster.find("pod", "task", tenant)).toBeDefined();
+  });
+
+  test("gives way to --config and --no-installed-config, and is never taken from another namespace", async () => {
+    const { home, tenant, cli } = await install();
+    const scan = async (...flags) => {
+      const { stdout, stderr } = await cli("scan", "-o", "json", ...flags);
+      return [JSON.parse(stdout).findings.map(({ action }) => action), stderr];
+    };
+    const own = scratchFile("limbo.yaml", { grace: { unschedulable: "0s" } });
+
+    expect(await scan("--state-namespace", home)).toEqual([["delete-pod"], expect.stringContaining(home)]);
+    expect(await scan("--state-namespace", home, "--config", own)).toEqual([[null], ""]);
+    expect(await scan("--state-namespace", home, "--no-installed-config")).toEqual([[], ""]);
+    expect(await scan("--state-namespace", tenant)).toEqual([[], expect.stringContaining("using the defaults")]);
+    expect(await scan()).toEqual([[], expect.stringContaining("using the defaults, as namespace kube-limbo")]);
+  });
+
+  test("leaves fix's evidence where the user can write, and a refused action makes fix exit 1", async () => {
+    const directory = join(scratchFile("file", ""), "evidence");
+    const { cluster, home, tenant, cli, stateHome } = await install(() => ({ evidence: { directory } }));
+    await cluster.apply(
+      unscheduledPod(tenant, "service", { spec: { schedulerName: "nobody", restartPolicy: "Always" } }),
+    );
+    const folder = join(stateHome, "kube-limbo", "evidence");
+
+    const { code, stdout } = await cli("fix", "--yes", "--state-namespace", home);
+
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(/service .*refused \(rerun\).*1 due action refused.*task: delete-pod done/s),
+    ]);
+    expect(stdout).toContain(`Evidence: ${folder}`);
+    expect(readdirSync(folder)).toEqual([expect.stringContaining(`_${tenant}_task_`)]);
+    expect((await cli("explain", "task", "--state-namespace", home)).stdout).toMatch(/is gone.*delete-pod/s);
+  });
+
+  test("leads fix to a pause in the namespace that it names for the state", async () => {
+    const { cluster, home, tenant, cli } = await install((tenant) => ({ stateNamespace: tenant }));
+    const metadata = { namespace: tenant, name: "kube-limbo-state", labels: { "kube-limbo/state": "true" } };
+    await cluster.apply({ apiVersion: "v1", kind: "ConfigMap", metadata, data: { pause: "{}" } });
+
+    expect(await cli("fix", "--yes", "--state-namespace", home)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("refused (paused)"),
+    });
   });
 });

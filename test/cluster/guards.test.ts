@@ -149,6 +149,30 @@ describe.concurrent("guards on a real cluster", () => {
     expect((await exporter.metrics()).value("limbo_remediation_refusals_total", { guard: "paused" })).toBe(1);
   });
 
+  test("pause -n stops that namespace alone, but everything if it is the exporter's own", async ({
+    onTestFinished,
+  }) => {
+    const [billing, other] = await Promise.all(
+      ["billing", "other"].map((name) => createNamespace(sharedCluster(), name)),
+    );
+    const { cluster, namespace, exporter, cli } = await scene(onTestFinished, {}, { namespaces: [billing, other] });
+    await waitFor("the state", () => cluster.find("configmap", "kube-limbo-state", namespace));
+    onTestFinished(keepAlerting(exporter));
+
+    expect((await cli("pause", "-n", billing)).stdout).toContain(`Remediation in namespace ${billing} is paused`);
+    await cluster.apply(unscheduledPod(billing, "invoice"), unscheduledPod(other, "first"));
+    await refusalFor(exporter, "invoice", "paused");
+    expect((await outcomeFor(exporter, "first")).outcome).toBe("done");
+
+    expect((await cli("pause", "-n", namespace)).stdout).toContain("All remediation is paused");
+    await cluster.apply(unscheduledPod(other, "second"));
+    await refusalFor(exporter, "second", "paused");
+    expect(outcomesIn(exporter).map(({ pod }) => pod)).toEqual(["first"]);
+
+    expect((await cli("resume")).stdout).toContain("All remediation is resumed");
+    for (const name of ["invoice", "second"]) expect((await outcomeFor(exporter, name)).outcome).toBe("done");
+  });
+
   test("pause from a distant terminal lands in the middle of a burst of actions", async ({ onTestFinished }) => {
     const { cluster, namespace, exporter } = await scene(onTestFinished, { budget: { actions: 1000 } });
     const distant = await startFaultProxy(cluster.kubeconfig);

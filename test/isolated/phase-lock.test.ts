@@ -1,11 +1,20 @@
+import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { PHASE_LOCK_MANIFEST } from "../../tools/deploy/manifests.js";
 import { phaseLock } from "../deploy/chart.js";
-import { accountKubeconfig, createNamespace, runCli, scratchFile, startCluster, waitFor } from "../harness/index.js";
+import {
+  accountKubeconfig,
+  createNamespace,
+  output,
+  runCli,
+  scratchFile,
+  startCluster,
+  waitFor,
+} from "../harness/index.js";
 import { runCounter } from "../scenes/completions.js";
 import { enforcing, READ_ONLY } from "../scenes/remediation.js";
 
-test("doctor and fix say when the phase lock is missing, and know the chart's and the separate one", async () => {
+test("doctor and fix say when the phase lock is missing, and know the chart's and the separate one, and a pod is completed by hand", async () => {
   const cluster = await startCluster();
   onTestFinished(() => cluster.stop());
   const namespace = await createNamespace(cluster, "lock");
@@ -44,4 +53,15 @@ test("doctor and fix say when the phase lock is missing, and know the chart's an
   await cluster.kubectl(["apply", "-f", PHASE_LOCK_MANIFEST]);
   expect(await doctorSays()).toMatch(/^ok: phase-lock.standalone-kube-limbo.cluster /);
   expect(await rehearse()).toMatchObject({ stdout: expect.stringContaining("1 action planned"), stderr: "" });
+
+  const [{ metadata, spec }] = await cluster.list("pods", namespace);
+  const taints = async () => (await cluster.get("node", spec.nodeName)).spec.taints ?? [];
+  const [, command] = /^By hand: +(.*)$/m.exec((await cli(["explain", metadata.name])).stdout);
+  const env = { PATH: `${dirname(cluster.address.kubectl)}:${process.env.PATH}`, KUBECONFIG: cluster.kubeconfig };
+  expect(await output("sh", ["-c", command], { env })).toMatch(
+    / tainted\n.* patched\n.* condition met\n.* untainted\n/,
+  );
+  const { status } = await cluster.get("pod", metadata.name, namespace);
+  expect([status.phase, await taints()]).toEqual(["Succeeded", []]);
+  expect(status.containerStatuses.filter(({ state }) => !state.terminated)).toEqual([]);
 });

@@ -1,0 +1,156 @@
+// Workloads that the first release harmed. Each runs beside a control, which shows that the exporter was at work.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { DAY } from "../../src/model/time.js";
+import {
+  accountKubeconfig,
+  createNamespace,
+  scratchDir,
+  sharedCluster,
+  startExporter,
+  waitFor,
+} from "../harness/index.js";
+import { enforcing, keepAlerting, outcomeFor, rightsFor } from "../scenes/remediation.js";
+import { job, jobOutcome, pod, podSpec, shell, sleeper, unpullable } from "../scenes/workloads.js";
+
+async function scene(onTestFinished, action, rules = []) {
+  const cluster = sharedCluster();
+  const namespace = await createNamespace(cluster, "lost-work");
+  const kubeconfig = await accountKubeconfig(cluster, namespace, rightsFor(action));
+  const config = enforcing(namespace, { rules });
+  const exporter = await startExporter({ kubeconfig, config, args: ["-n", namespace] });
+  onTestFinished(async () => void (await exporter.stop()));
+  onTestFinished(keepAlerting(exporter));
+  // A write that meets a newer version of its pod is tried again, with new evidence.
+  const actedOn = () => [...new Set(exporter.logs().flatMap(({ evidence }) => evidence?.name ?? []))];
+  return { cluster, namespace, exporter, actedOn };
+}
+
+/** A container that works until `finish` is called. */
+function worker(name) {
+  const folder = scratchDir("work");
+  const volumeMounts = [{ name: "work", mountPath: "/work" }];
+  return {
+    container: shell(name, "until [ -e /work/finish ]; do sleep 1; done; echo finished", { volumeMounts }),
+    volumes: [{ name: "work", hostPath: { path: folder } }],
+    finish: () => writeFileSync(join(folder, "finish"), ""),
+  };
+}
+
+const secret = (namespace) => ({
+  apiVersion: "v1",
+  kind: "Secret",
+  metadata: { namespace, name: "late" },
+  stringData: { key: "value" },
+});
+const stateOf = ({ status }, container) =>
+  status.containerStatuses?.find(({ name }) => name === container)?.state ?? {};
+
+describe.concurrent("work is not lost", () => {
+  test("a run that waits for a Secret is failed only if a later run takes its place", async ({ onTestFinished }) => {
+    const rules = [{ reasons: ["ConfigError"], action: "fail-job" }];
+    const { cluster, namespace, exporter } = await scene(onTestFinished, "fail-job", rules);
+    const template = { spec: podSpec([shell("main", "true", { envFrom: [{ secretRef: { name: "late" } }] })]) };
+    const monthly = (name, spec) => ({
+      apiVersion: "batch/v1",
+      kind: "CronJob",
+      metadata: { namespace, name },
+      spec: { schedule: "0 0 1 * *", jobTemplate: { spec: { template } }, ...spec },
+    });
+    const missARun = (name) => {
+      const patch = JSON.stringify({ status: { lastScheduleTime: new Date(Date.now() - 40 * DAY) } });
+      return cluster.kubectl([
+        "patch",
+        "-n",
+        namespace,
+        "cronjob",
+        name,
+        "--subresource=status",
+        "--type=merge",
+        "-p",
+        patch,
+      ]);
+    };
+    const jobOf = async (name) =>
+      (await cluster.list("jobs", namespace)).find(({ metadata }) => metadata.name.startsWith(name));
+    await cluster.apply(
+      monthly("allow", { concurrencyPolicy: "Allow" }),
+      monthly("suspended", { concurrencyPolicy: "Forbid", suspend: true }),
+      monthly("control", { concurrencyPolicy: "Forbid" }),
+    );
+    await cluster.kubectl(["create", "job", "-n", namespace, "suspended-by-hand", "--from=cronjob/suspended"]);
+    await Promise.all(["allow", "control"].map(missARun));
+    await waitFor("its run to begin", async () => (await cluster.get("cronjob", "control", namespace)).status.active);
+    await missARun("control");
+
+    expect(await outcomeFor(exporter, "control")).toMatchObject({ action: "fail-job", outcome: "done" });
+    const decided = (name) =>
+      exporter.logs().find((line) => line.pod?.startsWith(name) && (line.outcome || line.guard === "next-run"));
+    await waitFor("a decision on the others", () => decided("allow") && decided("suspended"));
+    await cluster.apply(secret(namespace));
+
+    const endOf = async (name) => (await waitFor(`${name} to end`, async () => jobOutcome(await jobOf(name)))).type;
+    expect(await Promise.all(["allow", "suspended", "control"].map(endOf))).toEqual(["Complete", "Complete", "Failed"]);
+    expect([decided("allow").why, decided("suspended").why]).toEqual([
+      expect.stringContaining("concurrencyPolicy Allow"),
+      expect.stringContaining("is suspended"),
+    ]);
+  });
+
+  test("a rule does not delete a main that works while its sidecar cannot be pulled", async ({ onTestFinished }) => {
+    const rules = [{ reasons: ["ImagePull"], after: "10s", action: "delete-pod" }];
+    const { cluster, namespace, exporter, actedOn } = await scene(onTestFinished, "delete-pod", rules);
+    const { container, volumes, finish } = worker("main");
+    const main = async () => stateOf(await cluster.get("pod", "working", namespace), "main");
+    await cluster.apply(pod(namespace, "working", [container, unpullable("istio-proxy")], { spec: { volumes } }));
+    await waitFor("its finding", async () => (await exporter.findings()).some(({ reason }) => reason === "ImagePull"));
+    await cluster.apply(pod(namespace, "control", [unpullable("main")]));
+
+    expect(await outcomeFor(exporter, "control")).toMatchObject({ action: "delete-pod", outcome: "done" });
+
+    expect(actedOn()).toEqual(["control"]);
+    finish();
+    expect((await waitFor("the work to end", async () => (await main()).terminated)).exitCode).toBe(0);
+  });
+
+  test("a pull that fails after a long wait for a volume gets its whole time to heal", async ({ onTestFinished }) => {
+    const rules = [{ reasons: ["ImagePull"], after: "10s", action: "delete-pod" }];
+    const { cluster, namespace, exporter } = await scene(onTestFinished, "delete-pod", rules);
+    const mounting = { ...unpullable("main"), volumeMounts: [{ name: "keys", mountPath: "/keys" }] };
+    const volumes = [{ name: "keys", secret: { secretName: "late" } }];
+    await cluster.apply(
+      pod(namespace, "late", [mounting], { spec: { volumes } }),
+      pod(namespace, "control", [unpullable("main")]),
+    );
+    expect((await outcomeFor(exporter, "control")).outcome).toBe("done");
+
+    await cluster.apply(secret(namespace));
+
+    expect((await outcomeFor(exporter, "late", 200_000)).outcome).toBe("done");
+    const { evidence } = exporter.logs().find((line) => line.evidence?.name === "late");
+    const mounted = evidence.manifest.status.conditions.find(({ type }) => type === "PodReadyToStartContainers");
+    expect(mounted.status).toBe("True");
+    expect(Date.parse(evidence.at) - Date.parse(mounted.lastTransitionTime)).toBeGreaterThanOrEqual(10_000);
+  });
+
+  test("a worker that is named authenticator finishes its work", async ({ onTestFinished }) => {
+    const { cluster, namespace, exporter, actedOn } = await scene(onTestFinished, "complete-pod");
+    const { container, volumes, finish } = worker("authenticator");
+    await cluster.apply(job(namespace, "login", podSpec([shell("prepare", "true"), container], { volumes })));
+    const { metadata } = await waitFor("its first container to end", async () =>
+      (await cluster.list("pods", namespace)).find((each) => stateOf(each, "prepare").terminated),
+    );
+    await cluster.apply(job(namespace, "control", podSpec([shell("prepare", "sleep 2"), sleeper("istio-proxy")])));
+
+    const control = await outcomeFor(exporter, "control", 200_000);
+
+    expect([control.outcome, actedOn()]).toEqual(["done", [control.pod]]);
+    finish();
+    const outcome = await waitFor("the Job to end", async () =>
+      jobOutcome(await cluster.get("job", "login", namespace)),
+    );
+    expect(outcome.type).toBe("Complete");
+    expect(await cluster.kubectl(["logs", "-n", namespace, metadata.name, "-c", "authenticator"])).toBe("finished\n");
+  });
+});
