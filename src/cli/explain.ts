@@ -69,8 +69,9 @@ function findInCluster(wanted: Reference, flags: ExplainFlags): Promise<Found> {
 
 async function explainGone(wanted: Reference, flags: ExplainFlags, config: Config): Promise<string[]> {
   const folder = config.remediation.evidence?.directory;
+  // The user's own folder comes first, since the exporter's may be out of reach from here.
   const evidence =
-    (folder && (await findEvidence(folder, wanted))) || (await findEvidence(userEvidenceFolder(), wanted));
+    (await findEvidence(userEvidenceFolder(), wanted)) ?? (folder && (await findEvidence(folder, wanted)));
   if (evidence) return evidenceText(evidence);
   const where = `${flags.filename ? "the dump" : "the cluster"}${folder ? `, and no evidence of it in ${folder}` : ""}`;
   throw new UserError(`there is no ${wanted.kind ?? "pod or Job"} ${keyOf(wanted)} in ${where}`);

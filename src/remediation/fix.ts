@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Cluster } from "../cluster/cluster.js";
 import { readPhaseLock, warningAbout } from "../cluster/phase-lock.js";
-import { mayI } from "../cluster/reads.js";
 import type { Config } from "../config/config.js";
 import type { Trigger } from "../model/evidence.js";
 import type { Log } from "../model/log.js";
@@ -15,7 +14,7 @@ import { type Candidate, targetOf } from "./candidate.js";
 import { checkWritable } from "./evidence-folder.js";
 import { type ChosenConfig, localUser, userEvidenceFolder } from "./installed.js";
 import { InFlight } from "./no-effect.js";
-import { NodeHolds } from "./node-holds.js";
+import { mayHoldNodes, NodeHolds } from "./node-holds.js";
 import { attempt, type RemediationContext, resultOf } from "./pipeline.js";
 import { Reader } from "./read.js";
 import { privateStore, readTogether, type StateStore } from "./state-store.js";
@@ -101,9 +100,7 @@ export class Fix {
     const done = new AbortController();
     setMaxListeners(0, done.signal);
     const holds = new NodeHolds(cluster, log);
-    const may = (verb: string): Promise<boolean> => mayI(cluster, { verb, group: "", resource: "nodes" });
-    const mayHold = (await may("watch")) && (await may("patch"));
-    if (mayHold) await new Promise<void>((listed) => void holds.follow(done.signal, listed));
+    if (await mayHoldNodes(cluster)) await new Promise<void>((listed) => void holds.follow(done.signal, listed));
     const sweeping = (async () => {
       while (!done.signal.aborted) await holds.sweep().then(() => sleep(SECOND / 4));
     })();

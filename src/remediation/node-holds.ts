@@ -3,7 +3,7 @@ import type { V1Node, V1Taint } from "@kubernetes/client-node";
 import type { Cluster } from "../cluster/cluster.js";
 import { hasStatus } from "../cluster/errors.js";
 import { followNodes } from "../cluster/follow.js";
-import { listObjects, readObject } from "../cluster/reads.js";
+import { listObjects, mayI, readObject } from "../cluster/reads.js";
 import { setNodeTaints } from "../cluster/writes.js";
 import { messageOf } from "../model/errors.js";
 import type { Log } from "../model/log.js";
@@ -34,6 +34,12 @@ interface Hold {
 /** A value that is no number counts as long expired. */
 function expiryOf(value: string | undefined): Timestamp {
   return Number(value) * SECOND || 0;
+}
+
+/** Without a list and a watch, a hold that is left behind would never be found. */
+export async function mayHoldNodes(cluster: Cluster): Promise<boolean> {
+  const answers = ["list", "watch", "patch"].map((verb) => mayI(cluster, { verb, group: "", resource: "nodes" }));
+  return (await Promise.all(answers)).every(Boolean);
 }
 
 /** The holds on the cluster's nodes. The taint is the only record, so a hold is found whoever took it. */

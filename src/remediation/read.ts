@@ -1,7 +1,7 @@
 import type { V1Pod } from "@kubernetes/client-node";
 import type { Cluster } from "../cluster/cluster.js";
 import { hasStatus } from "../cluster/errors.js";
-import { listEvents, listNodeEvents, listObjects, mayI, readObject } from "../cluster/reads.js";
+import { listEvents, listNodeEvents, listObjects, readObject } from "../cluster/reads.js";
 import type { ObjectName } from "../cluster/resources.js";
 import type { Config } from "../config/config.js";
 import { workHasStarted } from "../detect/roles.js";
@@ -16,6 +16,7 @@ import { type Duration, latest, SECOND } from "../model/time.js";
 import type { Situation } from "../state/assess.js";
 import type { ActionDefinition } from "./actions/action.js";
 import { lookUpJob } from "./actions/effects.js";
+import { mayHoldNodes } from "./node-holds.js";
 import { ignoresHold, type NodeFacts } from "./node-room.js";
 
 /** The pods of one wave share what was read about their node for this long. */
@@ -126,20 +127,16 @@ export class Reader {
 
   async readNode({ nodeName: name = "" }: Pod): Promise<NodeFacts> {
     const { cluster } = this;
-    const may = (verb: string): Promise<boolean> =>
-      this.shared(verb, async () => this.rights === "assume" || mayI(cluster, { verb, group: "", resource: "nodes" }));
-    const [manifest, mayPatch, mayWatch, waiting, starts = []] = await Promise.all([
+    const [manifest, mayHold, waiting, starts = []] = await Promise.all([
       this.shared(`node/${name}`, () => readObject(cluster, "nodes", { name }).catch(unlessForbidden)),
-      may("patch"),
-      // Without a watch, a hold that is left behind would never be found.
-      may("watch"),
+      this.rights === "assume" || this.shared("rights", () => mayHoldNodes(cluster)),
       this.shared("waiting", () => listWaitingPods(cluster).catch(unlessForbidden)),
       // A kubelet's restart shows nowhere in a pod, and not reliably in its Node.
       this.shared(`starts/${name}`, () => listNodeEvents(cluster, name, "Starting").catch(unlessForbidden)),
     ]);
     return {
       node: manifest && slimNode(manifest),
-      mayHold: manifest !== undefined && mayPatch && mayWatch,
+      mayHold: manifest !== undefined && mayHold,
       waiting,
       kubeletStartedAt: latest(...starts.map(({ lastSeenAt }) => lastSeenAt)),
     };
