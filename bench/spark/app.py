@@ -11,7 +11,9 @@ with open(runs_file, "a") as runs:
 
 spark = SparkContext()
 total = spark.parallelize(range(100), 2).sum()
-print(f"the executors answered {total}", flush=True)
+# What this prints goes through the JVM, and is lost if that is killed.
+with open(runs_file, "a") as runs:
+    runs.write(str(total))
 if ending == "is-killed":
     # The parent is the driver's JVM, which then has no chance to delete its executors.
     os.kill(os.getppid(), signal.SIGKILL)

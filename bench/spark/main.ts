@@ -42,10 +42,10 @@ async function outcomeOf(ending: string, sidecars: object[]) {
   const isOver = (): boolean => own().length > 0 && own().every((pod) => pod.gone || hasStopped(pod));
   await waitFor(`the pods in ${namespace} to end`, isOver, 10 * MINUTE).catch((error) => console.error(error.message));
 
-  const log = await cluster.kubectl(["logs", "driver", "-c=spark-kubernetes-driver", `--namespace=${namespace}`]);
-  const worked = log.includes("the executors answered 4950");
-  if (!worked) console.error(log);
-  const runs = readFileSync(runsFile).length;
+  const record = readFileSync(runsFile, "utf8");
+  const [runs, worked] = [record.split("\n").length - 1, record.endsWith("4950")];
+  if (!worked)
+    console.error(await cluster.kubectl(["logs", "driver", "-c=spark-kubernetes-driver", `--namespace=${namespace}`]));
   return { driver: fatesOf("driver").join(), executors: fatesOf("executor").join(), runs, worked };
 }
 
