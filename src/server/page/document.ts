@@ -42,7 +42,7 @@ export function renderPage(source: PageSource, query: Query): string {
   ];
   // Someone who follows an alert's link on a phone wants the cause, so there the controls go below the findings.
   const findingsFirst = isFiltered(filters) && !filters.q && findings.length > 0;
-  const toControls = findingsFirst && html`<span class="phone"> · <a href="#controls">Search</a></span>`;
+  const toControls = findingsFirst && html`<span class="phone"> · <a href="#q">Search</a></span>`;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title.filter(Boolean).join(" · ")}</title><link rel="icon" href="data:,"><style>${STYLE}</style></head>
@@ -52,7 +52,7 @@ export function renderPage(source: PageSource, query: Query): string {
 <main>
   ${!dumps && html`<p id="aged" class="banner warn" hidden>This page is more than 5 minutes old. ${reload}</p>`}
   ${banners(context, warning)}
-  <div id="controls"${findingsFirst && html` class="below"`}>${statusSection(context, warning)}${controls}</div>
+  <div${findingsFirst && html` class="below"`}>${statusSection(context, warning)}${controls}</div>
   <div>${results}</div>
 </main>
 <footer><span>kube-limbo ${version}</span>
