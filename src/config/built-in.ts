@@ -8,7 +8,7 @@ export type BuiltIn = {
   [Key in "platforms" | "sidecars" | "helpers" | "waitingInitContainers" | "queues"]: NonNullable<Settings[Key]>;
 };
 
-/** The build puts this function's result in its place. A test validates the files, so no start has to. */
+/** A test validates the files, so no start has to. */
 export function readBuiltIn(): BuiltIn {
   const files = readdirSync(PLATFORMS_FOLDER)
     .filter((name) => name.endsWith(".yaml"))

@@ -68,12 +68,16 @@ async function createPods() {
       runtimeClassName: runtimeClass,
       terminationGracePeriodSeconds: 5_000_000_000,
       initContainers: [container("setup", requests("2", "1Gi")), container("proxy", { restartPolicy: "Always" })],
-      containers: [container("main", { ...requests("250m", "1500M"), ...restarts }), container("helper")],
+      containers: [
+        container("main", { ...requests("250m", "1500M"), ...restarts }),
+        container("helper", { resources: { limits: { "example.com/gpu": "2" } } }),
+      ],
     }),
     "everything",
     {
       phase: "Running",
       reason: "NodeLost",
+      message: "its node is gone",
       startTime: at(0),
       conditions: [
         { type: "PodScheduled", status: "False", reason: "Unschedulable", message: "0/1", lastTransitionTime: at(3) },
@@ -86,7 +90,11 @@ async function createPods() {
       ],
       containerStatuses: [
         status("helper", { waiting: { reason: "CrashLoopBackOff", message: "back-off" } }, { lastState: ended(-1) }),
-        status("main", { running: {} }, { restartCount: 7, started: false }),
+        status(
+          "main",
+          { running: {} },
+          { restartCount: 7, started: false, allocatedResources: { cpu: "3" }, ...requests("100m", "4Gi") },
+        ),
       ],
     },
     {

@@ -72,6 +72,7 @@ interface Story {
   owner: string;
   runId?: string;
   action: string | null;
+  actionOnFailure?: null;
 }
 
 const flyteLabels = { "workflow-name": "forecast", "execution-id": "f7c2k9x4m1" };
@@ -124,7 +125,7 @@ const STORIES: Story[] = [
     pod: { name: "bert-worker-1", controller: "PyTorchJob/bert" },
     mains: ["pytorch"],
     owner: "PyTorchJob/bert",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "metaflow",
@@ -161,7 +162,8 @@ const STORIES: Story[] = [
     pod: { name: "train-worker-0", controller: "Job.batch.volcano.sh/train" },
     mains: ["worker"],
     owner: "Job/train",
-    action: null,
+    action: "complete-pod",
+    actionOnFailure: null,
   },
   {
     platform: "actions-runner",
@@ -221,7 +223,7 @@ const STORIES: Story[] = [
     },
     mains: ["spark-kubernetes-driver"],
     owner: "AirflowDag/sales",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "argo",
@@ -234,7 +236,7 @@ const STORIES: Story[] = [
     helpers: ["wait", "supervisor", "artifact-plugin-s3"],
     owner: "Workflow/export",
     runId: "export-1781157600",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "argo",
@@ -247,7 +249,7 @@ const STORIES: Story[] = [
     helpers: ["wait"],
     owner: "Workflow/churn",
     runId: "kubeflow-run",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "awx",
@@ -289,7 +291,7 @@ const STORIES: Story[] = [
     helpers: ["flyte-copilot-uploader"],
     owner: "FlyteWorkflow/forecast",
     runId: "f7c2k9x4m1",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "flyte-raw",
@@ -298,7 +300,7 @@ const STORIES: Story[] = [
     helpers: ["flyte-copilot-sidecar", "acme-uploader"],
     owner: "FlyteWorkflow/forecast",
     runId: "f7c2k9x4m1",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "flyte-spark",
@@ -310,7 +312,7 @@ const STORIES: Story[] = [
     mains: ["spark-kubernetes-driver"],
     owner: "FlyteWorkflow/forecast",
     runId: "f7c2k9x4m1",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "gitlab-runner",
@@ -391,7 +393,7 @@ const STORIES: Story[] = [
     mains: ["spark-kubernetes-driver"],
     owner: "SparkApplication/rollup",
     runId: "spark-0cc175b9",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "spark",
@@ -402,7 +404,7 @@ const STORIES: Story[] = [
     },
     mains: ["spark-kubernetes-executor"],
     owner: "SparkApplication/rollup",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "spark",
@@ -427,7 +429,7 @@ const STORIES: Story[] = [
     helpers: ["sidecar-tekton-log-results"],
     owner: "TektonPipeline/release",
     runId: "release-b6w2n",
-    action: null,
+    action: "complete-pod",
   },
   {
     platform: "tekton-task",
@@ -440,7 +442,7 @@ const STORIES: Story[] = [
     helpers: ["sidecar-tekton-log-results"],
     owner: "TektonTask/lint",
     runId: "adhoc-b6w2n",
-    action: null,
+    action: "complete-pod",
   },
 ];
 
@@ -457,7 +459,7 @@ describe("the built-in files", () => {
 });
 
 describe.each(STORIES)("$platform: $pod.name", (story) => {
-  const { mains, helpers = [], sidecars = [], owner, action } = story;
+  const { mains, helpers = [], sidecars = [], owner, action, actionOnFailure = action } = story;
   // The mains come last, so that no result can rest on the first container being the main.
   const podWith = (exits: Record<string, number>) =>
     podOf(story.pod, ["istio-proxy", ...sidecars, ...helpers, ...mains], exits);
@@ -477,7 +479,11 @@ describe.each(STORIES)("$platform: $pod.name", (story) => {
   test("is a finding with the mains' result once only sidecars are left", () => {
     const done = exitZero([...mains, ...helpers]);
     expect(outcomeOf(podWith(done), 6)).toEqual({ reason: "Succeeded", owner, action });
-    expect(outcomeOf(podWith({ ...done, [mains[0] ?? ""]: 1 }), 6)).toEqual({ reason: "Failed", owner, action });
+    expect(outcomeOf(podWith({ ...done, [mains[0] ?? ""]: 1 }), 6)).toEqual({
+      reason: "Failed",
+      owner,
+      action: actionOnFailure,
+    });
   });
 
   test.each(helpers)("gives %s an hour, and never stops it", (helper) => {
