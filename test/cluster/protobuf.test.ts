@@ -93,7 +93,12 @@ async function createPods() {
         status(
           "main",
           { running: {} },
-          { restartCount: 7, started: false, allocatedResources: { cpu: "3" }, ...requests("100m", "4Gi") },
+          {
+            restartCount: 7,
+            started: false,
+            allocatedResources: { cpu: "3", memory: "1Gi", "example.com/gpu": "1" },
+            ...requests("100m", "4Gi"),
+          },
         ),
       ],
     },
@@ -150,7 +155,7 @@ beforeAll(async () => {
     void followCluster(speaking(encoding), scope, watches[encoding].feed, recordingLog(), stop.signal);
     await waitFor("the first lists", () => Object.values(watches[encoding].story).every((lines) => lines.length > 0));
   }
-  const overhead = { podFixed: { cpu: "100m", memory: "1Ki" } };
+  const overhead = { podFixed: { cpu: "100m", memory: "1Ki", "example.com/gpu": "1" } };
   const metadata = { name: runtimeClass };
   await real.apply({ apiVersion: "node.k8s.io/v1", kind: "RuntimeClass", metadata, handler: "runc", overhead });
   await waitFor("admission to know the class", () =>
