@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { createNamespace, NODE_NAME, sharedCluster, startExporter, waitFor } from "../harness/index.js";
+import { enforcing, keepAlerting, outcomesIn } from "../scenes/remediation.js";
 import { pod, shell, sleeper } from "../scenes/workloads.js";
 
 async function scene(onTestFinished) {
@@ -17,7 +18,7 @@ async function scene(onTestFinished) {
 }
 
 describe.concurrent("findings on a real cluster", () => {
-  test("pods that the kubelet rejected or evicted are counted", async ({ onTestFinished }) => {
+  test("pods that the kubelet rejected or evicted are counted and, by a rule, deleted", async ({ onTestFinished }) => {
     const { cluster, namespace, exporter, findingOf } = await scene(onTestFinished);
     // With a resource of its own, this test's pods compete with no other's.
     const resource = `example.com/${namespace}`;
@@ -59,6 +60,15 @@ describe.concurrent("findings on a real cluster", () => {
     });
     expect(evicted).toMatchObject({ reason: "Evicted", action: null, detail: expect.stringContaining("Preempt") });
     expect((await exporter.metrics()).value("limbo_pods", { condition: "leftover" })).toBe(2);
+
+    const rules = [{ condition: "leftover", action: "delete-pod" }];
+    const config = enforcing(namespace, { rules }, { leftover: "1s" });
+    const cleaner = await startExporter({ kubeconfig: cluster.kubeconfig, config, args: ["-n", namespace] });
+    onTestFinished(async () => void (await cleaner.stop()));
+    onTestFinished(keepAlerting(cleaner));
+    await waitFor("both deletes", () => outcomesIn(cleaner, "done").length === 2);
+    const left = await cluster.list("pods", namespace);
+    expect(left.map(({ metadata }) => [metadata.name, metadata.deletionTimestamp])).toEqual([["critical", undefined]]);
   });
 
   test("a proxy that was killed beside a working main is reported", async ({ onTestFinished }) => {

@@ -208,6 +208,7 @@ export class MemoryApi implements Cluster {
     if (verb === "delete" || subresource === "eviction") return this.store(resource, object, true);
     const changed = verb === "update" ? body : Array.isArray(body) ? jsonPatched(object, body) : merged(object, body);
     if (subresource === "status") setTimeout(() => this.stopContainers(name), this.timeToStop);
+    if (resource === "pods" && body.spec?.activeDeadlineSeconds) setTimeout(() => this.stopContainers(name, "Failed"));
     if (resource === "jobs") setTimeout(() => this.failJob(name));
     return this.store(resource, changed, changed.metadata.deletionTimestamp && !changed.metadata.finalizers?.length);
   }

@@ -165,6 +165,7 @@ describe("an alert leads to the write of", () => {
     "remove-finalizer": [[finished({ ...ofJob(), deletionTimestamp: ago(60) })], [], ["patch task"]],
     "fail-job": [[withBadImage(ofJob()), aJob(controlledBy("CronJob", "nightly")), cronJob], [], ["patch work"]],
     "stop-sidecars": [[heldBySidecar()], [{ condition: "main-terminated", action: "stop-sidecars" }], ["patch task"]],
+    "fail-pod": [[withBadImage()], [{ reasons: ["ImagePull"], action: "fail-pod" }], ["patch task"]],
   };
 
   test.each(ACTION_NAMES)("%s, with its evidence, its Event and its share of the budget", async (action) => {
