@@ -16,5 +16,7 @@ export interface Config {
   /** Whether a scheduler's answer means that the pod waits its turn. */
   isQueueAnswer: (scheduler: string, message: string) => boolean;
   platforms: readonly Platform[];
+  /** The platforms as 0.1.0 chose among them, which say what it called a pod's owner. */
+  releasedPlatforms: readonly Platform[];
   remediation: RemediationConfig;
 }

@@ -97,3 +97,35 @@ export function compilePlatforms(own: readonly PlatformSettings[], builtIn: read
   });
   return [...added, ...changed].map(compilePlatform);
 }
+
+/** The built-in platforms of 0.1.0. This list never grows. */
+const RELEASED_PLATFORMS = new Set([
+  "actions-runner",
+  "airflow-spark",
+  "airflow",
+  "argo",
+  "awx",
+  "dagster",
+  "flyte-spark",
+  "flyte",
+  "flyte-raw",
+  "gitlab-runner",
+  "jenkins",
+  "kubeflow-katib",
+  "prefect",
+  "prefect-flow",
+  "spark",
+  "tekton-pipeline",
+  "tekton-task",
+]);
+
+/** An entry that only changes a newer platform is left out along with that platform. */
+export function compileReleasedPlatforms(
+  own: readonly PlatformSettings[],
+  builtIn: readonly PlatformSettings[],
+): Platform[] {
+  return compilePlatforms(
+    own.filter(({ name, match }) => match || RELEASED_PLATFORMS.has(name)),
+    builtIn.filter(({ name }) => RELEASED_PLATFORMS.has(name)),
+  );
+}

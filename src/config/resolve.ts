@@ -3,7 +3,13 @@ import { readBuiltIn } from "./built-in.js";
 import type { Config } from "./config.js";
 import { gracesOf } from "./durations.js";
 import { compilePattern } from "./pattern.js";
-import { anyContainer, compilePlatforms, compileQueues, compileSidecar } from "./platforms.js";
+import {
+  anyContainer,
+  compilePlatforms,
+  compileQueues,
+  compileReleasedPlatforms,
+  compileSidecar,
+} from "./platforms.js";
 import { resolveRemediation } from "./remediation.js";
 import type { Settings } from "./schema.js";
 
@@ -35,6 +41,7 @@ export function resolveConfig(settings: Settings = {}): Config {
     isWaitingInit: anyContainer([...(settings.waitingInitContainers ?? []), ...builtIn.waitingInitContainers]),
     isQueueAnswer: compileQueues([...(settings.queues ?? []), ...builtIn.queues]),
     platforms: compilePlatforms(settings.platforms ?? [], builtIn.platforms),
+    releasedPlatforms: compileReleasedPlatforms(settings.platforms ?? [], builtIn.platforms),
     remediation: resolveRemediation(settings.remediation),
   };
 }

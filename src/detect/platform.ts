@@ -39,10 +39,10 @@ function rawValue(object: Metadata, { label, annotation, field }: ValueSource): 
 }
 
 /** The first source that has a value. */
-export function valueFrom(object: Metadata, sources: readonly ValueSource[]): string | undefined {
+export function valueFrom(object: Metadata, sources: readonly ValueSource[], stem = stemOf): string | undefined {
   for (const source of sources) {
     const value = rawValue(object, source);
-    if (typeof value === "string" && value !== "") return source.stem ? stemOf(value) : value;
+    if (typeof value === "string" && value !== "") return source.stem ? stem(value) : value;
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 /** The end may be missing, since names are cut to 63 characters. */
 const UUID = /(^|[-_.])[0-9a-f]{8}(-[0-9a-f]{4}){2}(-[0-9a-f]{1,4}(-[0-9a-f]{1,4}(-[0-9a-f]{1,12})?)?)?(?=[-_.]|$)/gi;
+const UUID_ENDING = /-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 /** In the middle of a name only a number, a timestamp or a hash is dropped, since a short word could look generated. */
 const RUN_ID = /^(\d+|\d{2,8}t\d{2,6}z?|(?=.*\d)[0-9a-f]{7,})$/;
 
@@ -18,10 +19,20 @@ function looksGenerated(part: string): boolean {
   );
 }
 
+function partsBeforeEnding(name: string): string[] {
+  const parts = name.split("-");
+  while (parts.length > 1 && (parts.at(-1) === "" || looksGenerated(parts.at(-1) ?? ""))) parts.pop();
+  return parts;
+}
+
+/** The stem as 0.1.0 took it, which dropped only endings. Stored rules depend on it, so it must not change. */
+export function releasedStemOf(name: string): string {
+  return partsBeforeEnding(name.replace(UUID_ENDING, "")).join("-") || name;
+}
+
 /** A name without the IDs, numbers and random endings that make it new for each run. */
 export function stemOf(name: string): string {
-  const parts = name.replace(UUID, "").split("-");
-  while (parts.length > 1 && (parts.at(-1) === "" || looksGenerated(parts.at(-1) ?? ""))) parts.pop();
+  const parts = partsBeforeEnding(name.replace(UUID, ""));
   const lasting = parts.filter((part, index) => !RUN_ID.test(part) && (part !== "" || index > 0));
   return lasting.join("-") || parts[0] || "(generated)";
 }

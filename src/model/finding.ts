@@ -75,6 +75,8 @@ export interface PodContext {
   /** Known only from a fresh read, or from a dump that holds it. */
   cronJob?: CronJob | undefined;
   namespace: Namespace | undefined;
+  /** Its owner as 0.1.0 named it. Set only if some rule forbids acting. */
+  releasedOwner?: Owner | undefined;
   /** The containers that may be doing the work. */
   mains: readonly Container[];
   /** All its known sidecars, ended or not. */

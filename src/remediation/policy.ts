@@ -1,6 +1,6 @@
 import { dump } from "js-yaml";
 import type { RemediationConfig, Rule } from "../config/remediation.js";
-import { type Finding, jobIn, NEWER_REASONS, type PodContext } from "../model/finding.js";
+import { type Finding, jobIn, NEWER_REASONS, type Owner, type PodContext } from "../model/finding.js";
 import { ONLY_THE_JOB_FINALIZER } from "../model/names.js";
 import { cronJobRefOf, type Pod } from "../model/objects.js";
 import type { Plan, Remedy } from "../model/remediation.js";
@@ -63,16 +63,22 @@ function defaultChoice(finding: Finding<Pod>, context: PodContext): Choice {
   }
 }
 
-export function ruleMatches(rule: Rule, { object, condition, reason, owner }: Finding<Pod>): boolean {
+export function ruleMatches(
+  rule: Rule,
+  { object, condition, reason, owner }: Finding<Pod>,
+  context?: PodContext,
+): boolean {
   // An upgrade must not act on a new reason unasked. A rule that forbids acting may still cover it.
   const unnamedIsFine = rule.action === "none" || rule.condition === "leftover" || !NEWER_REASONS.has(reason);
   const covered = rule.reasons?.includes(reason) ?? unnamedIsFine;
+  // Nor may an upgrade that renames an owner end its protection.
+  const formerOwner = rule.action === "none" ? context?.releasedOwner : undefined;
+  const names = ({ kind, name }: Owner): boolean => rule.ownerKind(kind) && rule.ownerName(name);
   return (
     covered &&
     (rule.condition === undefined || rule.condition === condition) &&
     rule.namespace(object.namespace) &&
-    rule.ownerKind(owner.kind) &&
-    rule.ownerName(owner.name) &&
+    (names(owner) || (formerOwner !== undefined && names(formerOwner))) &&
     rule.selects(object.labels)
   );
 }
@@ -87,7 +93,7 @@ export function proposalOf(
 }
 
 export function planFor(finding: Finding<Pod>, context: PodContext, config: RemediationConfig): Plan {
-  const rule = config.rules.find((candidate) => ruleMatches(candidate, finding));
+  const rule = config.rules.find((candidate) => ruleMatches(candidate, finding, context));
   if (rule?.action === "none") return { is: "none", why: `${rule.name} says so` };
   const choice = rule ? { action: actionNamed(rule.action), after: rule.after } : defaultChoice(finding, context);
   if (typeof choice === "string") return { is: "none", why: choice };
@@ -115,7 +121,9 @@ function actionToSuggest({ condition, reason, platform, object }: Finding<Pod>):
 
 /** A rule to paste for a finding that nothing acts on. It is offered only if the guards would let it through. */
 export function suggestRule(finding: Finding<Pod>, context: PodContext, config: RemediationConfig): string | undefined {
-  const action = config.rules.some((rule) => ruleMatches(rule, finding)) ? undefined : actionToSuggest(finding);
+  const action = config.rules.some((rule) => ruleMatches(rule, finding, context))
+    ? undefined
+    : actionToSuggest(finding);
   if (!action || typeof defaultChoice(finding, context) !== "string") return undefined;
   // Failing a pod that is still at work is what such a rule is for, so it has to accept that.
   const acceptRerun = action === failPod;

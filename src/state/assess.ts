@@ -1,5 +1,6 @@
 import type { Config } from "../config/config.js";
 import { endedWorkOf } from "../detect/main-terminated.js";
+import { releasedOwnerOf } from "../detect/owner.js";
 import { detectPod } from "../detect/pod.js";
 import { lingeringSidecarOf, possibleMains, rolesOf } from "../detect/roles.js";
 import { type Finding, type JobLookup, jobIn, type PodContext, type Verdict } from "../model/finding.js";
@@ -24,10 +25,12 @@ export type Assessment =
   | { verdict: Exclude<Verdict<Pod>, { is: "none" }>; finding: Finding<Pod>; context: PodContext; plan: Plan };
 
 export function contextOf({ pod, job, cronJob, namespace, siblingStarted }: Situation, config: Config): PodContext {
+  const mayBeProtected = config.remediation.rules.some(({ action }) => action === "none");
   return {
     job,
     cronJob,
     namespace,
+    releasedOwner: mayBeProtected ? releasedOwnerOf(pod, jobIn(job), config) : undefined,
     mains: possibleMains(pod, config, jobIn(job)),
     sidecarNames: rolesOf(pod, config, jobIn(job)).sidecars.map(({ name }) => name),
     siblingStarted,

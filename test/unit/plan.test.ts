@@ -98,6 +98,48 @@ describe("rules", () => {
   });
 });
 
+describe("a rule that names an owner as 0.1.0 did", () => {
+  const UUID = "0f8fad5b-d9cb-469f-a165-70867728950e";
+  const keda = { "scaledjob.keda.sh/name": "queue" };
+  const ofKeda = [heldBySidecar({ ...ofJob("queue-x4k7d"), labels: keda }), aJob({ name: "queue-x4k7d" })];
+  const metaflow = { annotations: { "metaflow/flow_name": "Train" } };
+
+  test.each([
+    ["Job", "queue", ofKeda],
+    ["None", "shard-2-load", [heldBySidecar({ name: "shard-2-load-x4k7d" })]],
+    ["None", `run-${UUID}-load`, [heldBySidecar({ name: `run-${UUID}-load` })]],
+    ["CronJob", "nightly", [heldBySidecar({ ...ofJob(), ...metaflow }), cronJobsJob()]],
+    ["Workflow", "etl-2-load", [heldBySidecar({ labels: { "workflows.argoproj.io/workflow": "etl-2-load-x4k7d" } })]],
+    [
+      "PrefectFlow",
+      "etl",
+      [heldBySidecar({ labels: { ...keda, "prefect.io/flow-run-id": "1", "prefect.io/flow-name": "etl" } })],
+    ],
+  ])("still protects %s/%s, and acts on nothing by that name", (kind, name, objects) => {
+    const owner = { kind, name };
+    expect(findingOf(objects).owner).not.toEqual(owner);
+    expect(actionOf(objects, { rules: [{ owner, action: "none" }] })).toBeNull();
+    expect(actionOf(objects, { rules: [{ owner: { kind, name: "other" }, action: "none" }] })).toBe("complete-pod");
+    const acting = { owner, condition: "main-terminated", action: "evict-pod", acceptRerun: true };
+    expect(actionOf(objects, { rules: [acting] })).toBe("complete-pod");
+  });
+
+  test("does not protect a pod that 0.1.0 gave to a platform", () => {
+    expect(actionOf(awx(), { rules: [{ owner: { kind: "None" }, action: "none" }] })).toBe("delete-pod");
+  });
+
+  test("follows a platform of the user's own, and passes over a change to a newer one", () => {
+    const own = {
+      name: "farm",
+      match: [{ name: "shot-*" }],
+      owner: { kind: "Shot", from: [{ field: "pod", stem: true }] },
+    };
+    const remediation = { rules: [{ owner: { kind: "Shot", name: "shot-7-sky" }, action: "none" }] };
+    const settings = { platforms: [own, { name: "keda", grace: { stuck: "1h" } }], remediation };
+    expect(findingOf(heldBySidecar({ name: "shot-7-sky" }), { settings }).action).toBeNull();
+  });
+});
+
 describe("no rule overrides the guard", () => {
   const anything = (condition, action = "delete-pod", more = {}) => ({ condition, action, acceptRerun: true, ...more });
   const optOut = { annotations: { "kube-limbo/remediate": "False" } };
