@@ -9,5 +9,6 @@ queues:
   # The one pod of a gang that found no room is told only that.
   - scheduler: volcano*
     messages: ["*Insufficient*", "*resource fit failed*", "*queue*overused*"]
+  # SchedulingSkipped is the condition's reason where the queue's quota is used up.
   - scheduler: yunikorn*
-    messages: ["*waiting for cluster resources*", "*queue*quota*"]
+    messages: ["*waiting for cluster resources*", "*queue*quota*", SchedulingSkipped]

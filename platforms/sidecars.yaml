@@ -14,6 +14,8 @@ sidecars:
     proxy: true
     quit: {port: 20600, path: /graceful_shutdown}
     lastingFix: End the work with a POST to http://127.0.0.1:20600/graceful_shutdown.
+  # A pod with several services has one for each, and each has its own quit port.
+  - {name: "consul-dataplane-*", repository: "*consul-dataplane*", proxy: true}
   - name: kuma-sidecar
     proxy: true
     lastingFix: Set the chart value experimental.sidecarContainers to true in Kuma's control plane.
@@ -46,4 +48,4 @@ sidecars:
 # It may have writes to flush to its bucket.
 helpers: [gke-gcsfuse-sidecar]
 # Velero's restore-wait is left out, since a restore can take hours.
-waitingInitContainers: [vault-agent-init, consul-connect-inject-init]
+waitingInitContainers: [vault-agent-init, "consul-connect-inject-init*"]

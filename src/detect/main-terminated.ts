@@ -18,7 +18,7 @@ import {
 } from "./containers.js";
 import { type DetectInput, type Detector, graceOf, type Symptom } from "./detector.js";
 import { platformOf, runsToCompletion } from "./platform.js";
-import { rolesOf, sidecarEntriesFor } from "./roles.js";
+import { annotatedMains, rolesOf, sidecarEntriesFor } from "./roles.js";
 
 /** A pod whose every main has ended for good. */
 export interface EndedWork {
@@ -109,8 +109,14 @@ export function endedLongAgo(input: DetectInput): Symptom | undefined {
   if (ended.length === 0 || !runsToCompletion(pod, config)) return undefined;
   const { mains, presumed, unknown } = rolesOf(pod, config, jobIn(job));
   const runningOn = [...mains, ...unknown].filter(isRunning);
-  if (!presumed || runningOn.length === 0) return undefined;
-  const candidates = unknown.filter(endedForGood);
+  const platform = platformOf(pod, config);
+  // A waiting helper outlasts every main, so what runs on after it is one only for lack of another role.
+  const outlived =
+    platform?.othersAreMains &&
+    annotatedMains(pod, jobIn(job)).length === 0 &&
+    ended.some((each) => platform.isWaitingHelper?.(each));
+  if (!(presumed || outlived) || runningOn.length === 0) return undefined;
+  const candidates = [...mains, ...unknown].filter(endedForGood);
   const doubt = candidates.length > 0 ? askForMains(candidates) : "not sure which container does the work";
   return {
     condition: "main-terminated",

@@ -3,6 +3,7 @@ import { type Container, type Pod, repositoryOf } from "../model/objects.js";
 import { earliest, latest, type Timestamp } from "../model/time.js";
 import { describeExit, finalRunOf, firstStartOf, isPlannedRestart, lastRunOf, namesAre } from "./containers.js";
 import type { Detector } from "./detector.js";
+import { possibleMains } from "./roles.js";
 
 const PULL_FAILURES = new Set([
   "ErrImagePull",
@@ -18,6 +19,7 @@ const CONFIG_FAILURES = new Set(["CreateContainerConfigError", "CreateContainerE
 const SLOW_RUNTIME = /deadline exceeded|is reserved|already in use/;
 
 const DEFAULT_SCHEDULER = "default-scheduler";
+const YUNIKORN_PLACEHOLDER = ["internal.yunikorn.apache.org/placeholder", "yunikorn.apache.org/placeholder"];
 const PAUSE_IMAGE = /(^|\/)(pause(-\w+)?|mirrored-pause|\w+-pause)$/;
 
 type Cause = { reason: Reason; detail: string; since?: Timestamp | undefined };
@@ -105,9 +107,11 @@ function lastStepForward(pod: Pod): Timestamp | undefined {
 }
 
 /** It only reserves room, and is meant to be displaced and to wait. */
-export const placeholder: Detector = ({ pod }) => {
-  const reserves = pod.priority < 0 || pod.annotations["yunikorn.apache.org/placeholder"] === "true";
-  const idle = reserves && pod.containers.every(({ image }) => PAUSE_IMAGE.test(repositoryOf(image)));
+export const placeholder: Detector = ({ pod, config }) => {
+  if (pod.priority >= 0 && !YUNIKORN_PLACEHOLDER.some((key) => pod.annotations[key] === "true")) return undefined;
+  // While it waits for a node, nothing can be wrong with the containers that a mesh has injected.
+  const judged = pod.nodeName === undefined ? possibleMains(pod, config) : pod.containers;
+  const idle = judged.every(({ image }) => PAUSE_IMAGE.test(repositoryOf(image)));
   return idle ? "it is a placeholder, which only reserves room" : undefined;
 };
 
@@ -119,7 +123,7 @@ export const queued: Detector = ({ pod, config }) => {
     return { ...symptom, detail: "it waits behind a scheduling gate" };
   if (nodeName !== undefined || !refusal) return undefined;
   const answer = refusal.message ?? refusal.reason ?? "";
-  if (!config.isQueueAnswer(schedulerName, answer)) return undefined;
+  if (![answer, refusal.reason].some((text) => text && config.isQueueAnswer(schedulerName, text))) return undefined;
   return { ...symptom, detail: `it waits its turn: scheduler ${schedulerName} says: ${answer}` };
 };
 

@@ -1,6 +1,8 @@
 /** The end may be missing, since names are cut to 63 characters. */
 const UUID = /(^|[-_.])[0-9a-f]{8}(-[0-9a-f]{4}){2}(-[0-9a-f]{1,4}(-[0-9a-f]{1,4}(-[0-9a-f]{1,12})?)?)?(?=[-_.]|$)/gi;
 const UUID_ENDING = /-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+/** Between dots or underscores only a long number is dropped, since short ones make up versions and addresses. */
+const LONG_NUMBER = /[._]\d{6,}(?=[-_.]|$)/g;
 /** In the middle of a name only a number, a timestamp or a hash is dropped, since a short word could look generated. */
 const RUN_ID = /^(\d+|\d{2,8}t\d{2,6}z?|(?=.*\d)[0-9a-f]{7,})$/;
 
@@ -32,7 +34,7 @@ export function releasedStemOf(name: string): string {
 
 /** A name without the IDs, numbers and random endings that make it new for each run. */
 export function stemOf(name: string): string {
-  const parts = partsBeforeEnding(name.replace(UUID, ""));
+  const parts = partsBeforeEnding(name.replace(UUID, "").replace(LONG_NUMBER, ""));
   const lasting = parts.filter((part, index) => !RUN_ID.test(part) && (part !== "" || index > 0));
   return lasting.join("-") || parts[0] || "(generated)";
 }

@@ -33,7 +33,8 @@ const ADVICE: Readonly<Record<Reason, string>> = {
   NoJob: ORPHAN,
   JobGone: ORPHAN,
   JobFinished: ORPHAN,
-  Rejected: "Fix or cordon the node that refused the pod, or more will follow. The pod never ran, and can be deleted.",
+  Rejected:
+    "Fix or cordon the node that refused the pod, or more will follow. The pod will not run, and can be deleted.",
   Evicted: "The pod will not run again, and can be deleted. If evictions go on, look at its node and its requests.",
   Completed: FINISHED,
   Errored: FINISHED,

@@ -11,6 +11,7 @@ import {
   exited,
   findingOf,
   finished,
+  heldBySidecar,
   MINUTE,
   NOW,
   ofJob,
@@ -229,6 +230,18 @@ describe("a container that ended a day ago", () => {
     expect(reasonOf(second(AIRFLOW, container("base", running(9 * DAY)))(3 * DAY))).toBeUndefined();
   });
 
+  test("does on Prow once the uploader has ended, and not while it waits for a second main", () => {
+    const prow = (uploader) => (at) =>
+      aPod([container("test", exited(0, at)), container("sidecar", uploader(at)), shipper], PROW);
+    expect(
+      around(
+        DAY,
+        prow((at) => exited(0, at)),
+      ),
+    ).toEqual([undefined, "Unconfirmed"]);
+    expect(reasonOf(prow(running)(3 * DAY))).toBeUndefined();
+  });
+
   test("is ContainerDied if it failed, and hides no limit that passes first", () => {
     expect(reasonOf(aPod([shipper, container("app", exited(1, 3 * DAY))]))).toBe("ContainerDied");
     expect(reasonOf(second({ annotations: { "kube-limbo/max-runtime": "1h" } })(90))).toBe("Overdue");
@@ -310,6 +323,33 @@ describe("a pod without a node", () => {
     });
   });
 
+  test("is Queued when YuniKorn skips it, whatever the message", () => {
+    const skipped = (age) => {
+      const pod = unscheduled({ schedulerName: "yunikorn" }, "no headroom")(age);
+      pod.status.conditions[0].reason = "SchedulingSkipped";
+      return pod;
+    };
+    expect(around(3 * DAY, skipped)).toEqual([undefined, "Queued"]);
+  });
+
+  test.each(["internal.yunikorn.apache.org/placeholder", "yunikorn.apache.org/placeholder"])(
+    "is a placeholder by %s",
+    (key) => {
+      const pod = unscheduled({}, full, { image: "registry.k8s.io/pause:3.7" })(9 * DAY);
+      expect(reasonOf({ ...pod, metadata: { ...pod.metadata, annotations: { [key]: "true" } } })).toBeUndefined();
+    },
+  );
+
+  test("is a placeholder in a mesh too, but with a node its other containers count", () => {
+    const meshed = (nodeName) =>
+      aPod([container("pause", {}, { image: "registry.k8s.io/pause:3.10" }), container("istio-proxy", {})], {
+        phase: "Pending",
+        init: [container("istio-init", nodeName ? waiting("ImagePullBackOff") : {})],
+        spec: { nodeName, priority: -1 },
+      });
+    expect([undefined, "node-1"].map((node) => reasonOf(meshed(node)))).toEqual([undefined, "ImagePull"]);
+  });
+
   test("is a placeholder only with both the pause image and a negative priority", () => {
     const pause = { image: "registry.k8s.io/pause:3.10" };
     const pods = [
@@ -321,10 +361,27 @@ describe("a pod without a node", () => {
   });
 });
 
+test("Consul's proxy for one of several services is a sidecar only with its image", () => {
+  const pod = (image) => aPod([container("app", exited(0)), container("consul-dataplane-web", running(), { image })]);
+  expect(["hashicorp/consul-dataplane:1.6", "shop/web:1"].map((image) => reasonOf(pod(image)))).toEqual([
+    "Succeeded",
+    "Unconfirmed",
+  ]);
+});
+
+test.each([
+  ["etl.20260611.load", "etl.load"],
+  ["etl-v1.20.3", "etl-v1.20.3"],
+])("the pod %s has the owner %s", (name, owner) => {
+  expect(findingOf(heldBySidecar({ name })).owner.name).toBe(owner);
+});
+
 describe("an init container", () => {
   test.each([
     ["vault-agent-init", 15],
     ["wait-gcs-ready", 15],
+    ["consul-connect-inject-init", 15],
+    ["consul-connect-inject-init-web", 15],
     ["restore-wait", 360],
   ])("named %s may run for %d minutes", (name, minutes) => {
     const pod = (at) =>
