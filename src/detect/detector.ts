@@ -18,6 +18,7 @@ export interface Symptom {
   since: Timestamp | undefined;
   grace: GraceName | Duration;
   detail: string;
+  injectorFixes?: Finding["injectorFixes"];
   /** When the symptom ends unless the pod changes first. */
   lapsesAt?: Timestamp;
 }
@@ -43,6 +44,6 @@ export function afterGrace<Subject extends Pod | Job | Namespace>(
 ): Verdict<Subject> {
   const graceEndsAt = finding.since + grace;
   return now >= graceEndsAt
-    ? { is: "finding", finding, lookAgainAt: lapsesAt }
+    ? { is: "finding", finding, graceEndsAt, lookAgainAt: lapsesAt }
     : { is: "in-grace", finding, graceEndsAt, lookAgainAt: Math.min(graceEndsAt, lapsesAt ?? graceEndsAt) };
 }

@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import { jobIn } from "../model/finding.js";
 import { MAIN_CONTAINERS_ANNOTATION } from "../model/names.js";
-import { type Container, type Job, type Pod, repositoryOf } from "../model/objects.js";
+import { type Container, isInTemplate, type Job, type Pod, repositoryOf } from "../model/objects.js";
 import type { GraceName } from "../model/platform.js";
 import { DAY, earliest, latest, type Timestamp } from "../model/time.js";
 import {
@@ -18,7 +18,7 @@ import {
 } from "./containers.js";
 import { type DetectInput, type Detector, graceOf, type Symptom } from "./detector.js";
 import { platformOf, runsToCompletion } from "./platform.js";
-import { annotatedMains, rolesOf, sidecarEntriesFor } from "./roles.js";
+import { annotatedMains, lingeringSidecarOf, rolesOf, sidecarEntriesFor } from "./roles.js";
 
 /** A pod whose every main has ended for good. */
 export interface EndedWork {
@@ -86,6 +86,14 @@ function describeDoubt({ presumed, helpers, unknown }: EndedWork): string {
     .join("; ");
 }
 
+/** An injector's setting is no cure for a sidecar that the Job's own template holds. */
+function injectorFixesOf({ sidecars }: EndedWork, pod: Pod, config: Config, job?: Job): Symptom["injectorFixes"] {
+  const fixes = sidecars.map((sidecar) =>
+    isInTemplate(job, sidecar.name) ? undefined : lingeringSidecarOf(sidecar, pod, config).lastingFix,
+  );
+  return fixes.some(Boolean) ? fixes : undefined;
+}
+
 export const mainTerminated: Detector = ({ pod, job, config }) => {
   const work = endedWorkOf(pod, config, jobIn(job));
   if (!work) return undefined;
@@ -98,7 +106,13 @@ export const mainTerminated: Detector = ({ pod, job, config }) => {
   const detail = `${work.exits}; ${rest}`;
   const symptom = { condition: "main-terminated", since: work.endedAt } as const;
   return lingering.length === work.sidecars.length
-    ? { ...symptom, reason: work.result, grace: work.grace, detail }
+    ? {
+        ...symptom,
+        reason: work.result,
+        grace: work.grace,
+        detail,
+        injectorFixes: injectorFixesOf(work, pod, config, jobIn(job)),
+      }
     : { ...symptom, reason: "Unconfirmed", grace: "unconfirmed", detail: `${detail}; ${describeDoubt(work)}` };
 };
 

@@ -68,14 +68,14 @@ function whyHealthy({ pod, job, config }: DetectInput): string {
 
 function judge(input: DetectInput, symptom: Symptom): Verdict<Pod> {
   const { pod, job, config, now } = input;
-  const { condition, reason, since, lapsesAt } = symptom;
+  const { condition, reason, since, lapsesAt, injectorFixes } = symptom;
   if (since === undefined) return { is: "none", why: "it has no timestamp to count from" };
   const status = [pod.statusReason, pod.statusMessage].filter(Boolean).join(": ");
   const detail = [symptom.detail, status, job.is === "unknown" && job.why].filter(Boolean).join("; ");
   const platform = platformOf(pod, config);
   const owner = ownerOfPod(pod, jobIn(job), platform);
   return afterGrace(
-    { object: pod, condition, reason, since, owner, platform, detail },
+    { object: pod, condition, reason, since, owner, platform, detail, ...(injectorFixes && { injectorFixes }) },
     graceOf(symptom, input),
     now,
     lapsesAt,

@@ -54,11 +54,13 @@ export interface Finding<Subject extends Pod | Job | Namespace = Pod | Job | Nam
   detail: string;
   /** The reason of the Event that the detail quotes as the cause. */
   event?: string;
+  /** For each sidecar that holds the pod, its injector's setting that ends the leak. Set only if one of them has that. */
+  injectorFixes?: readonly (string | undefined)[];
 }
 
 /** `lookAgainAt` is when the answer can change though the object has not. */
 export type Verdict<Subject extends Pod | Job | Namespace = Pod | Job | Namespace> =
-  | { is: "finding"; finding: Finding<Subject>; lookAgainAt: Timestamp | undefined }
+  | { is: "finding"; finding: Finding<Subject>; graceEndsAt: Timestamp; lookAgainAt: Timestamp | undefined }
   | { is: "in-grace"; finding: Finding<Subject>; graceEndsAt: Timestamp; lookAgainAt: Timestamp }
   | { is: "none"; why: string; lookAgainAt?: undefined };
 

@@ -192,6 +192,11 @@ export function cronJobRefOf({ controller }: Job): Controller | undefined {
   return controller?.kind === "CronJob" && controller.apiVersion.startsWith("batch/") ? controller : undefined;
 }
 
+/** A container with the image `auto` is not the sidecar itself: it only holds settings for Istio's injector. */
+export function isInTemplate(job: Job | undefined, container: string): boolean {
+  return job?.template?.containers.some(({ name, image }) => name === container && image !== "auto") ?? false;
+}
+
 export function anythingRuns(pod: Pod): boolean {
   return pod.containers.some(({ state }) => state.is === "running");
 }

@@ -92,14 +92,20 @@ export function proposalOf(
   return { finding, context, remedy, action: actionNamed(remedy.action), config };
 }
 
-export function planFor(finding: Finding<Pod>, context: PodContext, config: RemediationConfig): Plan {
+/** No action is due before the pod is a finding, which it is from `graceEndsAt`. */
+export function planFor(
+  finding: Finding<Pod>,
+  context: PodContext,
+  config: RemediationConfig,
+  graceEndsAt = finding.since,
+): Plan {
   const rule = config.rules.find((candidate) => ruleMatches(candidate, finding, context));
   if (rule?.action === "none") return { is: "none", why: `${rule.name} says so` };
   const choice = rule ? { action: actionNamed(rule.action), after: rule.after } : defaultChoice(finding, context);
   if (typeof choice === "string") return { is: "none", why: choice };
   const remedy = {
     action: choice.action.name,
-    dueAt: finding.since + Math.max(choice.after, choice.action.minimumAge),
+    dueAt: Math.max(graceEndsAt, finding.since + Math.max(choice.after, choice.action.minimumAge)),
     rule: rule?.name ?? "default",
     finalizers: rule?.finalizers ?? ONLY_THE_JOB_FINALIZER,
     acceptRerun: rule?.acceptRerun ?? false,

@@ -86,5 +86,7 @@ export function platformAdviceFor({ reason, condition, platform }: Finding): str
 /** The next step, and how to prevent more such findings as far as the finding alone shows. */
 export function adviceFor(finding: Finding): string {
   const general = ADVICE[finding.reason] === ENDED_MAIN && !finding.platform ? NATIVE_SIDECARS : undefined;
-  return [nextStepFor(finding), platformAdviceFor(finding) ?? general].filter(Boolean).join(" ");
+  const ofPlatform = platformAdviceFor(finding);
+  const ofSidecars = finding.injectorFixes?.map((fix) => fix ?? general) ?? [general];
+  return [...new Set([nextStepFor(finding), ...ofSidecars, ofPlatform])].filter(Boolean).join(" ");
 }

@@ -1,7 +1,7 @@
 import { dump } from "js-yaml";
 import type { Finding, PodContext } from "../model/finding.js";
 import { isNamespaceName, isObjectName } from "../model/names.js";
-import { cronJobRefOf, type Job, type Pod } from "../model/objects.js";
+import { cronJobRefOf, isInTemplate, type Job, type Pod } from "../model/objects.js";
 import { shellWord } from "../model/text.js";
 import { NATIVE_SIDECARS, platformAdviceFor } from "./advice.js";
 
@@ -14,11 +14,6 @@ export interface LastingFix {
 }
 
 type Template = NonNullable<Job["template"]>;
-
-/** A container with the image `auto` is not the sidecar itself: it only holds settings for Istio's injector. */
-function holds(template: Template | undefined, sidecar: string): boolean {
-  return template?.containers.some(({ name, image }) => name === sidecar && image !== "auto") ?? false;
-}
 
 /** The `test` operations make the patch fail as a whole if the manifest has changed since this Job was made. */
 function nativeSidecarPatch({ containers, hasInitContainers }: Template, sidecars: string[], spec: string): object[] {
@@ -75,7 +70,7 @@ export function lastingFixFor(
   const sidecars = lingering.filter(({ name }) => !helpers.some((helper) => helper.name === name));
   const job = lookup.is === "found" ? lookup.job : undefined;
   const ofPlatform = platformAdviceFor(finding);
-  const written = sidecars.map(({ name }) => name).filter((name) => holds(job?.template, name));
+  const written = sidecars.map(({ name }) => name).filter((name) => isInTemplate(job, name));
   // A platform makes its Jobs from its own settings, so there is no manifest to patch.
   const patchable = written.length > 0 && (job?.controller || !finding.platform);
   const fix = patchable && job?.template ? manifestFix(job, job.template, written, connection) : undefined;

@@ -43,7 +43,8 @@ function explainerOf(store: Store, now: Timestamp): PageContext["explain"] {
   };
   return (finding) => {
     const { object } = finding;
-    if (object.kind === "Namespace") return explainJob(object, { is: "finding", finding, lookAgainAt: undefined });
+    if (object.kind === "Namespace")
+      return explainJob(object, { is: "finding", finding, graceEndsAt: now, lookAgainAt: undefined });
     return object.kind === "Pod"
       ? explainPod(situationOf(object), { config: store.config, now })
       : explainJob(object, store.verdictOnJob(keyOf(object)) ?? { is: "none", why: "it is gone" });

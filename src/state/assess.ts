@@ -45,5 +45,6 @@ export function assess(situation: Situation, config: Config, now: Timestamp): As
   const verdict = detectPod({ pod: situation.pod, job: situation.job, config, now });
   if (verdict.is === "none") return { verdict };
   const context = contextOf(situation, config);
-  return { verdict, finding: verdict.finding, context, plan: planFor(verdict.finding, context, config.remediation) };
+  const { finding, graceEndsAt } = verdict;
+  return { verdict, finding, context, plan: planFor(finding, context, config.remediation, graceEndsAt) };
 }

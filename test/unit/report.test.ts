@@ -11,7 +11,9 @@ import {
   container,
   controlledBy,
   exited,
+  findingOf,
   heldBySidecar,
+  MINUTE,
   NOW,
   ofJob,
   running,
@@ -78,7 +80,30 @@ describe("the lasting fix", () => {
   });
 });
 
+test("a plan is not due before the grace has ended", () => {
+  const [{ plan }] = storeOf([heldBySidecar()]).findings();
+  expect(plan).toMatchObject({ remedy: { dueAt: NOW - 115 * MINUTE } });
+  const inGrace = aPod([container("main", exited(0, 2)), container("istio-proxy", running())]);
+  expect(explained([inGrace])).toMatch(/Plan: +complete-pod \(the default\), due in 3m/);
+});
+
 describe("advice", () => {
+  test("in JSON gives an injected sidecar its injector's setting, and any other the general cure", () => {
+    const cures = (objects) =>
+      ["sidecar.istio.io/nativeSidecar", "an init container"].map((words) => findingOf(objects).advice.includes(words));
+    const written = (image) =>
+      aJob({ spec: { template: { spec: { containers: [{ name: "main" }, { name: "istio-proxy", image }] } } } });
+    const both = aPod([
+      container("main", exited(0)),
+      container("istio-proxy", running()),
+      container("cloud-sql-proxy", running()),
+    ]);
+    expect(cures(heldBySidecar())).toEqual([true, false]);
+    expect(cures([heldBySidecar(ofJob()), written("auto")])).toEqual([true, false]);
+    expect(cures([heldBySidecar(ofJob()), written("istio/proxyv2")])).toEqual([false, true]);
+    expect(cures(both)).toEqual([true, true]);
+  });
+
   test("does not send the reader to an Event that the detail quotes", () => {
     const pod = aPod([container("main", waiting("ContainerCreating"))], { phase: "Pending" });
     const events = [{ type: "Warning", reason: "FailedMount", message: "no Secret", count: 1 }];
