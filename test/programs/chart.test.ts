@@ -1,4 +1,4 @@
-import { copyFileSync, cpSync, readFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
@@ -253,6 +253,42 @@ describe("monitoring", () => {
     expect(one(objects, "AlertmanagerConfig", "eu-kube-limbo").spec.receivers[0].webhookConfigs).toMatchObject([
       { url: "https://eu-kube-limbo.ops.svc:8080/webhook", httpConfig: { tlsConfig } },
     ]);
+  });
+
+  /** Helm merges the values that the notes print into those of a chart with kube-prometheus-stack's defaults. */
+  async function pastedIntoStack(values: object): Promise<ApiObject> {
+    const notes = await helm(["install", "--dry-run=client", ...releaseArgs(values)]);
+    const pasted = scratchFile("pasted.yaml", notes.slice(notes.lastIndexOf("\nalertmanager:")));
+    const route = { receiver: "null", routes: [{ receiver: "null", matchers: ['alertname = "Watchdog"'] }] };
+    const defaults = { alertmanager: { config: { route, receivers: [{ name: "null" }] } } };
+    const stack = scratchDir("stack");
+    mkdirSync(`${stack}/templates`);
+    writeFileSync(`${stack}/Chart.yaml`, "{apiVersion: v2, name: stack, version: 1.0.0}");
+    writeFileSync(`${stack}/values.yaml`, JSON.stringify(defaults));
+    writeFileSync(`${stack}/templates/values.yaml`, "{{ toYaml .Values.alertmanager }}");
+    return load(await helm(["template", stack, `--values=${pasted}`])) as ApiObject;
+  }
+
+  test.for([
+    { tls: {}, secrets: ["hook"], trusts: undefined },
+    {
+      tls: { existingSecret: "cert" },
+      secrets: ["hook", "cert"],
+      trusts: { ca_file: "/etc/alertmanager/secrets/cert/ca.crt" },
+    },
+  ])("with the TLS $tls, the notes can be pasted into kube-prometheus-stack", async ({ tls, secrets, trusts }) => {
+    const { alertmanagerSpec, config } = await pastedIntoStack({ webhook: { existingSecret: "hook" }, tls });
+    const routes = ["config", "routes", "test", `--config.file=${scratchFile("alertmanager.yml", config)}`];
+    const receiverOf = async (alert: string) => output(await program("amtool"), [...routes, `alertname=${alert}`]);
+    expect((await receiverOf("LimboRemediate")).trim()).toBe("kube-limbo");
+    expect((await receiverOf("Watchdog")).trim()).toBe("null");
+    expect(alertmanagerSpec.secrets).toEqual(secrets);
+    expect(config.receivers[1].webhook_configs[0].http_config.tls_config).toEqual(trusts);
+  });
+
+  test("with an AlertmanagerConfig, the notes give the stack's value that lets it match every namespace", async () => {
+    const { alertmanagerSpec } = await pastedIntoStack(operator);
+    expect(alertmanagerSpec).toEqual({ alertmanagerConfigMatcherStrategy: { type: "None" } });
   });
 
   test("a NetworkPolicy that names nobody admits nobody", async () => {
