@@ -36,7 +36,10 @@ async function exportersHistory(flags: HistoryFlags, since: Timestamp): Promise<
   return withCluster(flags, async (cluster) => {
     const { config, installedIn } = await configFor(cluster, flags);
     const folder = config.remediation.evidence?.directory;
-    if (installedIn === undefined) return [];
+    if (installedIn === undefined) {
+      warn("only your own runs of fix are listed; if the exporter is elsewhere, give --state-namespace");
+      return [];
+    }
     if (folder === undefined) throw new UserError("the exporter keeps no evidence, so nothing is on record");
     return existsSync(folder) ? readHistory(folder, since, warn) : fetchHistory(cluster, installedIn, since);
   });

@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { saveEvidence } from "../../src/remediation/evidence-folder.js";
 import { ago, heldBySidecar } from "../builders.js";
+import { kubeconfigOf, listenOnLoopback } from "../faults/kubeconfig.js";
 import { runCli, scratchDir, scratchFile, startExporter } from "../harness/index.js";
 
 async function folderOfEvidence() {
@@ -44,6 +46,20 @@ test.each([
   [["--config", scratchFile("limbo.yaml", {})], "sets no remediation.evidence.directory"],
 ])("history %j is an error that names the cause", async (flags, cause) => {
   expect(await runCli(["history", ...flags])).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+});
+
+test("where no exporter is found, history says that its actions are left out", async () => {
+  const server = createServer((_, response) =>
+    response.setHeader("content-type", "application/json").end('{"metadata":{"resourceVersion":"1"},"items":[]}'),
+  );
+  onTestFinished(() => void server.close());
+  const port = await listenOnLoopback(server);
+  const kubeconfig = scratchFile("kubeconfig", kubeconfigOf({ server: `http://127.0.0.1:${port}` }));
+
+  expect(await runCli(["history", "--kubeconfig", kubeconfig])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("only your own runs of fix are listed"),
+  });
 });
 
 test("an exporter that has just started shows the earlier actions, on the findings page and in /api/history", async () => {
