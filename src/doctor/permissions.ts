@@ -20,6 +20,8 @@ import {
 
 const EXTRAS = "extra rights";
 const WRONG_ACCOUNT = "If this is not the exporter's account, name that one with --service-account.";
+const LEAVE_PATCH =
+  "Leave it, unless an admission policy confines this account: patch would also let it change a pod's image.";
 
 export type ServiceAccount = NonNullable<Install["serviceAccount"]>;
 
@@ -102,7 +104,9 @@ async function checkNeed(account: Account, need: PlacedNeed): Promise<Check> {
   const setting = purpose === "watching" ? "--namespaces" : "remediation.enforceNamespaces";
   const how = denied ? "Role there" : `ClusterRole${clusterScoped ? "" : `, or name the namespaces in ${setting}`}`;
   const fix = `Grant ${account.name} {apiGroups: ["${group}"], resources: [${resource}], verbs: [${verbs}]} by a ${how}.`;
-  if (optional) return warning("permission", `cannot ${verbs} ${what(denied)}, so ${optional}`, fix);
+  // The chart withholds this right on purpose wherever it has no admission policy.
+  const advice = resource === "pods" && verbs === "patch" ? LEAVE_PATCH : fix;
+  if (optional) return warning("permission", `cannot ${verbs} ${what(denied)}, so ${optional}`, advice);
   return failure("permission", `cannot ${verbs} ${what(denied)}, for ${purpose}`, fix);
 }
 

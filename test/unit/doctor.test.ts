@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { resolveConfig } from "../../src/config/resolve.js";
 import { checkAlertmanager, checkRoutes, routingOf } from "../../src/doctor/alertmanager.js";
@@ -10,7 +11,8 @@ import { needsToRemediate } from "../../src/doctor/needs.js";
 import { checkDeliveries, checkLabels, checkMode, query } from "../../src/doctor/prometheus.js";
 import { effectiveRepeat, matcherOf, ROUTE, routeOf } from "../../src/doctor/route-tree.js";
 import { expectedAlerts } from "../../src/doctor/rules.js";
-import { runCli, scratchFile } from "../harness/index.js";
+import { kubeconfigOf } from "../faults/kubeconfig.js";
+import { type ApiObject, runCli, scratchFile } from "../harness/index.js";
 
 const statusOf = (config: object, version = "0.28.1") => ({
   config: { original: JSON.stringify(config) },
@@ -82,6 +84,24 @@ test.for([
 ] as const)("Go's regular expression %s matches %s and not %s", ([pattern, yes, no]) => {
   const matches = matcherOf("namespace", pattern, true);
   expect([matches({ namespace: yes }), matches({ namespace: no })]).toEqual([true, false]);
+});
+
+test("the patch that the chart withholds in namespaced mode is not asked for, unless an action needs it", async () => {
+  const server = await serve(async (request, response) => {
+    const review = request.method === "POST" ? ((await json(request)) as ApiObject) : undefined;
+    const allowed = review?.spec?.resourceAttributes?.verb !== "patch";
+    response.setHeader("content-type", "application/json");
+    const metadata = { resourceVersion: "1" };
+    response.end(JSON.stringify({ gitVersion: "v1.34.0", metadata, items: [], status: { allowed } }));
+  });
+  const kubeconfig = scratchFile("kubeconfig", kubeconfigOf({ server }));
+  const adviceUnder = async (action: string) => {
+    const config = scratchFile("limbo.yaml", { remediation: { mode: "enforce", actions: [action] } });
+    const { stdout } = await runCli(["doctor", "--kubeconfig", kubeconfig, "-n", "awx", "--config", config]);
+    return /cannot patch pods in awx.*\n +fix: (.*)/.exec(stdout)?.[1];
+  };
+  expect(await adviceUnder("delete-pod")).toMatch(/^Leave it, unless an admission policy/);
+  expect(await adviceUnder("remove-finalizer")).toMatch(/^Grant /);
 });
 
 test("an action that only a rule can choose needs nothing until one does, and logs only for evidence", () => {
