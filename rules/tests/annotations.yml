@@ -22,7 +22,7 @@ tests:
               dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-cluster=eu+1&var-namespace=airflow&var-owner_kind=AirflowDag&var-owner_name=a%26b%3D%3Cc%3E%23
               findings_url: http://localhost:8081/?namespace=airflow&owner_kind=AirflowDag&owner_name=a%26b%3D%3Cc%3E%23&condition=pending-timeout
 
-  - name: the paging alert names a namespace, or the cluster
+  - name: the paging alert names a namespace and the reasons that count, or the cluster
     interval: 1m
     input_series:
       - {series: 'limbo_namespace_info{namespace="awx", team="automation"}', values: 1+0x40}
@@ -31,6 +31,12 @@ tests:
       - {series: 'limbo_namespace_info{namespace="c"}', values: 1+0x40}
       - {series: 'limbo_namespace_info{namespace="d"}', values: 1+0x40}
       - {series: 'limbo_finalizer_orphan_pods{namespace="awx", reason="JobGone"}', values: _x5 50+0x35}
+      - {series: 'limbo_pending_timeout_pods{namespace="awx", owner_kind="Job", owner_name="x", reason="ImagePull"}', values: 1+0x40}
+      - {series: 'limbo_pending_timeout_pods{namespace="awx", owner_kind="Job", owner_name="y", reason="ImagePull"}', values: 2+0x40}
+      - {series: 'limbo_pending_timeout_pods{instance="b", namespace="awx", owner_kind="Job", owner_name="y", reason="ImagePull"}', values: 2+0x40}
+      - {series: 'limbo_pending_timeout_pods{namespace="awx", owner_kind="Deployment", owner_name="web", reason="ImagePull"}', values: 7+0x40}
+      - {series: 'limbo_pending_timeout_pods{namespace="awx", owner_kind="Job", owner_name="z", reason="Queued"}', values: 7+0x40}
+      - {series: 'limbo_stuck_pods{namespace="awx", owner_kind="Job", owner_name="z", reason="CrashLoop"}', values: 7+0x40}
       - {series: 'limbo_finalizer_orphan_pods{namespace="a", reason="JobGone"}', values: _x5 8+0x35}
       - {series: 'limbo_finalizer_orphan_pods{namespace="b", reason="JobGone"}', values: _x5 8+0x35}
       - {series: 'limbo_finalizer_orphan_pods{namespace="c", reason="JobGone"}', values: _x5 8+0x35}
@@ -42,7 +48,7 @@ tests:
           - exp_labels: {severity: critical, namespace: awx, team: automation}
             exp_annotations:
               summary: Abandoned pods are piling up.
-              description: Namespace awx has 50 more abandoned pods than at its lowest in the last 24h. Kubernetes will not remove them.
+              description: "Namespace awx has 50 more abandoned pods than at its lowest in the last 24h. Now 3 pods are unable to pull an image; 50 pods are held by the finalizer of a Job that is gone. Kubernetes will not remove them."
               runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=1780568
               dashboard_url: http://localhost:3000/d/kube-limbo-overview?from=now-24h&to=now&var-namespace=awx
               findings_url: http://localhost:8081/?namespace=awx

@@ -1,6 +1,8 @@
+import { POD_REASONS } from "../../src/model/finding.js";
 import { annotations } from "./annotations.js";
 import { type AlertingRule, namespaced, promql, type RecordingRule, type Rule, range, series, teams } from "./rule.js";
 import type { Settings } from "./settings.js";
+import { countAndReason, queried } from "./wording.js";
 
 // The paging alert, in steps. Each reads the ones before it, so all are in one group. docs/alerts.md explains them.
 const ORPHANS = "namespace:limbo_orphans";
@@ -112,6 +114,21 @@ function growth(settings: Settings): RecordingRule {
   };
 }
 
+/** As ". Now 50 pods are unable to pull an image". It is empty for the cluster's alert, and while the exporter is away. */
+function reasonsNow(settings: Settings): string {
+  const matchers = [
+    '__name__=~"limbo_(notready_main_terminated|finalizer_orphan|stuck|pending_timeout)_pods"',
+    `reason!~"${settings.climbingIgnoredReasons}"`,
+    'reason!="Queued"',
+  ];
+  const replicas = `limbo_pending_timeout_pods{owner_kind=~"${settings.climbingReplicaKinds}"}`;
+  const ofAllOwners = (samples: string) => `sum without (owner_kind, owner_name) (${samples} unless ${replicas})`;
+  const found = queried(settings, "", ["cluster", "namespace"], "reason", matchers, ofAllOwners);
+  const { leftover: _leftover, ...counted } = POD_REASONS;
+  const one = countAndReason("pod", Object.values(counted).flat());
+  return `{{ range $i, $_ := ${found} | sortByLabel "reason" }}{{ if $i }}; {{ else }}. Now {{ end }}${one}{{ end }}`;
+}
+
 function pagingAlert(settings: Settings): AlertingRule {
   const alert = "LimboOrphansClimbing";
   // Once firing it holds down to half the threshold, or a leak that hovers around the threshold would page every time.
@@ -134,7 +151,7 @@ function pagingAlert(settings: Settings): AlertingRule {
     labels: { severity: "critical" },
     annotations: annotations(settings, alert, {
       summary: "Abandoned pods are piling up.",
-      description: `${where} has {{ $value }} more abandoned pods than at its lowest in the last ${settings.climbingWindow}. Kubernetes will not remove them.`,
+      description: `${where} has {{ $value }} more abandoned pods than at its lowest in the last ${settings.climbingWindow}${reasonsNow(settings)}. Kubernetes will not remove them.`,
       dashboard: "overview",
       filters: ["namespace"],
     }),

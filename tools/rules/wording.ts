@@ -48,18 +48,28 @@ export function howMany(noun: string, value: string = "$value"): string {
   return `{{ printf "%.0f" ${value} }} ${noun}{{ if eq ${value} 1.0 }} is{{ else }}s are{{ end }}`;
 }
 
-/** A pipeline that gives the samples of a gauge that have the alert's own `labels`, once for all replicas. */
+/**
+ * A pipeline that gives the samples of a gauge that have the alert's own `labels`, once for all replicas.
+ * `inReplica` works on the samples before the replicas are merged.
+ */
 export function queried(
   settings: Settings,
   metric: string,
   labels: string[],
   by: string,
   matchers: string[] = [],
+  inReplica: (samples: string) => string = (samples) => samples,
 ): string {
   // The selector is an argument of printf, so that a percent sign in it stays one.
   const own = series({ ...settings, selector: "%s" }, metric, ...labels.map((label) => `${label}=%q`), ...matchers);
   const values = [...labels.map((label) => `$labels.${label}`), `\`${settings.selector}\``].join(" ");
-  return `printf \`max by (${by}) (${own})\` ${values} | query`;
+  return `printf \`max by (${by}) (${inReplica(own)})\` ${values} | query`;
+}
+
+/** As "2 pods are crash-looping", for a sample of a query by reason. */
+export function countAndReason(noun: string, reasons: readonly Reason[]): string {
+  const words = reasons.map((reason) => `if eq .Labels.reason "${reason}" }}${REASON_WORDS[reason]}{{ else`);
+  return `${howMany(noun, ".Value")} {{ ${words.join(" ")} }}in limbo ({{ .Labels.reason }}){{ end }}`;
 }
 
 export interface Counted {
@@ -76,7 +86,6 @@ export interface Counted {
 export function byReason(settings: Settings, { metric, matchers = [], noun, reasons }: Counted): string {
   const labels = ["cluster", "namespace", "owner_kind", "owner_name"];
   const found = `${queried(settings, metric, labels, "reason", matchers)} | sortByLabel "reason"`;
-  const words = reasons.map((reason) => `if eq .Labels.reason "${reason}" }}${REASON_WORDS[reason]}{{ else`);
-  const one = `${howMany(noun, ".Value")} {{ ${words.join(" ")} }}in limbo ({{ .Labels.reason }}){{ end }}`;
+  const one = countAndReason(noun, reasons);
   return `{{ range $i, $_ := ${found} }}{{ if $i }}; {{ end }}${one}{{ else }}${howMany(noun)} in limbo{{ end }}`;
 }
