@@ -237,18 +237,25 @@ test("the freed counters equal the cleared pod's requests", async () => {
 });
 
 test("a team's warning names its reason and reaches that team's receiver, and no other alert does", async () => {
-  const receiversOf = (alertname: string) =>
-    new Set(scene.deliveries.filter(({ labels }) => labels.alertname === alertname).map(({ receiver }) => receiver));
-  const expected = {
-    LimboPodsStuck: "automation",
-    LimboFinalizerOrphans: "on-call",
-    LimboOrphansClimbing: "on-call",
-    LimboRemediate: "kube-limbo",
-  };
-  await waitFor("the deliveries", () => Object.keys(expected).every((name) => receiversOf(name).size > 0));
-  for (const [name, receiver] of Object.entries(expected)) expect([...receiversOf(name)], name).toEqual([receiver]);
-  const forTeam = scene.deliveries.filter(({ receiver }) => receiver === "automation");
-  expect(new Set(forTeam.map(({ labels }) => byPart(labels.namespace ?? "")))).toEqual(new Set(["busy"]));
+  const deliveries = () =>
+    scene.deliveries.map(({ labels, receiver }) => ({ ...labels, part: byPart(labels.namespace ?? ""), receiver }));
+  await waitFor("the deliveries", () => {
+    expect(deliveries().map(({ alertname, part, receiver }) => `${alertname} ${part} ${receiver}`)).toEqual(
+      expect.arrayContaining([
+        "LimboPodsStuck busy automation",
+        "LimboFinalizerOrphans blocked on-call",
+        "LimboOrphansClimbing busy on-call",
+        "LimboRemediate busy kube-limbo",
+      ]),
+    );
+    return true;
+  });
+  // With graces of a second, a pod in any namespace can be a finding on its way, so each delivery is judged.
+  for (const { receiver, ...alert } of deliveries()) {
+    const other = alert.alertname === "LimboRemediate" ? "kube-limbo" : "on-call";
+    const isForTeam = alert.part === "busy" && alert.severity === "warning";
+    expect(receiver, JSON.stringify(alert)).toBe(isForTeam ? "automation" : other);
+  }
   await waitFor("the reason", async () =>
     (await scene.prometheus.alerts()).some(
       ({ annotations }) => annotations.description === `Pod group web in ${scene.namespaces.busy}: 1 pod is not ready.`,
