@@ -9,6 +9,7 @@ import type { Finding } from "../model/finding.js";
 import type { Pod } from "../model/objects.js";
 import { counted } from "../model/text.js";
 import { ruleMatches } from "../remediation/policy.js";
+import { contextOf } from "../state/assess.js";
 import { Store } from "../state/store.js";
 import { type Check, listed, ok, skipped } from "./check.js";
 
@@ -40,14 +41,18 @@ async function fill(cluster: Cluster, scopes: readonly Scope[], stores: readonly
   for (const store of stores) store.sweep();
 }
 
-function checkRuleMatches(store: Store, { remediation: { rules } }: Config): Check[] {
-  const findings = [...store.findings()]
+function checkRuleMatches(store: Store, config: Config): Check[] {
+  const { rules } = config.remediation;
+  const matchingRules = [...store.findings()]
     .map(({ finding }) => finding)
-    .filter((finding): finding is Finding<Pod> => finding.object.kind === "Pod");
-  return rules.map((rule, index) => {
-    const matched = findings.filter((finding) => ruleMatches(rule, finding));
-    const earlier = rules.slice(0, index);
-    const taken = matched.filter((finding) => earlier.some((other) => ruleMatches(other, finding))).length;
+    .filter((finding): finding is Finding<Pod> => finding.object.kind === "Pod")
+    .map((finding) => {
+      const context = contextOf(store.situationOf(finding.object), config);
+      return rules.filter((rule) => ruleMatches(rule, finding, context));
+    });
+  return rules.map((rule) => {
+    const matched = matchingRules.filter((matching) => matching.includes(rule));
+    const taken = matched.filter(([first]) => first !== rule).length;
     const rest = taken > 0 ? `, but an earlier rule takes ${taken}` : "";
     return ok("rule", `${rule.name} (${rule.action}) matches ${counted(matched.length, "finding")} now${rest}`);
   });

@@ -66,13 +66,13 @@ function defaultChoice(finding: Finding<Pod>, context: PodContext): Choice {
 export function ruleMatches(
   rule: Rule,
   { object, condition, reason, owner }: Finding<Pod>,
-  context?: PodContext,
+  context: PodContext,
 ): boolean {
   // An upgrade must not act on a new reason unasked. A rule that forbids acting may still cover it.
   const unnamedIsFine = rule.action === "none" || rule.condition === "leftover" || !NEWER_REASONS.has(reason);
   const covered = rule.reasons?.includes(reason) ?? unnamedIsFine;
   // Nor may an upgrade that renames an owner end its protection.
-  const formerOwner = rule.action === "none" ? context?.releasedOwner : undefined;
+  const formerOwner = rule.action === "none" ? context.releasedOwner : undefined;
   const names = ({ kind, name }: Owner): boolean => rule.ownerKind(kind) && rule.ownerName(name);
   return (
     covered &&
