@@ -178,15 +178,17 @@ describe.concurrent("guards on a real cluster", () => {
     const distant = await startFaultProxy(cluster.kubeconfig);
     onTestFinished(() => distant.close());
     const done = () => outcomesIn(exporter, "done").length;
+    const haveEnded = () => done() === 100 || exporter.logs().some(({ guard }) => guard === "paused");
     // Each request of `pause` is overtaken by an action, for as long as there are any.
     distant.faults.before = async () => {
       const before = done();
       if (before === 0) onTestFinished(keepAlerting(exporter));
-      await waitFor("another action", () => done() > before || done() === 100);
+      await waitFor("another action", () => done() > before || haveEnded());
     };
     await cluster.apply(...Array.from({ length: 100 }, (_, index) => unscheduledPod(namespace, `task-${index}`)));
 
-    expect((await runCli(["pause", "--kubeconfig", distant.kubeconfig, "--state-namespace", namespace])).code).toBe(0);
+    const paused = await runCli(["pause", "--kubeconfig", distant.kubeconfig, "--state-namespace", namespace]);
+    expect(paused.code, paused.stdout + paused.stderr).toBe(0);
     const left = (await cluster.list("pods", namespace)).length;
 
     await refusalFor(exporter, "task", "paused");

@@ -389,6 +389,10 @@ describe("with namespaces that opt in", () => {
   });
 
   test("a tenant can fix its own namespace, but not where a node must be held", async () => {
+    await waitFor("both actions to be due", async () => {
+      const { stdout } = await runCli(["fix", `--kubeconfig=${tenant}`, "--dry-run", "-n", stays]);
+      return /Succeeded/.test(stdout) && !stdout.includes("not-due");
+    });
     const fixed = await runCli(["fix", `--kubeconfig=${tenant}`, "--yes", "-n", stays]);
     expect(fixed.stderr).toContain("using the exporter's configuration");
     expect(fixed.stdout).toContain("node-room");
