@@ -31,6 +31,9 @@ const { metafile } = await build({
   // The CommonJS libraries in the bundle require Node.js's own modules.
   banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
 });
+// One character outside ASCII doubles the source's memory. esbuild escapes them only in plain strings.
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync(outfile, readFileSync(outfile, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 chmodSync(outfile, 0o755);
 
 const inputs = Object.keys(metafile.outputs[outfile]?.inputs ?? {});

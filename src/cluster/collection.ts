@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type Fields, fieldsAt, textAt } from "../model/fields.js";
 import { type Duration, SECOND } from "../model/time.js";
 import type { Answer, Cluster, Query } from "./cluster.js";
@@ -14,6 +14,8 @@ export const PAGE_SIZE = 500;
 // The server gives a list a minute, and an older one says nothing until it has encoded it all.
 const LIST_TIMEOUT: Duration = 65 * SECOND;
 const PROBE_TIMEOUT: Duration = 15 * SECOND;
+/** A chunk this long, half of what a connection reads ahead, means that more is waiting. */
+const BACKLOG = 64 * 1024;
 const EVENT_TYPES = new Set(["ADDED", "MODIFIED", "DELETED", "BOOKMARK"]);
 
 export interface Collection {
@@ -38,10 +40,10 @@ function get(collection: Collection, query: Query, timeout: Duration): Promise<A
 }
 
 /** Lets probes and scrapes in, however fast the chunks come. Those that arrive meanwhile are then handled as one. */
-async function* inTurns(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* inTurns(chunks: AsyncIterable<Buffer>, gatherFor: Duration = 0): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
     yield chunk;
-    await nextTurn();
+    await (gatherFor > 0 && chunk.length < BACKLOG ? sleep(gatherFor) : nextTurn());
   }
 }
 
@@ -80,13 +82,14 @@ export async function currentVersion(collection: Collection): Promise<string> {
 
 /**
  * One watch: yields the events that each chunk completes, and returns if the server ends it cleanly. A connection
- * that outlasts the timeout by `slack` in silence is given up.
+ * that outlasts the timeout by `slack` in silence is given up. Once caught up, it lets events gather for `gatherFor`.
  */
 export async function* watchEvents(
   collection: Collection,
   resourceVersion: string,
   timeoutSeconds: number,
   slack: Duration,
+  gatherFor: Duration = 0,
 ): AsyncGenerator<WatchEvent[]> {
   const { schema } = collection;
   const query = { watch: true, resourceVersion, timeoutSeconds, allowWatchBookmarks: true };
@@ -98,7 +101,7 @@ export async function* watchEvents(
     events.push(event);
   };
   const parser = schema && isProtobuf(answer) ? protobufWatchParser(schema, onEvent) : jsonWatchParser(onEvent);
-  for await (const chunk of inTurns(answer.chunks)) {
+  for await (const chunk of inTurns(answer.chunks, gatherFor)) {
     parser.push(chunk);
     if (events.length > 0) yield events.splice(0);
   }

@@ -13,6 +13,8 @@ const WATCH_SECONDS = 30;
 const CATCH_UP_SECONDS = 1;
 const SLACK: Duration = 10 * SECOND;
 const SHORTEST_WATCH: Duration = SECOND / 2;
+/** Waking up costs more CPU than an event does, so events are taken in batches. */
+const GATHER_FOR: Duration = 200;
 
 /** How far we have read. Several events can share a version, and a connection can break between them. */
 interface Cursor {
@@ -78,6 +80,8 @@ export function listWatch<R extends WatchedResource>(
   signal: AbortSignal,
 ): () => Promise<void> {
   const collection = collectionOf(cluster, source, signal);
+  // Another replica's hold on a node is to be seen at once.
+  const gatherFor = source.resource === "nodes" ? 0 : GATHER_FOR;
   let position: Position = { next: "list", start: FROM_CACHE };
 
   async function list(start: Query): Promise<Position> {
@@ -99,7 +103,7 @@ export function listWatch<R extends WatchedResource>(
     const startedAt = performance.now();
     const { cursor } = at;
     let changes = 0;
-    for await (const events of watchEvents(collection, cursor.complete, seconds, SLACK)) {
+    for await (const events of watchEvents(collection, cursor.complete, seconds, SLACK, gatherFor)) {
       for (const event of events) {
         if (!advance(cursor, event)) continue;
         feed.apply(event.type as Change, slimOf(source, event.object));

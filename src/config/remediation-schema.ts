@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CONDITIONS, POD_REASONS } from "../model/finding.js";
 import { parseQuantity } from "../model/quantity.js";
 import { MODES } from "../model/remediation.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { NAMESPACE_SYNTAX } from "../model/names.js";
 import { DURATION_SYNTAX, parseDuration } from "../model/time.js";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { GRACE_NAMES, type GraceName } from "../model/platform.js";
 import { remediationSchema } from "./remediation-schema.js";
 import { duration, text } from "./scalars.js";

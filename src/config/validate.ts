@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import { z } from "zod";
+import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { UserError } from "../model/errors.js";
 import { isFields } from "../model/fields.js";
 import { type Settings, settingsSchema } from "./schema.js";
@@ -20,13 +21,13 @@ function describeIssue(issue: z.core.$ZodIssue): string {
     const key = (issue.keys[0] ?? "").slice(0, 100);
     const distanceTo = (known: string): number => distance(key.toLowerCase(), known.toLowerCase());
     const [nearest] = knownKeysAt(issue.path).sort((a, b) => distanceTo(a) - distanceTo(b));
-    return `unknown key "${z.core.toDotPath([...issue.path, key])}"; the nearest known one is "${nearest}"`;
+    return `unknown key "${toDotPath([...issue.path, key])}"; the nearest known one is "${nearest}"`;
   }
   const message =
     issue.code === "invalid_value" ? `must be one of ${issue.values.map(String).join(", ")}` : issue.message;
   const isScalar = issue.input !== undefined && typeof issue.input !== "object";
   const found = isScalar ? ` (found ${JSON.stringify(issue.input).slice(0, 80)})` : "";
-  return `${z.core.toDotPath(issue.path) || "the configuration"}: ${message.replace(/^Invalid input: /, "")}${found}`;
+  return `${toDotPath(issue.path) || "the configuration"}: ${message.replace(/^Invalid input: /, "")}${found}`;
 }
 
 // Left empty, any other key would quietly widen what we may touch: an unset `enforceNamespaces` means everywhere.

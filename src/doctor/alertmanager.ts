@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { RemediationConfig } from "../config/remediation.js";
 import type { StringMap } from "../model/objects.js";
 import { type Duration, formatDuration, MINUTE } from "../model/time.js";

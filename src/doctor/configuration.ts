@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Config } from "../config/config.js";
 import { loadConfig, parseConfig } from "../config/load.js";
 import type { RemediationConfig } from "../config/remediation.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Config } from "../config/config.js";
 import type { StringMap } from "../model/objects.js";
 import type { Mode } from "../model/remediation.js";

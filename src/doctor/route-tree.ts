@@ -1,5 +1,5 @@
 import { RE2JS } from "re2js";
-import { z } from "zod";
+import * as z from "zod";
 import type { StringMap } from "../model/objects.js";
 import { DAY, type Duration, HOUR, MINUTE, parseDuration } from "../model/time.js";
 
