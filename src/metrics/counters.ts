@@ -1,12 +1,11 @@
 import { Counter, type Registry } from "prom-client";
 import { modeIn } from "../config/remediation.js";
 import { OTHER_OWNER, type Owner } from "../model/finding.js";
-import { occupiesNode } from "../model/objects.js";
 import { type ActionReport, OUTCOMES } from "../model/remediation.js";
 import { type Duration, MINUTE, type Timestamp } from "../model/time.js";
 import { seriesKeyOf } from "../state/owners.js";
 import type { Store } from "../state/store.js";
-import type { Group } from "./findings.js";
+import type { Tally } from "./tally.js";
 
 /** Long enough for the last action of an owner or a namespace, which may be what let it go, to be scraped. */
 const KEEP_UNUSED: Duration = 15 * MINUTE;
@@ -50,7 +49,8 @@ export class ActionCounters {
     for (const each of OUTCOMES) {
       this.remediations.inc({ namespace, condition, action, outcome: each }, each === outcome ? 1 : 0);
     }
-    this.pods.inc({ ...this.useOwner(namespace, owner, now), action, outcome });
+    const { kind, name } = this.useOwner(namespace, owner, now);
+    this.pods.inc({ namespace, owner_kind: kind, owner_name: name, action, outcome });
     for (const [resource, amount] of Object.entries(outcome === "done" ? freed : {})) {
       // A request can be too large for a number, and prom-client would throw into the action.
       if (Number.isFinite(amount)) this.freed.inc({ namespace, resource }, amount);
@@ -67,8 +67,8 @@ export class ActionCounters {
   }
 
   /** Adds the series that the findings are heading for, and drops those of deleted namespaces and idle owners. */
-  async update(groups: readonly Group[]): Promise<void> {
-    for (const group of groups) this.foresee(group);
+  async update(tallies: readonly Tally[]): Promise<void> {
+    for (const tally of tallies) this.foresee(tally);
     for (const counter of [this.remediations, this.pods, this.freed]) {
       for (const { labels } of (await counter.get()).values) {
         if (!this.isInUse(labels as Record<string, string>)) counter.remove(labels);
@@ -76,38 +76,30 @@ export class ActionCounters {
     }
   }
 
-  private foresee({ labels: { namespace, condition }, members }: Group): void {
-    const now = this.store.clock();
-    const { config, namespaces } = this.store;
-    const actions = new Set<string>();
-    const resources = new Set(["cpu", "memory"]);
-    for (const { finding, plan, due } of members) {
-      if (plan.is !== "remedy" || finding.object.kind !== "Pod") continue;
-      const { action } = plan.remedy;
-      actions.add(action);
-      // A pod that no node has taken can ask for any name.
-      const held = occupiesNode(finding.object) ? finding.object.extendedResources : {};
-      for (const resource of Object.keys(held)) resources.add(resource);
-      const mode = modeIn(config.remediation, namespace, namespaces.get(namespace)?.labels, plan.remedy);
-      if (!due || mode === "disabled") continue;
-      const outcome = mode === "enforce" ? "done" : "dry-run";
-      this.pods.inc({ ...this.useOwner(namespace, finding.owner, now), action, outcome }, 0);
-    }
-    if (actions.size === 0) return;
+  private foresee({ namespace, condition, remedy, extendedResources, dueOwners }: Tally): void {
+    if (!remedy) return;
+    const { action } = remedy;
+    const { config, namespaces, clock } = this.store;
+    const now = clock();
     this.namespaceUsedAt.set(namespace, now);
-    for (const action of actions) {
-      for (const outcome of OUTCOMES) this.remediations.inc({ namespace, condition, action, outcome }, 0);
+    for (const outcome of OUTCOMES) this.remediations.inc({ namespace, condition, action, outcome }, 0);
+    // Only what is held counts, since a pod that no node has taken can ask for any name.
+    for (const resource of ["cpu", "memory", ...extendedResources.keys()]) this.freed.inc({ namespace, resource }, 0);
+    const mode = modeIn(config.remediation, namespace, namespaces.get(namespace)?.labels, remedy);
+    if (mode === "disabled") return;
+    const outcome = mode === "enforce" ? "done" : "dry-run";
+    for (const { kind, name } of new Set([...dueOwners].map((owner) => this.useOwner(namespace, owner, now)))) {
+      this.pods.inc({ namespace, owner_kind: kind, owner_name: name, action, outcome }, 0);
     }
-    for (const resource of resources) this.freed.inc({ namespace, resource }, 0);
   }
 
-  private useOwner(namespace: string, owner: Owner, now: Timestamp): Record<string, string> {
+  /** The owner as this counter names it. */
+  private useOwner(namespace: string, owner: Owner, now: Timestamp): Owner {
     const key = seriesKeyOf(namespace, owner);
     const fits =
       key !== undefined && (this.ownerUsedAt.has(key) || this.ownerUsedAt.size < this.store.config.maxOwners);
     if (fits) this.ownerUsedAt.set(key, now);
-    const { kind, name } = fits ? owner : OTHER_OWNER;
-    return { namespace, owner_kind: kind, owner_name: name };
+    return fits ? owner : OTHER_OWNER;
   }
 
   private isInUse({ namespace = "", owner_kind: kind, owner_name: name = "" }: Record<string, string>): boolean {

@@ -3,8 +3,9 @@ import { type ActionReport, GUARD_NAMES, type GuardName, type RemediationStatus 
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import { ActionCounters } from "./counters.js";
-import { type Group, groupFindings, registerFindings } from "./findings.js";
+import { registerFindings } from "./findings.js";
 import { registerProcess, registerRemediation, registerWatches } from "./status.js";
+import { type Tally, tallyFindings } from "./tally.js";
 
 export const CONTENT_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 const WEBHOOK_CODES = [202, 400, 401, 403, 413, 503];
@@ -31,9 +32,9 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
   const cached = new Registry();
   const live = new Registry();
   let cache: { revision: string; text: Promise<Buffer> } | undefined;
-  let groups: Group[] = [];
+  let tallies: Tally[] = [];
 
-  registerFindings(cached, store, owners, () => groups);
+  registerFindings(cached, store, () => tallies);
   const actions = new ActionCounters(cached, store);
   registerWatches(live, store);
   registerRemediation(live, status);
@@ -63,8 +64,8 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
     actions.forgetUnused();
     const revision = `${store.revision}/${actions.revision}`;
     if (cache?.revision !== revision) {
-      groups = groupFindings(store);
-      cache = { revision, text: actions.update(groups).then(async () => Buffer.from(`${await cached.metrics()}\n`)) };
+      tallies = tallyFindings(store, owners);
+      cache = { revision, text: actions.update(tallies).then(async () => Buffer.from(`${await cached.metrics()}\n`)) };
     }
     return cache.text;
   }

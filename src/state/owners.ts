@@ -9,9 +9,34 @@ export function seriesKeyOf(namespace: string, owner: Owner): string | undefined
   return owner.kind.includes(",") ? undefined : `${namespace},${owner.kind},${owner.name}`;
 }
 
+export function entryIn<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
+  const value = map.get(key) ?? create();
+  if (!map.has(key)) map.set(key, value);
+  return value;
+}
+
+/** The owners of findings, by namespace, name and kind. Joining those into a key would be most of a scrape's work. */
+class OwnerSet {
+  /** One finding of each owner. */
+  readonly examples: Finding[] = [];
+  private readonly kinds = new Map<string, Map<string, string[]>>();
+
+  has({ object, owner }: Finding): boolean {
+    return this.kinds.get(object.namespace)?.get(owner.name)?.includes(owner.kind) ?? false;
+  }
+
+  add(finding: Finding): void {
+    const { object, owner } = finding;
+    if (this.has(finding) || seriesKeyOf(object.namespace, owner) === undefined) return;
+    const byName = entryIn(this.kinds, object.namespace, () => new Map<string, string[]>());
+    entryIn(byName, owner.name, (): string[] => []).push(owner.kind);
+    this.examples.push(finding);
+  }
+}
+
 /** Which owners have series of their own. One keeps its series while it has findings. */
 export class OwnerTable {
-  private keys = new Set<string | undefined>();
+  private named = new OwnerSet();
   private revision: number | undefined;
 
   constructor(private readonly store: Store) {}
@@ -19,16 +44,18 @@ export class OwnerTable {
   /** The owner as metrics and alerts name it. */
   labelOf(finding: Finding): Owner {
     if (this.revision !== this.store.revision) this.refresh();
-    return this.keys.has(seriesKeyOf(finding.object.namespace, finding.owner)) ? finding.owner : OTHER_OWNER;
+    return this.named.has(finding) ? finding.owner : OTHER_OWNER;
   }
 
   private refresh(): void {
-    const present = new Set(
-      Array.from(this.store.findings(), ({ finding }) => seriesKeyOf(finding.object.namespace, finding.owner)),
-    );
-    present.delete(undefined);
-    this.keys = new Set([...this.keys].filter((key) => present.has(key)));
-    for (const key of present) if (this.keys.size < this.store.config.maxOwners) this.keys.add(key);
+    const { maxOwners } = this.store.config;
+    const [named, newcomers] = [new OwnerSet(), new OwnerSet()];
+    for (const { finding } of this.store.findings()) {
+      if (this.named.has(finding)) named.add(finding);
+      else if (newcomers.examples.length < maxOwners) newcomers.add(finding);
+    }
+    for (const finding of newcomers.examples.slice(0, maxOwners - named.examples.length)) named.add(finding);
+    this.named = named;
     this.revision = this.store.revision;
   }
 }

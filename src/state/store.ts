@@ -4,7 +4,7 @@ import { detectNamespace, holdsUpNamespace } from "../detect/namespace.js";
 import { detectPod } from "../detect/pod.js";
 import { workHasStarted } from "../detect/roles.js";
 import { type Resource, type Scope, sourcesOf } from "../model/feed.js";
-import { type JobLookup, jobIn, type Owner, type Verdict } from "../model/finding.js";
+import { type Finding, type JobLookup, jobIn, type Owner, type Verdict } from "../model/finding.js";
 import { cronJobRefOf, type Job, jobRefOf, keyOf, type Namespace, type Pod } from "../model/objects.js";
 import type { Plan, PlannedFinding } from "../model/remediation.js";
 import { type Clock, earliest, latest, type Timestamp } from "../model/time.js";
@@ -252,8 +252,6 @@ export class Store {
     if (!finding || verdict.is !== "finding") return void this.record(entry, undefined, verdict.lookAgainAt);
     const dueAt = plan.is === "remedy" ? plan.remedy.dueAt : undefined;
     const due = dueAt !== undefined && now >= dueAt;
-    finding.detail = intern(this.details, finding.detail, finding.detail);
-    finding.owner = intern(this.owners, `${finding.owner.kind}\0${finding.owner.name}`, finding.owner);
     this.record(entry, { finding, plan, due }, earliest(verdict.lookAgainAt, due ? undefined : dueAt));
   }
 
@@ -282,6 +280,7 @@ export class Store {
 
   private record(entry: Entry, planned: PlannedFinding | undefined, lookAgainAt: Timestamp | undefined): void {
     if (planned || entry.planned) this.revision++;
+    if (planned) this.share(planned.finding);
     entry.planned = planned;
     entry.lookAgainAt = lookAgainAt;
     if (planned) this.found.add(entry);
@@ -289,6 +288,11 @@ export class Store {
     if (lookAgainAt === undefined) this.timed.delete(entry);
     else this.timed.add(entry);
     this.nextLookAt = earliest(this.nextLookAt, lookAgainAt);
+  }
+
+  private share(finding: Finding): void {
+    finding.detail = intern(this.details, finding.detail, finding.detail);
+    finding.owner = intern(this.owners, `${finding.owner.kind}\0${finding.owner.name}`, finding.owner);
   }
 
   /** Waits for the sweep that assesses their successors, so that a scrape in between sees no gap. */
