@@ -42,12 +42,16 @@ export function withCause<Found extends Finding>(finding: Found, events: readonl
   return { ...finding, event: cause.reason, detail: `${cause.reason}: ${shown}; ${finding.detail}` };
 }
 
+export function needsEvent({ reason }: Finding): boolean {
+  return reason in WARNINGS;
+}
+
 /** The findings that need an Event. Owners take turns, so that one with thousands does not use up a bounded read. */
 export function needingEvents(findings: Iterable<{ finding: Finding }>): Finding[] {
   const counts = new Map<string, number>();
   const ranked: { finding: Finding; rank: number }[] = [];
   for (const { finding } of findings) {
-    if (!WARNINGS[finding.reason]) continue;
+    if (!needsEvent(finding)) continue;
     const owner = ownerKeyOf(finding);
     const rank = counts.get(owner) ?? 0;
     counts.set(owner, rank + 1);
@@ -87,7 +91,7 @@ export class Causes {
 
   addTo<Planned extends { finding: Finding }>(planned: Planned): Planned {
     const { finding } = planned;
-    const events = WARNINGS[finding.reason] && this.events.get(keyOf(finding.object));
+    const events = this.events.get(keyOf(finding.object));
     if (!events) return planned;
     const own = events.filter((event) => isAbout(event, finding.object));
     return { ...planned, finding: withCause(finding, own) };

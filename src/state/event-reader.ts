@@ -47,7 +47,7 @@ export function eventReader(store: Store, list: ListEvents, log: Log): () => Pro
   return async () => {
     if (store.freshness.whyStale() !== undefined) return;
     const now = store.clock();
-    const findings = needingEvents(store.findings());
+    const findings = needingEvents(store.findingsNeedingEvents());
     const current = new Set(findings.map(({ object }) => object.uid));
     for (const [uid, { object }] of reads) {
       if (current.has(uid)) continue;

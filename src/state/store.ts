@@ -10,7 +10,7 @@ import type { Plan, PlannedFinding } from "../model/remediation.js";
 import { type Clock, earliest, latest, type Timestamp } from "../model/time.js";
 import { PLAN_FOR_JOBS } from "../remediation/policy.js";
 import { assess, type Situation } from "./assess.js";
-import { Causes } from "./causes.js";
+import { Causes, needsEvent } from "./causes.js";
 import { type Entry, type JobEntry, mayBeHalfCompleted, type PodEntry } from "./entries.js";
 import { EventHandler } from "./event-handler.js";
 import { Freshness } from "./freshness.js";
@@ -62,6 +62,8 @@ export class Store {
   private readonly origin: StoreOptions["origin"];
   private readonly inventory: Inventory;
   private readonly found = new Set<Entry>();
+  /** The few findings whose cause shows only in an Event. */
+  private readonly needingEvent = new Set<Entry>();
   private readonly timed = new Set<Entry>();
   private readonly halfCompleted = new Set<PodEntry>();
   private stuckNamespaces: PlannedFinding[] = [];
@@ -84,8 +86,15 @@ export class Store {
 
   *findings(): Generator<PlannedFinding> {
     if (!this.ready) return;
-    for (const { planned } of this.found) if (planned) yield this.causes.addTo(planned);
+    for (const entry of this.found) {
+      if (entry.planned) yield this.needingEvent.has(entry) ? this.causes.addTo(entry.planned) : entry.planned;
+    }
     yield* this.stuckNamespaces;
+  }
+
+  *findingsNeedingEvents(): Generator<PlannedFinding> {
+    if (!this.ready) return;
+    for (const { planned } of this.needingEvent) if (planned) yield planned;
   }
 
   /** What will be findings if nothing changes. They are detected again here, to save keeping them. */
@@ -285,6 +294,8 @@ export class Store {
     entry.lookAgainAt = lookAgainAt;
     if (planned) this.found.add(entry);
     else this.found.delete(entry);
+    if (planned && needsEvent(planned.finding)) this.needingEvent.add(entry);
+    else this.needingEvent.delete(entry);
     if (lookAgainAt === undefined) this.timed.delete(entry);
     else this.timed.add(entry);
     this.nextLookAt = earliest(this.nextLookAt, lookAgainAt);
