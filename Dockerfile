@@ -15,6 +15,8 @@ RUN npm run build \
 FROM ${NODE_IMAGE}
 LABEL org.opencontainers.image.title="kube-limbo" org.opencontainers.image.licenses="Apache-2.0"
 ENV NODE_ENV=production
+# The C library would keep freed memory for each of V8's threads.
+ENV MALLOC_ARENA_MAX=1
 COPY --from=build /app /app
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/kube-limbo
 # A number, so that the kubelet can tell that it is not root.

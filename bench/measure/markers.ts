@@ -21,6 +21,9 @@ export interface Delay {
   p99: Duration;
 }
 
+/** `half-time` pauses for as long as each scrape took, which leaves a subject with slow scrapes time for its watch. */
+export type Pace = "back-to-back" | "half-time";
+
 export interface ScrapeCost {
   unchanged: Duration;
   changed: Duration;
@@ -68,7 +71,7 @@ export async function scrapeCostOf(running: Running, etcd: Etcd): Promise<Scrape
 }
 
 /** From before a marker's write to the end of the first scrape that shows it. */
-export function delayOf(running: Running, etcd: Etcd, duration: Duration): Promise<Delay> {
+export function delayOf(running: Running, etcd: Etcd, duration: Duration, pace: Pace): Promise<Delay> {
   return withMarkers(etcd, running, async (add) => {
     const endAt = performance.now() + duration;
     const writtenAt: number[] = [];
@@ -82,9 +85,9 @@ export function delayOf(running: Running, etcd: Etcd, duration: Duration): Promi
     async function read(): Promise<void> {
       while (performance.now() < endAt || delays.length < writtenAt.length) {
         if (performance.now() > endAt + MINUTE) throw new Error(`${running.subject.name} fell a minute behind`);
-        const { body, endedAt } = await running.get("/metrics");
+        const { body, endedAt, took } = await running.get("/metrics");
         delays.push(...writtenAt.slice(delays.length, running.subject.markersIn(body)).map((at) => endedAt - at));
-        await sleep(SCRAPE_PAUSE);
+        await sleep(Math.max(SCRAPE_PAUSE, pace === "half-time" ? took : 0));
       }
     }
     await Promise.all([write(), read()]);

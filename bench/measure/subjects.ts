@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { type Argv, CLI } from "../../test/harness/index.js";
 import { CONDITIONS, MARKER_NAMESPACE, type Truth } from "../load/population.js";
@@ -20,6 +21,10 @@ export interface Subject {
 
 export const LOOPBACK = "127.0.0.1";
 export const ALLOWLISTED = "kube-state-metrics, allowlisted";
+
+/** kube-limbo is measured as its image runs it. */
+const IMAGE_ENVIRONMENT =
+  readFileSync(new URL("../../Dockerfile", import.meta.url), "utf8").match(/(?<=^ENV ).+/gm) ?? [];
 
 /** The least from which rules could come near kube-limbo's conditions. */
 const ALLOWLIST = [
@@ -51,6 +56,8 @@ function unfinishedJobsIn(truth: Truth): number {
 export const KUBE_LIMBO: Subject = {
   name: "kube-limbo",
   argv: (kubeconfig, { metrics, other }) => [
+    "env",
+    ...IMAGE_ENVIRONMENT,
     process.execPath,
     CLI,
     "serve",

@@ -36,7 +36,7 @@ async function relist(running: Running, { apiServer, etcd, population }: Stage):
 export function alone(stage: Stage): Promise<Alone> {
   return whileRunning(KUBE_LIMBO, stage.kubeconfig, async (running) => {
     const { result: ready, ...duringList } = await answersDuring(running, running.untilReady);
-    const costs = await costsOf(running, ready, stage);
+    const costs = await costsOf(running, ready, stage, "half-time");
     const namedOwners = await namedOwnersOf(running);
     return { ...costs, namedOwners, duringList, duringRelist: await relist(running, stage) };
   });

@@ -4,7 +4,7 @@ import { type Duration, SECOND } from "../../src/model/time.js";
 import { underChurn } from "../load/churn.js";
 import { truthOf } from "../load/population.js";
 import { coresDuring, peakMemoryOf } from "../measure/figures.js";
-import { type Delay, delayOf, type ScrapeCost, scrapeCostOf } from "../measure/markers.js";
+import { type Delay, delayOf, type Pace, type ScrapeCost, scrapeCostOf } from "../measure/markers.js";
 import { type Running, whileRunning } from "../measure/running.js";
 import { ALLOWLISTED, KUBE_LIMBO, type Subject, subjectsWith } from "../measure/subjects.js";
 import type { Stage } from "./stage.js";
@@ -20,7 +20,12 @@ export interface Costs {
 export type Comparison = Record<string, Costs | string>;
 
 /** CPU is measured without scrapes, and the delay with nothing but scrapes. */
-export async function costsOf(running: Running, ready: Costs["ready"], { etcd, population }: Stage): Promise<Costs> {
+export async function costsOf(
+  running: Running,
+  ready: Costs["ready"],
+  { etcd, population }: Stage,
+  pace: Pace,
+): Promise<Costs> {
   const { pid } = running;
   const truth = truthOf(population);
   await running.untilTruthful(truth);
@@ -28,11 +33,11 @@ export async function costsOf(running: Running, ready: Costs["ready"], { etcd, p
   const atRest = {
     cores: await coresDuring(pid, () => sleep(4 * SECOND)),
     peakMemory: peakMemoryOf(pid),
-    delay: await delayOf(running, etcd, 4 * SECOND),
+    delay: await delayOf(running, etcd, 4 * SECOND, pace),
   };
   const { result, rate } = await underChurn(etcd, population, async () => ({
-    cores: await coresDuring(pid, () => sleep(6 * SECOND)),
-    delay: await delayOf(running, etcd, 12 * SECOND),
+    cores: await coresDuring(pid, () => sleep(30 * SECOND)),
+    delay: await delayOf(running, etcd, 12 * SECOND, pace),
   }));
   await running.untilTruthful(truth);
   return { ready, scrape, atRest, underChurn: { ...result, rate, peakMemory: peakMemoryOf(pid) } };
@@ -40,7 +45,8 @@ export async function costsOf(running: Running, ready: Costs["ready"], { etcd, p
 
 /** CPU under churn varies the most from run to run, so the run with the median of that stands for all. */
 async function medianRun(subject: Subject, stage: Stage, times: number): Promise<Costs> {
-  const measure = async (running: Running): Promise<Costs> => costsOf(running, await running.untilReady(), stage);
+  const measure = async (running: Running): Promise<Costs> =>
+    costsOf(running, await running.untilReady(), stage, "back-to-back");
   const runs: Costs[] = [];
   while (runs.length < times) runs.push(await whileRunning(subject, stage.kubeconfig, measure));
   return runs.sort((a, b) => a.underChurn.cores - b.underChurn.cores)[Math.floor(times / 2)];

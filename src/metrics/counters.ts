@@ -68,7 +68,8 @@ export class ActionCounters {
 
   /** Adds the series that the findings are heading for, and drops those of deleted namespaces and idle owners. */
   async update(tallies: readonly Tally[]): Promise<void> {
-    for (const tally of tallies) this.foresee(tally);
+    const foreseen = new Set<string>();
+    for (const tally of tallies) this.foresee(tally, foreseen);
     for (const counter of [this.remediations, this.pods, this.freed]) {
       for (const { labels } of (await counter.get()).values) {
         if (!this.isInUse(labels as Record<string, string>)) counter.remove(labels);
@@ -76,15 +77,20 @@ export class ActionCounters {
     }
   }
 
-  private foresee({ namespace, condition, remedy, extendedResources, dueOwners }: Tally): void {
+  private foresee({ namespace, condition, remedy, extendedResources, dueOwners }: Tally, foreseen: Set<string>): void {
     if (!remedy) return;
     const { action } = remedy;
     const { config, namespaces, clock } = this.store;
     const now = clock();
     this.namespaceUsedAt.set(namespace, now);
-    for (const outcome of OUTCOMES) this.remediations.inc({ namespace, condition, action, outcome }, 0);
+    const key = `${namespace}/${condition}/${action}`;
+    if (!foreseen.has(key)) {
+      for (const outcome of OUTCOMES) this.remediations.inc({ namespace, condition, action, outcome }, 0);
+      for (const resource of ["cpu", "memory"]) this.freed.inc({ namespace, resource }, 0);
+    }
+    foreseen.add(key);
     // Only what is held counts, since a pod that no node has taken can ask for any name.
-    for (const resource of ["cpu", "memory", ...extendedResources.keys()]) this.freed.inc({ namespace, resource }, 0);
+    for (const resource of extendedResources.keys()) this.freed.inc({ namespace, resource }, 0);
     const mode = modeIn(config.remediation, namespace, namespaces.get(namespace)?.labels, remedy);
     if (mode === "disabled") return;
     const outcome = mode === "enforce" ? "done" : "dry-run";
