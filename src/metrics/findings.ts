@@ -68,12 +68,13 @@ export function registerFindings(registry: Registry, store: Store, tallies: () =
     ["condition", "namespace"],
     "When the trouble of the oldest pod in limbo began.",
     (add) => {
-      const seen = new Set<string>();
-      for (const { condition, namespace, oldestSince } of ofKind("Pod").sort((a, b) => a.oldestSince - b.oldestSince)) {
-        const key = `${condition}/${namespace}`;
-        if (!seen.has(key)) add({ condition, namespace }, oldestSince / 1000);
-        seen.add(key);
+      const oldest = new Map<string, Tally>();
+      for (const tally of ofKind("Pod")) {
+        const key = `${tally.condition}/${tally.namespace}`;
+        if (tally.oldestSince < (oldest.get(key)?.oldestSince ?? Infinity)) oldest.set(key, tally);
       }
+      for (const { condition, namespace, oldestSince } of oldest.values())
+        add({ condition, namespace }, oldestSince / 1000);
     },
   );
   held("limbo_held_cpu_cores", "cpuCores", "CPU requests of the pods in limbo that occupy a node.");
