@@ -202,7 +202,7 @@ spec:
               memory: 1Gi
             requests:
               cpu: 50m
-              memory: 128Mi
+              memory: 192Mi
           # So that `kubectl describe` shows why a configuration was refused.
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:

@@ -112,7 +112,7 @@ networkPolicy:
 resources:
   requests:
     cpu: 50m
-    memory: 128Mi
+    memory: 192Mi
   limits:
     memory: 1Gi
 
