@@ -38,7 +38,7 @@ export async function inspectPod(name: ObjectName, options: InspectOptions): Pro
   if (!plan || plan.is === "none") return first && { ...first, notes: first.gaps };
   // What else is read depends on the action.
   const reading = (await reader.read(name, actionNamed(plan.remedy.action))) ?? first;
-  const notes = [...reading.gaps];
+  const notes = [...first.gaps];
   const state = await options
     .findState()
     .then((stores) => readTogether(stores, clock()))
@@ -48,7 +48,12 @@ export async function inspectPod(name: ObjectName, options: InspectOptions): Pro
     });
   const fairness = new Fairness(config.remediation.budget);
   const sources = { config, clock, whyStale: () => undefined, whyOverBudget: fairness.whyNot.bind(fairness) };
-  return { ...reading, notes, inputsFor: (proposal) => guardInputsOf(proposal, reading, state, sources) };
+  return {
+    ...reading,
+    events: first.events,
+    notes,
+    inputsFor: (proposal) => guardInputsOf(proposal, reading, state, sources),
+  };
 }
 
 export async function inspectJob(

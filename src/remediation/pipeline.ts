@@ -31,6 +31,7 @@ const PROCESS_ID = randomBytes(4).toString("hex");
 export interface RemediationContext extends GuardSources {
   reader: {
     read(pod: Pod, action: ActionDefinition): Promise<Reading | undefined>;
+    withEvents(reading: Reading): Promise<Reading>;
     readNode(pod: Pod): Promise<NodeFacts | undefined>;
   };
   state: StateStore;
@@ -132,7 +133,8 @@ async function checkBeforeHold(run: Run): Promise<Result | undefined> {
 async function prepare(run: Run, trigger: Trigger, hold: Hold | undefined): Promise<Result | undefined> {
   const { proposal, reading, context, record } = run;
   const { object: pod } = proposal.finding;
-  const evidence = evidenceOf(proposal, reading, trigger, context.clock());
+  const whole = record && proposal.action.setsPhase ? await context.reader.withEvents(reading) : reading;
+  const evidence = evidenceOf(proposal, whole, trigger, context.clock());
   const saved = record ? await keepEvidence(evidence, pod, context.config, context.writer?.cluster) : undefined;
   if (saved && "guard" in saved) return refused(saved);
   run.saved = saved;

@@ -27,6 +27,7 @@ export interface Reading {
   situation: Situation;
   /** Undefined if all this comes from memory. */
   manifest: Fields | undefined;
+  /** For an action that sets the phase, only `withEvents` reads them. */
   events: readonly ClusterEvent[];
   /** For an action on a Job: what its CronJob would run next, which may differ from what the stuck Job runs. */
   nextTemplate?: string;
@@ -45,6 +46,10 @@ export async function podsOfJob(cluster: Cluster, job: Job, manifest: Fields): P
   const labelSelector = labels.map(([key, value]) => `${key}=${value}`).join();
   const pods = await listObjects(cluster, "pods", { namespace: job.namespace, labelSelector });
   return pods.map(slimPod).filter((pod) => pod.controller?.uid === job.uid);
+}
+
+function noteIn(notes: string[], what: string): (error: unknown) => undefined {
+  return (error) => void notes.push(`${what} could not be read: ${messageOf(error)}`);
 }
 
 function unlessForbidden(error: unknown): undefined {
@@ -91,13 +96,11 @@ export class Reader {
     const pod = slimPod(manifest);
     const doubts: string[] = [];
     const gaps: string[] = [];
-    const noteIn = (notes: string[], what: string) => (error: unknown) =>
-      void notes.push(`${what} could not be read: ${messageOf(error)}`);
 
     const [{ lookup, manifest: jobManifest }, namespace, events = [], node] = await Promise.all([
       lookUpJob(cluster, pod),
       readObject(cluster, "namespaces", { name: pod.namespace }).catch(noteIn(doubts, "its namespace")),
-      listEvents(cluster, pod).catch(noteIn(gaps, "its Events")),
+      action?.setsPhase ? [] : listEvents(cluster, pod).catch(noteIn(gaps, "its Events")),
       action?.setsPhase ? this.readNode(pod).catch(noteIn(doubts, "its node")) : undefined,
     ]);
     const situation: Situation = {
@@ -126,6 +129,13 @@ export class Reader {
       situation.siblingStarted = siblings?.some((sibling) => workHasStarted(sibling, config, job)) ?? false;
     }
     return { ...reading, doubt: doubts[0] };
+  }
+
+  /** A pod may be read many times while it waits for a wave, and for its Events etcd goes through a whole namespace's. */
+  async withEvents(reading: Reading): Promise<Reading> {
+    const gaps = [...reading.gaps];
+    const events = await listEvents(this.cluster, reading.situation.pod).catch(noteIn(gaps, "its Events"));
+    return { ...reading, events: events ?? [], gaps };
   }
 
   async readNode({ nodeName: name = "" }: Pod): Promise<NodeFacts> {

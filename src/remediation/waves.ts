@@ -9,6 +9,8 @@ import { holdLengthFor, SCHEDULER_DELAY } from "./node-room.js";
 /** A wave begins once no pod has joined any wave for a moment, so that alerts that came together share one hold. */
 const QUIET_TIME: Duration = SECOND;
 const MAX_GATHERING: Duration = 10 * SECOND;
+/** A wave that took longer to get ready would act on old readings, and a restart would lose more of its work. */
+const MAX_PREPARATION: Duration = 10 * SECOND;
 /** The scheduler backs off from a pod for up to 10 s, so the node stays open for longer than that between two waves. */
 const GAP: Duration = 12 * SECOND;
 const POLL_INTERVAL: Duration = 100;
@@ -19,6 +21,11 @@ const POLL_INTERVAL: Duration = 100;
  */
 export type Hold = (pod: Pod, lastCheck: () => Promise<Result | undefined>) => Promise<Result | undefined>;
 type Member = (hold: Hold) => Promise<Result>;
+
+interface Waiting {
+  member: Member;
+  resolve: (result: Result) => void;
+}
 
 interface Ready {
   pod: Pod;
@@ -37,7 +44,7 @@ const SKIPPED: Result = { is: "skipped" };
 
 /** Completes the due pods of a node together, so that the node is closed once for all of them. */
 export class Waves {
-  private readonly gathering = new Map<string, { member: Member; resolve: (result: Result) => void }[]>();
+  private readonly gathering = new Map<string, Waiting[]>();
   private readonly running = new Set<string>();
   private readonly all = new Set<Promise<void>>();
   private lastJoinAt = 0;
@@ -64,7 +71,7 @@ export class Waves {
   }
 
   async allEnded(): Promise<void> {
-    await Promise.all(this.all);
+    while (this.all.size > 0) await Promise.all(this.all);
   }
 
   private closedNodes(): Set<string> {
@@ -92,9 +99,15 @@ export class Waves {
     const wave: Wave = { ready, results };
     let yielded = false;
     // The members get ready one after another, which keeps their order in the budget and spares the API server.
+    const deadline = Date.now() + MAX_PREPARATION;
+    const postponed: Waiting[] = [];
     for (const { member, resolve } of members) {
       if (yielded || this.signal.aborted) {
         resolve(SKIPPED);
+        continue;
+      }
+      if (ready.length > 0 && Date.now() > deadline) {
+        postponed.push({ member, resolve });
         continue;
       }
       await new Promise<void>((next) => {
@@ -114,6 +127,9 @@ export class Waves {
       });
     }
 
+    // They go ahead of those that have joined since, so that no pod waits for ever.
+    const newcomers = this.gathering.get(node)?.splice(0) ?? [];
+    for (const { member, resolve } of [...postponed, ...newcomers]) void this.join(node, member).then(resolve);
     await this.close(node, wave);
     await Promise.all(results);
     this.running.delete(node);

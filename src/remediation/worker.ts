@@ -188,7 +188,11 @@ export class Worker {
       state: { read: () => state.read().then(remember), update: (change) => state.update(change).then(remember) },
       reader: cluster
         ? new Reader(cluster, config, writer ? "check" : "assume")
-        : { read: async (pod) => this.recall(pod), readNode: async () => undefined },
+        : {
+            read: async (pod) => this.recall(pod),
+            withEvents: async (reading) => reading,
+            readNode: async () => undefined,
+          },
       whyStale: () => store.freshness.whyStale(),
       whyOverBudget: (...question) => fairness.whyNot(...question),
     };
