@@ -14,7 +14,7 @@ import { count, section } from "./report/format.js";
 const { values } = parseArgs({
   options: {
     pairs: { type: "string", default: "500" },
-    "at-once": { type: "string", default: "120" },
+    "at-once": { type: "string", default: "80" },
     seed: { type: "string", default: "1" },
   },
 });

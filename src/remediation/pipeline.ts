@@ -186,6 +186,12 @@ async function follow(run: Run, cluster: Cluster, waiting: Promise<Ending>): Pro
   return { is: "ended", ...ending, spent: true };
 }
 
+/** The wave may be minutes away, so the pod is read and checked when it begins. */
+function joinWave(waves: Waves, ...call: Parameters<typeof attempt>): Attempt {
+  const member = (hold: Hold): Promise<Result> => resultOf(attemptUnder(hold, ...call));
+  return { is: "pending", inWave: true, result: waves.join(call[0].finding.object.nodeName ?? "", member) };
+}
+
 async function attemptUnder(hold: Hold | undefined, ...call: Parameters<typeof attempt>): Promise<Attempt> {
   const [candidate, trigger, context] = call;
   const { writer, log, signal, hardStopSignal } = context;
@@ -195,11 +201,7 @@ async function attemptUnder(hold: Hold | undefined, ...call: Parameters<typeof a
     const { proposal, reading } = run;
     const { object: pod } = proposal.finding;
     const held = needsHold(proposal, reading);
-    if (writer && held && !hold) {
-      // The wave may be minutes away, so the pod goes through all this again when it begins.
-      const member = (own: Hold): Promise<Result> => resultOf(attemptUnder(own, ...call));
-      return { is: "pending", inWave: true, result: writer.waves.join(pod.nodeName ?? "", member) };
-    }
+    if (writer && held && !hold) return joinWave(writer.waves, ...call);
 
     const obstacle = await prepare(run, trigger, held ? hold : undefined);
     if (obstacle) return undo(run).then(() => obstacle);
@@ -222,7 +224,13 @@ async function attemptUnder(hold: Hold | undefined, ...call: Parameters<typeof a
 }
 
 /** Takes one candidate through the pipeline, and returns once the next candidate may follow. */
-export function attempt(candidate: Candidate, trigger: Trigger, context: RemediationContext): Promise<Attempt> {
+export async function attempt(candidate: Candidate, trigger: Trigger, context: RemediationContext): Promise<Attempt> {
+  const { writer, reader } = context;
+  // The worker has asked the guards from memory. To read each pod before its wave as well would split a node's pods.
+  if (writer && trigger.by === "alert" && candidate.action.setsPhase) {
+    const node = await reader.readNode(candidate.finding.object).catch(() => undefined);
+    if (canHold({ node })) return joinWave(writer.waves, candidate, trigger, context);
+  }
   return attemptUnder(undefined, candidate, trigger, context);
 }
 

@@ -84,7 +84,7 @@ export function reassess(
   return proposalOf({ ...finding, detail }, context, plan.remedy, config.remediation);
 }
 
-export function canHold({ node }: Reading): boolean {
+export function canHold({ node }: Pick<Reading, "node">): boolean {
   return node?.mayHold === true && isShared(node);
 }
 

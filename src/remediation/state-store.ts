@@ -43,10 +43,12 @@ export interface SharedState {
 
 export const EMPTY_STATE: SharedState = { budget: [], repeats: [], pauses: new Map() };
 
+type Change = (state: SharedState) => SharedState;
+
 export interface StateStore {
   read(): Promise<SharedState>;
   /** Applies `change` atomically, so it may be called more than once. Returning its argument writes nothing. */
-  update(change: (state: SharedState) => SharedState): Promise<SharedState>;
+  update(change: Change): Promise<SharedState>;
 }
 
 export function pausesInForce({ pauses }: SharedState, now: Timestamp): [namespace: string, pause: Pause][] {
@@ -131,6 +133,8 @@ export class ConfigMapStore implements StateStore {
   pausesNamespaces = false;
   /** If the ConfigMap is deleted, it is made again from this, so that a deletion neither refills nor resumes. */
   private lastSeen = EMPTY_STATE;
+  private lastUpdate: Promise<unknown> = Promise.resolve();
+  private batch: { changes: Change[]; done: Promise<SharedState> } | undefined;
 
   constructor(
     private readonly cluster: Cluster,
@@ -144,8 +148,23 @@ export class ConfigMapStore implements StateStore {
     return this.decode(await this.load());
   }
 
+  /** Changes that come while one is being written go together in the next write, or they would conflict in turn. */
+  update(change: Change): Promise<SharedState> {
+    if (!this.batch) {
+      const changes: Change[] = [];
+      const done = this.lastUpdate.then(() => {
+        this.batch = undefined;
+        return this.write((state) => changes.reduce((changed, each) => each(changed), state));
+      });
+      this.lastUpdate = done.catch(() => undefined);
+      this.batch = { changes, done };
+    }
+    this.batch.changes.push(change);
+    return this.batch.done;
+  }
+
   /** Also creates the ConfigMap if it is missing, so that `pause` can find it. */
-  async update(change: (state: SharedState) => SharedState): Promise<SharedState> {
+  private async write(change: Change): Promise<SharedState> {
     return this.retryingConflicts(async (object) => {
       const state = this.decode(object);
       const changed = change(state);

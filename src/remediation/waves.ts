@@ -11,6 +11,7 @@ const QUIET_TIME: Duration = SECOND;
 const MAX_GATHERING: Duration = 10 * SECOND;
 /** A wave that took longer to get ready would act on old readings, and a restart would lose more of its work. */
 const MAX_PREPARATION: Duration = 10 * SECOND;
+const PREPARING_AT_ONCE = 10;
 /** The scheduler backs off from a pod for up to 10 s, so the node stays open for longer than that between two waves. */
 const GAP: Duration = 12 * SECOND;
 const POLL_INTERVAL: Duration = 100;
@@ -98,10 +99,12 @@ export class Waves {
     const results: Promise<void>[] = [];
     const wave: Wave = { ready, results };
     let yielded = false;
-    // The members get ready one after another, which keeps their order in the budget and spares the API server.
+    const preparing = new Set<Promise<unknown>>();
     const deadline = Date.now() + MAX_PREPARATION;
     const postponed: Waiting[] = [];
     for (const { member, resolve } of members) {
+      // They go singly until one is ready, which shows that no other replica has begun this node's wave.
+      while (preparing.size >= (ready.length > 0 ? PREPARING_AT_ONCE : 1)) await Promise.race(preparing);
       if (yielded || this.signal.aborted) {
         resolve(SKIPPED);
         continue;
@@ -110,7 +113,7 @@ export class Waves {
         postponed.push({ member, resolve });
         continue;
       }
-      await new Promise<void>((next) => {
+      const prepared: Promise<unknown> = new Promise<void>((next) => {
         const hold: Hold = (pod, lastCheck) => {
           next();
           // A member whose pod changed under it comes back, and may write only while the hold is still new.
@@ -124,8 +127,10 @@ export class Waves {
           next();
         });
         results.push(result);
-      });
+      }).then(() => preparing.delete(prepared));
+      preparing.add(prepared);
     }
+    await Promise.all(preparing);
 
     // They go ahead of those that have joined since, so that no pod waits for ever.
     const newcomers = this.gathering.get(node)?.splice(0) ?? [];
