@@ -244,6 +244,19 @@ describe("the hold on a node", () => {
     expect(closed.at - opened.at).toBeGreaterThan(10 * SECOND);
   });
 
+  test("covers 50 pods in one wave though each request takes 200 ms, and takes each from the budget", async () => {
+    const api = apiWith(...Array.from({ length: 50 }, (_, index) => heldBySidecar({ name: `pod-${index}` })));
+    const send = api.send.bind(api);
+    api.send = (request) => new Promise((resolve) => setTimeout(resolve, 200)).then(() => send(request));
+    const { alert, until, steps, worker } = await start(api, { budget: { actions: 60 } });
+
+    alert();
+    await until(() => steps().includes("untaint node-1"));
+
+    expect(steps().filter((step) => step.startsWith("Succeeded"))).toHaveLength(50);
+    expect(worker.status().budgetRemaining).toBe(10);
+  });
+
   test("is taken once by two replicas that get the same alerts", async () => {
     const api = apiWith(...["a", "b"].map((name) => heldBySidecar({ name })));
     const [one, two] = [await start(api), await start(api)];
