@@ -127,7 +127,10 @@ describe.concurrent("from a real kubelet through Prometheus and Alertmanager and
     const after = await allPods();
     expect(after.map(({ metadata }) => metadata.uid)).toEqual(spared.map(({ metadata }) => metadata.uid));
     expect(JSON.stringify(after)).not.toMatch(/kube-limbo\/|deletionTimestamp/);
-    expect((await exporter.findings()).map(({ reason, action }) => [reason, action])).toEqual([["CrashLoop", null]]);
+    await waitFor("the exporter to see the namespace gone", async () => {
+      expect((await exporter.findings()).map(({ reason, action }) => [reason, action])).toEqual([["CrashLoop", null]]);
+      return true;
+    });
     const { evidence } = exporter.logs().findLast((line) => line.evidence?.platform === "awx");
     expect(evidence).toMatchObject({ runId: "101", trigger: { by: "alert", alert: { name: "LimboRemediate" } } });
     // A Terminating namespace takes no Event.

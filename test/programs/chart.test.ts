@@ -195,13 +195,14 @@ test("its ConfigMap tells the terminal which namespaces the exporter watches", a
 
 // With --reuse-values, Helm takes the installed chart's defaults in place of the new chart's.
 test.for([{}, EVERY_OPTION, { evidence: { claim: { create: true } } }])(
-  "an upgrade with --reuse-values renders as a new install does (%#)",
+  "an upgrade with --reuse-values renders as a new install does, with the memory request that it had (%#)",
   async (values) => {
     const chart = scratchDir("chart");
     cpSync(CHART, chart, { recursive: true });
     copyFileSync("test/fixtures/released/values.yaml", `${chart}/values.yaml`);
-    const template = ["template", ...releaseArgs(values)];
-    expect(await helm(template.map((arg) => (arg === CHART ? chart : arg)))).toBe(await helm(template));
+    const upgraded = await helm(["template", ...releaseArgs(values).map((arg) => (arg === CHART ? chart : arg))]);
+    const resources = { requests: { memory: "128Mi" } };
+    expect(upgraded).toBe(await helm(["template", ...releaseArgs({ ...values, resources })]));
   },
 );
 
