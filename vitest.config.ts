@@ -14,7 +14,7 @@ const TIERS: { name: Tier; maxWorkers: number; timeout: number }[] = [
   { name: "unit", maxWorkers: 2, timeout: 60_000 },
   { name: "programs", maxWorkers: 2, timeout: 180_000 },
   { name: "cluster", maxWorkers: 4, timeout: 300_000 },
-  { name: "isolated", maxWorkers: 2, timeout: 420_000 },
+  { name: "isolated", maxWorkers: 3, timeout: 420_000 },
 ];
 
 function countFiles(tier: Tier): number {
