@@ -108,5 +108,8 @@ export async function checkConfiguration(subject: Subject, scope: Scope, runsHer
   const directory = remediation.evidence?.directory;
   if (directory === undefined) return checks;
   if (runsHere) return [...checks, await checkEvidence(directory)];
-  return [...checks, skipped("evidence", `${directory} is in the exporter's pod: run doctor there to check it`)];
+  return [
+    ...checks,
+    skipped("evidence", `${directory} is in the exporter's pod: to check it, run doctor there with --config`),
+  ];
 }

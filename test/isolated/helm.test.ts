@@ -95,6 +95,11 @@ test("with default values it runs restricted, sees the pods, and can change noth
   expect(modules.filter((name) => ["express", "typescript", "vitest"].includes(name))).toEqual(["express"]);
   expect(await inPod("ls", "/app/rules/kube-limbo.rules.yml"), "doctor reads it").toMatchObject({ code: 0 });
   expect(await inPod("kube-limbo", "scan")).toMatchObject({ code: 0 });
+  const [, documented] = /^kubectl exec .* -- (.*)$/m.exec(readFileSync("docs/install.md", "utf8"));
+  expect(await inPod(...documented.split(" ")), "it has the exporter's configuration").toMatchObject({
+    code: 0,
+    stderr: "",
+  });
 
   const metrics = await fetch(`http://127.0.0.1:${await forward(cluster, HOME, 8080)}/metrics`);
   expect(parseMetrics(await metrics.text()).value("limbo_namespace_info", { namespace: work })).toBe(1);
