@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Duration, SECOND } from "../../src/model/time.js";
+import { KEEP_UNUSED } from "../../src/metrics/counters.js";
+import { type Duration, MINUTE, SECOND } from "../../src/model/time.js";
 import { underChurn } from "../load/churn.js";
 import { truthOf } from "../load/population.js";
 import { median, memoryOf } from "../measure/figures.js";
@@ -29,6 +30,17 @@ async function usualMemoryOf(running: Running, duration: Duration): Promise<numb
   return median(readings);
 }
 
+/** An owner's counters outlive its findings on purpose, so this waits for them to be dropped. */
+async function seriesLeftOver(running: Running, before: Set<string>): Promise<number> {
+  for (const endAt = performance.now() + KEEP_UNUSED + MINUTE; ; await sleep(10 * SECOND)) {
+    const left = (await seriesOf(running)).filter((series) => !before.has(series));
+    if (left.length === 0) return 0;
+    if (performance.now() < endAt) continue;
+    console.error(`Left over, among others: ${left.slice(0, 5).join(", ")}`);
+    return left.length;
+  }
+}
+
 export function soak({ kubeconfig, etcd, population }: Stage, duration: Duration): Promise<Soak> {
   return whileRunning(KUBE_LIMBO, kubeconfig, async (running) => {
     await running.untilTruthful(truthOf(population));
@@ -38,7 +50,6 @@ export function soak({ kubeconfig, etcd, population }: Stage, duration: Duration
       while (quarters.length < 4) quarters.push(await usualMemoryOf(running, duration / 4));
     });
     await running.untilTruthful(truthOf(population));
-    const leftoverSeries = (await seriesOf(running)).filter((series) => !before.has(series)).length;
-    return { duration, rate, quarters, leftoverSeries };
+    return { duration, rate, quarters, leftoverSeries: await seriesLeftOver(running, before) };
   });
 }

@@ -8,7 +8,7 @@ import type { Store } from "../state/store.js";
 import type { Tally } from "./tally.js";
 
 /** Long enough for the last action of an owner or a namespace, which may be what let it go, to be scraped. */
-const KEEP_UNUSED: Duration = 15 * MINUTE;
+export const KEEP_UNUSED: Duration = 15 * MINUTE;
 
 /** Counts actions. A series is born at 0 where possible, because `increase()` cannot see one that is born at 1. */
 export class ActionCounters {
