@@ -14,10 +14,17 @@ export interface Alone extends Costs {
   duringRelist: Answers & { peakMemory: number };
 }
 
+/** The gauges and the counter each name owners up to `maxOwners`. This is the larger number. */
 async function namedOwnersOf(running: Running): Promise<number> {
   const { samples } = parseMetrics((await running.get("/metrics")).body.toString());
   const named = samples.filter(({ labels }) => labels.owner_name && labels.owner_name !== OTHER_OWNER.name);
-  return new Set(named.map(({ labels }) => `${labels.namespace}/${labels.owner_kind}/${labels.owner_name}`)).size;
+  const [ofGauges, ofCounter] = [new Set<string>(), new Set<string>()];
+  for (const { name, labels } of named) {
+    (name.endsWith("_total") ? ofCounter : ofGauges).add(
+      `${labels.namespace}/${labels.owner_kind}/${labels.owner_name}`,
+    );
+  }
+  return Math.max(ofGauges.size, ofCounter.size);
 }
 
 /** A restarted API server has no history, so only a new list can show a pod that was added while it was down. */
