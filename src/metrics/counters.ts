@@ -17,6 +17,8 @@ export class ActionCounters {
   private readonly namespaceUsedAt = new Map<string, Timestamp>();
   /** The owners that have series of their own: at most `maxOwners`. */
   private readonly ownerUsedAt = new Map<string | undefined, Timestamp>();
+  /** By namespace, for the series that the other owners share. */
+  private readonly foldedUsedAt = new Map<string, Timestamp>();
   private readonly remediations: Counter;
   private readonly pods: Counter;
   private readonly freed: Counter;
@@ -61,7 +63,7 @@ export class ActionCounters {
 
   forgetUnused(): void {
     const oldest = this.store.clock() - KEEP_UNUSED;
-    for (const usedAt of [this.namespaceUsedAt, this.ownerUsedAt] as Map<unknown, Timestamp>[]) {
+    for (const usedAt of [this.namespaceUsedAt, this.ownerUsedAt, this.foldedUsedAt] as Map<unknown, Timestamp>[]) {
       for (const [key, at] of usedAt) if (at < oldest && usedAt.delete(key)) this.revision++;
     }
   }
@@ -105,12 +107,13 @@ export class ActionCounters {
     const fits =
       key !== undefined && (this.ownerUsedAt.has(key) || this.ownerUsedAt.size < this.store.config.maxOwners);
     if (fits) this.ownerUsedAt.set(key, now);
+    else this.foldedUsedAt.set(namespace, now);
     return fits ? owner : OTHER_OWNER;
   }
 
   private isInUse({ namespace = "", owner_kind: kind, owner_name: name = "" }: Record<string, string>): boolean {
     if (kind === undefined) return this.store.namespaces.has(namespace) || this.namespaceUsedAt.has(namespace);
-    if (kind === OTHER_OWNER.kind && name === OTHER_OWNER.name) return this.namespaceUsedAt.has(namespace);
+    if (kind === OTHER_OWNER.kind && name === OTHER_OWNER.name) return this.foldedUsedAt.has(namespace);
     return this.ownerUsedAt.has(seriesKeyOf(namespace, { kind, name }));
   }
 }

@@ -247,10 +247,22 @@ test("owners' counters fold past maxOwners, last while an action is due, and go 
   for (const name of ["a", "b", "c", "d"]) counters.countOutcome(cleared(name, { outcome: "dry-run" }));
   expect(await podCounts(metrics)).toEqual(["a dry-run 1", "b dry-run 1", "(other) dry-run 2"]);
   wait(16);
-  expect(await podCounts(metrics)).toEqual(["a dry-run 1", "(other) dry-run 2"]);
+  expect(await podCounts(metrics)).toEqual(["a dry-run 1"]);
   tell("DELETED", withBadImage({ name: "a" }));
   wait(16);
   expect(await podCounts(metrics)).toEqual([]);
+});
+
+test("the folded owners' counter lasts while one of them has an action due, and no longer", async () => {
+  const { tell, wait, counters, metrics } = watching({ maxOwners: 1 });
+  tell("ADDED", aNamespace(), withBadImage({ name: "a" }), withBadImage({ name: "b" }));
+  expect(await podCounts(metrics)).toEqual(["a dry-run 0", "(other) dry-run 0"]);
+  counters.countOutcome(cleared("b", { outcome: "dry-run" }));
+  wait(16);
+  expect(await podCounts(metrics)).toEqual(["a dry-run 0", "(other) dry-run 1"]);
+  tell("DELETED", withBadImage({ name: "b" }));
+  wait(16);
+  expect(await podCounts(metrics)).toEqual(["a dry-run 0"]);
 });
 
 test("extended resources show as held on a node, and as freed only by an action that was done", async () => {
