@@ -16,9 +16,10 @@ export interface Soak {
   leftoverSeries: number;
 }
 
+/** Only our own, since Node.js adds a series at the first garbage collection of each kind. */
 async function seriesOf(running: Running): Promise<string[]> {
   const lines = (await running.get("/metrics")).body.toString().split("\n");
-  return lines.filter((line) => !line.startsWith("#")).map((line) => line.slice(0, line.lastIndexOf(" ")));
+  return lines.filter((line) => line.startsWith("limbo_")).map((line) => line.slice(0, line.lastIndexOf(" ")));
 }
 
 async function usualMemoryOf(running: Running, duration: Duration): Promise<number> {

@@ -95,22 +95,6 @@ describe.concurrent("the exporter", () => {
     });
   });
 
-  test("does not take a quiet cluster for stale", async (context) => {
-    const { story, proxy } = await behindProxy(context);
-    const lastSync = (resource: string) => story.metric("limbo_watch_last_sync_timestamp_seconds", { resource });
-    const start = Date.now() / 1000;
-
-    for (const resource of ["pods", "jobs", "namespaces"]) {
-      await waitFor(`${resource} to prove themselves`, async () => (await lastSync(resource)) > start + 20);
-    }
-    const podCalls = () => proxy.calls.filter(({ resource }) => resource === "pods").map(({ isWatch }) => isWatch);
-    await waitFor("the next watch", () => podCalls().length >= 3);
-
-    expect(await story.metric("limbo_watch_stale")).toBe(0);
-    expect(await story.metric("limbo_watch_errors_total")).toBe(0);
-    expect(podCalls().slice(0, 3)).toEqual([false, true, true]);
-  });
-
   test("lives through a crash of the API server, and the 410 that follows", async (context) => {
     const own = await ownCluster(context);
     const [story, proxy] = await Promise.all([beginStory(own, context), proxyFor(context, own.kubeconfig)]);
@@ -389,4 +373,21 @@ test.for(["lags", "fails"])("makes no orphan of a Job's pod while the watch of J
   held.jobs.open();
   await waitFor("the true orphan", async () => (await story.findings()).includes("orphan"));
   expect(story.everReported).not.toContain("early");
+});
+
+// It runs alone: while a dozen exporters and clusters start at once, a connection can really time out.
+test("the exporter does not take a quiet cluster for stale", async (context) => {
+  const { story, proxy, exporter } = await behindProxy(context);
+  const lastSync = (resource: string) => story.metric("limbo_watch_last_sync_timestamp_seconds", { resource });
+  const start = Date.now() / 1000;
+
+  for (const resource of ["pods", "jobs", "namespaces"]) {
+    await waitFor(`${resource} to prove themselves`, async () => (await lastSync(resource)) > start + 20);
+  }
+  const podCalls = () => proxy.calls.filter(({ resource }) => resource === "pods").map(({ isWatch }) => isWatch);
+  await waitFor("the next watch", () => podCalls().length >= 3);
+
+  expect(await story.metric("limbo_watch_stale")).toBe(0);
+  expect(await story.metric("limbo_watch_errors_total"), JSON.stringify(exporter.logs())).toBe(0);
+  expect(podCalls().slice(0, 3)).toEqual([false, true, true]);
 });
