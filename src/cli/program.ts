@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { hostNameOf } from "../server/hosts.js";
 import { doctor } from "./doctor.js";
 import { explain } from "./explain.js";
 import { fix } from "./fix.js";
@@ -15,6 +16,12 @@ function collect(value: string, earlier: string[] = []): string[] {
 function port(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+}
+
+function hostNames(text: string, earlier: string[] = []): string[] {
+  const names = text.split(",").map((name) => hostNameOf(name.trim()));
+  if (names.every((name) => name !== undefined)) return [...earlier, ...names];
+  throw new InvalidArgumentError("Give names such as limbo.example.com, with no scheme, path or wildcard.");
 }
 
 function examples(name: string, ...lines: string[]): string {
@@ -146,6 +153,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option("--host <address>", "for --port (default: all interfaces in a pod, else 127.0.0.1)")
     .option("--page-port <port>", "for the findings page, which shows every tenant's pods", port, 8081)
     .option("--page-host <address>", "for --page-port (default: 127.0.0.1)")
+    .option("--page-allowed-hosts <a,b>", "the names under which a proxy serves the page", hostNames)
     .option("--webhook-token-file <file>", "bearer tokens, one a line; without it the webhook is closed")
     .option("--tls-cert-file <file>", "serve HTTPS on both ports with this certificate")
     .option("--tls-key-file <file>", "and this key")

@@ -1,7 +1,7 @@
 import { type Fields, isFields } from "../model/fields.js";
 import { type Kind, kindByShape, knownKind, nameOf, type Reading, readAs } from "./kinds.js";
 import type { Problems } from "./problems.js";
-import type { DumpSink } from "./read.js";
+import type { DumpSink } from "./sink.js";
 
 export interface List {
   item(value: unknown, line: number): void;

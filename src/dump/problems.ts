@@ -1,7 +1,7 @@
 import { isFence, isPrompt } from "../files/pasted.js";
 import { UserError } from "../model/errors.js";
 import { counted, printable } from "../model/text.js";
-import type { DumpSink } from "./read.js";
+import type { DumpSink } from "./sink.js";
 
 export const RIGHT_COMMAND = "kubectl get pods,jobs,namespaces -A -o json";
 

@@ -4,25 +4,16 @@ import { faultIn, readBytes } from "../files/bytes.js";
 import { asUtf8 } from "../files/decode.js";
 import { LARGEST_DUMP } from "../files/limits.js";
 import { UserError } from "../model/errors.js";
-import type { ClusterEvent, Slim } from "../model/objects.js";
 import { counted, printable } from "../model/text.js";
 import { Collector } from "./collector.js";
 import { Input } from "./input.js";
 import { readJson } from "./json.js";
 import { knownKind } from "./kinds.js";
 import { isKubectlMessage, NotADump, Problems, RIGHT_COMMAND } from "./problems.js";
+import { type DumpSink, withoutRepeats } from "./sink.js";
 import { readYaml } from "./yaml.js";
 
-export interface DumpSink {
-  /** `replaces` is true if an earlier state of this object has been passed. */
-  object(object: Slim, replaces?: boolean): void;
-  /** Events are read only if this is given. */
-  event?(event: ClusterEvent): void;
-  /** One line, safe for a terminal, that starts with the file's name. */
-  warn(message: string): void;
-  /** Objects of this kind, or of any kind if undefined, were in the cluster and may be missing here. */
-  lost?(kind: string | undefined): void;
-}
+export type { DumpSink };
 
 const DUMP_FILE = /\.(json|jsonl|ndjson|yaml|yml)(\.gz)?$/i;
 /** As in `jobs.json`, `pods-errors.json` and `pods/default.json`. */
@@ -132,22 +123,6 @@ async function readFolder(folder: string, sink: DumpSink): Promise<void> {
   if (unrelated.length === 0) return;
   const examples = unrelated.slice(0, 3).join(", ") + (unrelated.length > 3 ? ", ..." : "");
   sink.warn(printable(`${folder}: skipped ${counted(unrelated.length, "file")} with no pods or Jobs (${examples})`));
-}
-
-/** A must-gather has each pod twice. The higher resourceVersion counts, or without one the later copy. */
-function withoutRepeats(sink: DumpSink): DumpSink {
-  const versions = new Map<string, number>();
-  return {
-    ...sink,
-    object: (object) => {
-      const key = [object.kind, "namespace" in object ? object.namespace : "", object.name].join("/");
-      const version = "resourceVersion" in object ? Number.parseInt(object.resourceVersion, 10) : Number.NaN;
-      const earlier = versions.get(key);
-      if (earlier !== undefined && version < earlier) return;
-      versions.set(key, version);
-      sink.object(object, earlier !== undefined);
-    },
-  };
 }
 
 /** Reads files, folders, pipes and standard input (`-`) in turn. Throws a UserError for one that is not a dump. */

@@ -15,7 +15,10 @@ const RFC_3339 = /^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]| ?[+-]\d\d:?\
 /** Needs a time zone: without one the answer would depend on the machine. */
 export function parseTimestamp(text: string): Timestamp | undefined {
   const time = RFC_3339.test(text) ? Date.parse(text) : Number.NaN;
-  return Number.isNaN(time) ? undefined : time;
+  // Date.parse takes 30 February for 2 March.
+  const day = Number(text.slice(8, 10));
+  const isInMonth = day <= 28 || new Date(text.slice(0, 10)).getUTCDate() === day;
+  return Number.isNaN(time) || !isInMonth ? undefined : time;
 }
 
 export function formatTimestamp(time: Timestamp): string {
