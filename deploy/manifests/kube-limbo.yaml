@@ -179,7 +179,7 @@ spec:
           effect: NoSchedule
       containers:
         - name: kube-limbo
-          image: "localhost/kube-limbo:0.1.0"
+          image: "localhost/kube-limbo:0.2.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve

@@ -3,5 +3,5 @@ apiVersion: v2
 type: application
 name: kube-limbo
 description: Finds the pods that Kubernetes never finishes on its own, counts them for Prometheus, and clears them without losing work or running it twice
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
