@@ -11,9 +11,9 @@ export const CONTROLLERS_USER = "system:kube-controller-manager";
 const USERS = { admin: "admin", controllers: CONTROLLERS_USER, kubelet: "kubelet" };
 const CERTIFICATE = "certs/apiserver.crt";
 
-function kubeconfigFor(sandbox: Sandbox, port: number, token: string): string {
+function kubeconfigFor(sandbox: Sandbox, host: string, token: string): string {
   const cluster = {
-    server: `https://127.0.0.1:${port}`,
+    server: `https://${host}`,
     "tls-server-name": "kubernetes",
     "certificate-authority": join(sandbox.dir, CERTIFICATE),
   };
@@ -34,8 +34,11 @@ export function writeCredentials(sandbox: Sandbox, relayPort: number): void {
   write("accounts.key", privateKey.export({ type: "sec1", format: "pem" }).toString());
   const lines = Object.entries(USERS).map(([role, user]) => {
     const token = randomUUID();
-    write(`${role}.kubeconfig`, kubeconfigFor(sandbox, API_PORT, token));
-    if (role === "admin") write("host.kubeconfig", kubeconfigFor(sandbox, relayPort, token));
+    write(
+      `${role}.kubeconfig`,
+      kubeconfigFor(sandbox, `${role === "kubelet" ? NODE_ADDRESS : "127.0.0.1"}:${API_PORT}`, token),
+    );
+    if (role === "admin") write("host.kubeconfig", kubeconfigFor(sandbox, `127.0.0.1:${relayPort}`, token));
     return `${token},${user},${user},system:masters\n`;
   });
   write("tokens.csv", lines.join(""));
@@ -82,7 +85,12 @@ export async function startApiServer(sandbox: Sandbox, flags: string[]): Promise
   return apiServer;
 }
 
-export async function startControllers(sandbox: Sandbox): Promise<void> {
+export interface ControllerFlags {
+  controllerManagerFlags?: string[];
+  schedulerFlags?: string[];
+}
+
+export async function startControllers(sandbox: Sandbox, flags: ControllerFlags): Promise<void> {
   const common = [
     "--kubeconfig=controllers.kubeconfig",
     "--leader-elect=false",
@@ -90,12 +98,13 @@ export async function startControllers(sandbox: Sandbox): Promise<void> {
     "--kube-api-qps=500",
     "--kube-api-burst=1000",
   ];
-  sandbox.start("kube-scheduler", common);
+  sandbox.start("kube-scheduler", [...common, ...(flags.schedulerFlags ?? [])]);
   const controllers = sandbox.start("kube-controller-manager", [
     ...common,
     "--service-account-private-key-file=accounts.key",
     `--root-ca-file=${CERTIFICATE}`,
     "--flex-volume-plugin-dir=/run/volume-plugins",
+    ...(flags.controllerManagerFlags ?? []),
   ]);
   await controllers.until("the controllers", () => kubectlInside(sandbox, ["get", "serviceaccount", "default"]));
 }

@@ -12,7 +12,7 @@ export interface ClusterAddress {
   kubectl: string;
   version: string;
   /** Absent for a cluster that the harness did not start. */
-  inside?: { pid: number; kubeconfig: string; ctr: string };
+  inside?: { pid: number; nodePids: Record<string, number>; kubeconfig: string; ctr: string };
 }
 
 export interface Cluster {
@@ -34,6 +34,9 @@ export interface Cluster {
   inside(command: string, args?: string[]): Argv;
   /** An administrator's, valid for a program run by `inside`. */
   readonly insideKubeconfig: string;
+  /** The path at which the host sees a node's own /run, /var/lib or /var/log. */
+  pathOnNode(node: string, path: string): string;
+  /** On every node. */
   importImage(archive: string): Promise<void>;
 }
 
@@ -50,6 +53,7 @@ export function connect(address: ClusterAddress): Cluster {
     if (!address.inside) throw new Error("Only a cluster that the harness started can be entered");
     return address.inside;
   };
+  const pathOnNode: Cluster["pathOnNode"] = (node, path) => `/proc/${own().nodePids[node]}/root${path}`;
   return {
     address,
     kubeconfig: address.kubeconfig,
@@ -73,9 +77,10 @@ export function connect(address: ClusterAddress): Cluster {
     get insideKubeconfig(): string {
       return own().kubeconfig;
     },
+    pathOnNode,
     importImage: async (archive) => {
-      const socket = `/proc/${own().pid}/root/run/containerd/containerd.sock`;
-      await output(own().ctr, [`--address=${socket}`, ...IMPORT_IMAGE, archive]);
+      const sockets = Object.keys(own().nodePids).map((node) => pathOnNode(node, "/run/containerd/containerd.sock"));
+      await Promise.all(sockets.map((socket) => output(own().ctr, [`--address=${socket}`, ...IMPORT_IMAGE, archive])));
     },
   };
 }

@@ -7,13 +7,16 @@ busybox=$1 state=$2 node_name=$3 node_address=$4 service_address=$5
 
 "$busybox" hostname "$node_name"
 "$busybox" ip link set lo up
-# A bridge with no ports: the default route that Kubernetes wants, leading nowhere.
+# A bridge that leads only to the other nodes. Without a MAC address of its own, it would take each new port's.
 "$busybox" ip link add node0 type bridge
+"$busybox" ip link set node0 address 02:00:00:00:00:01
 "$busybox" ip addr add "$node_address/24" dev node0
 # There is no kube-proxy, so the node itself holds the address of the `kubernetes` Service.
 "$busybox" ip addr add "$service_address/32" dev node0
 "$busybox" ip link set node0 up
 "$busybox" ip route add default dev node0
+# Of this network namespace only.
+echo 1 >/proc/sys/net/ipv4/ip_forward
 
 for dir in /run /var/log /var/lib; do
   mount -t tmpfs none $dir
@@ -34,7 +37,10 @@ cat >/dev/null
 
 # The containers' cgroups belong to the machine and would outlive the namespaces.
 shopt -s nullglob
-for bundle in /run/containerd/io.containerd.runtime.v2.task/k8s.io/*; do
-  runc --root /run/containerd/runc/k8s.io delete --force "${bundle##*/}" 2>/dev/null || true
+for machine in 1 $(cat /dev/null "$state"/*/machine.pid); do
+  for bundle in /proc/"$machine"/root/run/containerd/io.containerd.runtime.v2.task/k8s.io/*; do
+    nsenter --target="$machine" --mount \
+      runc --root /run/containerd/runc/k8s.io delete --force "${bundle##*/}" 2>/dev/null || true
+  done
 done
 rm -rf --one-file-system "$state"

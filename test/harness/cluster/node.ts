@@ -4,18 +4,18 @@ import type { Daemon } from "../daemon.js";
 import { PAUSE_IMAGE } from "../install/images.js";
 import type { KubernetesVersion } from "../install/programs.js";
 import { kubectlInside } from "./control-plane.js";
-import { NODE_ADDRESS, NODE_NAME, POD_RANGE, type Sandbox } from "./sandbox.js";
+import type { Machine, Sandbox } from "./sandbox.js";
 
 export const IMPORT_IMAGE = ["--namespace=k8s.io", "images", "import"];
 
-export async function startContainerd(sandbox: Sandbox, runtime: string, imageArchive: string): Promise<void> {
-  const ipam = { type: "host-local", subnet: POD_RANGE, routes: [{ dst: "0.0.0.0/0" }] };
+export async function startContainerd(machine: Machine, runtime: string, imageArchive: string): Promise<void> {
+  const ipam = { type: "host-local", subnet: machine.podRange, routes: [{ dst: "0.0.0.0/0" }] };
   const plugins = [{ type: "bridge", bridge: "cni0", isGateway: true, ipam }];
-  const networks = join(sandbox.dir, "cni");
+  const networks = join(machine.dir, "cni");
   mkdirSync(networks);
   writeFileSync(join(networks, "pods.conflist"), JSON.stringify({ cniVersion: "1.0.0", name: "pods", plugins }));
   writeFileSync(
-    join(sandbox.dir, "containerd.toml"),
+    join(machine.dir, "containerd.toml"),
     `version = 2
 disabled_plugins = ["io.containerd.internal.v1.opt"]
 [plugins."io.containerd.grpc.v1.cri"]
@@ -25,8 +25,8 @@ disable_apparmor = true
 cni = { bin_dir = "${join(runtime, "usr/lib/cni")}", conf_dir = "${networks}" }
 `,
   );
-  const containerd = sandbox.start("containerd", ["--config=containerd.toml"]);
-  await containerd.until("containerd", () => sandbox.run("ctr", [...IMPORT_IMAGE, imageArchive]));
+  const containerd = machine.start("containerd", ["--config=containerd.toml"]);
+  await containerd.until("containerd", () => machine.run("ctr", [...IMPORT_IMAGE, imageArchive]));
 }
 
 function kubeletConfiguration(version: KubernetesVersion): object {
@@ -62,17 +62,31 @@ function kubeletConfiguration(version: KubernetesVersion): object {
   };
 }
 
-export async function startKubelet(sandbox: Sandbox, version: KubernetesVersion): Promise<Daemon> {
-  writeFileSync(join(sandbox.dir, "kubelet.json"), JSON.stringify(kubeletConfiguration(version)));
-  const flags = ["--config=kubelet.json", "--kubeconfig=kubelet.kubeconfig", `--node-ip=${NODE_ADDRESS}`];
-  const kubelet = sandbox.start("kubelet", flags);
-  await kubelet.until("the node to take pods", async () => {
+export async function startKubelet(sandbox: Sandbox, machine: Machine, version: KubernetesVersion): Promise<Daemon> {
+  writeFileSync(join(machine.dir, "kubelet.json"), JSON.stringify(kubeletConfiguration(version)));
+  const flags = [
+    "--config=kubelet.json",
+    `--kubeconfig=${join(sandbox.dir, "kubelet.kubeconfig")}`,
+    `--node-ip=${machine.address}`,
+  ];
+  const kubelet = machine.start("kubelet", flags);
+  await kubelet.until(`${machine.name} to take pods`, async () => {
     // After a restart the Node still says Ready, so ask the kubelet itself too.
-    await kubectlInside(sandbox, ["get", `--raw=/api/v1/nodes/${NODE_NAME}/proxy/healthz`]);
-    const { spec, status } = JSON.parse(await kubectlInside(sandbox, ["get", "node", NODE_NAME, "--output=json"]));
+    await kubectlInside(sandbox, ["get", `--raw=/api/v1/nodes/${machine.name}/proxy/healthz`]);
+    const { spec, status } = JSON.parse(await kubectlInside(sandbox, ["get", "node", machine.name, "--output=json"]));
     const ready = status.conditions.find(({ type }: { type: string }) => type === "Ready");
     if (ready.status !== "True") throw new Error(ready.message);
     return !spec.taints?.some(({ key }: { key: string }) => key.startsWith("node.kubernetes.io/"));
   });
   return kubelet;
+}
+
+/** With the pods' sandboxes, as a loss of power would. */
+export async function killContainers(machine: Machine): Promise<void> {
+  const tasks = "ctr --namespace=k8s.io tasks";
+  // A container may end by itself in between.
+  await machine.run("sh", [
+    "-c",
+    `for id in $(${tasks} list --quiet); do ${tasks} kill --signal=KILL $id || true; done`,
+  ]);
 }

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,17 +12,25 @@ export const NODE_NAME = "test-node";
 // Ranges reserved for documentation and benchmarks. The cluster's network has no uplink.
 export const NODE_ADDRESS = "192.0.2.1";
 export const SERVICE_RANGE = "198.51.100.0/24";
-export const POD_RANGE = "198.18.0.0/20";
 export const KUBERNETES_SERVICE_ADDRESS = "198.51.100.1";
 
-/** Private network, mount and process namespaces, in which a cluster's programs run. */
-export interface Sandbox {
-  /** The namespaces' first process, as the host numbers it. */
+/** The network, mounts and host name of one node. */
+export interface Machine {
+  name: string;
+  address: string;
+  podRange: string;
+  /** Of a process in its namespaces, as the host numbers it. */
   pid: number;
   /** Holds configuration and logs, and is removed with the sandbox. */
   dir: string;
   run(command: string, args: string[]): Promise<string>;
   start(name: string, args: string[]): Daemon;
+}
+
+/** Private network, mount and process namespaces. They hold the control plane, and are the first node's machine. */
+export interface Sandbox extends Machine {
+  /** The machine of the second node, the third and so on. It ends with the sandbox. */
+  addMachine(number: number): Promise<Machine>;
   /** Makes a port inside reachable on the host's loopback, and returns the port there. */
   relay(port: number): Promise<number>;
   stop(): Promise<void>;
@@ -76,13 +84,38 @@ async function relay(enter: string[], port: number): Promise<number> {
   }
 }
 
+const NAMESPACES = ["--net", "--mount", "--pid", "--uts"];
+
+function entering(pid: number, dir: string): string[] {
+  return [`--target=${pid}`, ...NAMESPACES, `--wdns=${dir}`];
+}
+
+function identity(number: number): Pick<Machine, "name" | "address" | "podRange"> {
+  return {
+    name: number === 1 ? NODE_NAME : `${NODE_NAME}-${number}`,
+    address: `192.0.2.${number}`,
+    podRange: `198.18.${16 * (number - 1)}.0/20`,
+  };
+}
+
+function machine(number: number, pid: number, dir: string, env: NodeJS.ProcessEnv): Machine {
+  const enter = entering(pid, dir);
+  return {
+    ...identity(number),
+    pid,
+    dir,
+    run: (command, args) => output("nsenter", [...enter, command, ...args], { env }),
+    start: (name, args) =>
+      stoppingTheChild(startDaemon(["nsenter", ...enter, name, ...args], join(dir, `${name}.log`), env)),
+  };
+}
+
 export async function startSandbox(busybox: string, programDirs: string[]): Promise<Sandbox> {
   const dir = scratchDir("cluster");
   // No proxy applies in a network without an uplink.
   const env = { PATH: [...programDirs, process.env.PATH].join(":"), NO_PROXY: "*", no_proxy: "*" };
-  const namespaces = ["--net", "--mount", "--pid", "--uts"];
   const init = ["bash", beside("init.sh"), busybox, dir, NODE_NAME, NODE_ADDRESS, KUBERNETES_SERVICE_ADDRESS];
-  const unshare = spawn("unshare", [...namespaces, "--fork", "--mount-proc", "--kill-child", ...init], {
+  const unshare = spawn("unshare", [...NAMESPACES, "--fork", "--mount-proc", "--kill-child", ...init], {
     stdio: ["pipe", "pipe", "inherit"],
     env,
     // Out of reach of Ctrl-C, so that it lives to clean up.
@@ -96,14 +129,19 @@ export async function startSandbox(busybox: string, programDirs: string[]): Prom
     throw new Error("Could not set up private namespaces: a cluster needs root, and in a container --privileged");
   }
 
-  const enter = [`--target=${pid}`, ...namespaces, `--wdns=${dir}`];
+  const first = machine(1, pid, dir, env);
   return {
-    pid,
-    dir,
-    run: (command, args) => output("nsenter", [...enter, command, ...args], { env }),
-    start: (name, args) =>
-      stoppingTheChild(startDaemon(["nsenter", ...enter, name, ...args], join(dir, `${name}.log`), env)),
-    relay: (port) => relay(enter, port),
+    ...first,
+    addMachine: async (number) => {
+      const { name, address, podRange } = identity(number);
+      const own = join(dir, name);
+      mkdirSync(own);
+      const script = ["bash", beside("join.sh"), busybox, own, name, address, podRange, NODE_ADDRESS];
+      const holder = first.start("unshare", ["--net", "--mount", "--uts", ...script]);
+      await holder.until(`the machine of ${name}`, () => existsSync(join(own, "machine.pid")));
+      return machine(number, childOf(holder.pid) as number, own, env);
+    },
+    relay: (port) => relay(entering(pid, dir), port),
     stop: async () => {
       unshare.stdin.destroy();
       await exited;
