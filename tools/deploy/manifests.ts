@@ -15,14 +15,6 @@ metadata:
     pod-security.kubernetes.io/enforce: restricted
 `;
 
-const ONLY_THE_PHASE_LOCK = [
-  // These two go only into its name and labels, which no real release may take for its own.
-  "standalone",
-  "--namespace=cluster",
-  "--show-only=templates/phase-lock.yaml",
-  "--set=config.remediation.mode=enforce,config.remediation.actions={complete-pod},webhook.existingSecret=unused",
-] as const;
-
 async function render(release: string, ...flags: string[]): Promise<string> {
   const text = await output(await program("helm"), ["template", release, join(ROOT, CHART), ...flags]);
   return text.replace(/\n{2,}/g, "\n");
@@ -34,7 +26,6 @@ export async function plainManifests(): Promise<Record<string, string>> {
   return {
     "deploy/manifests/kube-limbo.yaml":
       head("with its default values") + NAMESPACE + (await render("kube-limbo", "--namespace=kube-limbo")),
-    [PHASE_LOCK_MANIFEST]: head("for a cluster where no release brings it") + (await render(...ONLY_THE_PHASE_LOCK)),
   };
 }
 
