@@ -2,9 +2,11 @@
 export { type Alertmanager, startAlertmanager } from "./alertmanager.js";
 export { CLI, runCli } from "./cli.js";
 export { accountKubeconfig, type PolicyRule } from "./cluster/account.js";
+export { type Api, apiOf } from "./cluster/api.js";
 export type { ApiObject, Cluster } from "./cluster/handle.js";
 export { createNamespace, uniqueName } from "./cluster/namespace.js";
 export { makeFinalizerOrphan } from "./cluster/orphan.js";
+export { installPhaseLock, RESERVATIONS, reservation } from "./cluster/phase-lock.js";
 export { NODE_NAME } from "./cluster/sandbox.js";
 export { sharedCluster } from "./cluster/shared.js";
 export { type ClusterOptions, type EtcdAccess, type OwnCluster, startCluster } from "./cluster/start.js";

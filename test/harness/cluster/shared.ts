@@ -2,6 +2,7 @@ import { program } from "../install/programs.js";
 import { output } from "../run.js";
 import { scratchFile } from "../scratch.js";
 import { type Cluster, type ClusterAddress, connect, serverVersion } from "./handle.js";
+import { installPhaseLock } from "./phase-lock.js";
 import { startCluster } from "./start.js";
 
 let shared: Cluster | undefined;
@@ -26,11 +27,13 @@ async function existingCluster(): Promise<ClusterAddress> {
 /** Makes one cluster known to the processes that start from now on. Returns what stops it. */
 export async function shareCluster(): Promise<() => Promise<void>> {
   const own = namesExistingCluster() ? undefined : await startCluster();
-  process.env.LIMBO_TEST_SHARED_CLUSTER = JSON.stringify(own?.address ?? (await existingCluster()));
+  const address = own?.address ?? (await existingCluster());
+  await installPhaseLock(connect(address));
+  process.env.LIMBO_TEST_SHARED_CLUSTER = JSON.stringify(address);
   return async () => own?.stop();
 }
 
-/** The cluster of all tests under test/cluster. */
+/** The cluster of all tests under test/cluster. It has the phase lock, and takes reservations. */
 export function sharedCluster(): Cluster {
   const address = process.env.LIMBO_TEST_SHARED_CLUSTER;
   if (!address) throw new Error("Only tests under test/cluster have a shared cluster");

@@ -34,7 +34,8 @@ export function watchObjects(cluster: Cluster, path: string, onChange?: (object:
         return;
       }
       version = object.metadata.resourceVersion;
-      objects.set(object.metadata.uid, { ...object, gone: type === "DELETED" });
+      object.gone = type === "DELETED";
+      objects.set(object.metadata.uid, object);
       onChange?.(object);
     });
     const [code] = await once(child, "close");
