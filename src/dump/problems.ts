@@ -1,6 +1,6 @@
 import { isFence, isPrompt } from "../files/pasted.js";
 import { UserError } from "../model/errors.js";
-import { counted, printable } from "../model/text.js";
+import { counted, formatCount, printable } from "../model/text.js";
 import type { DumpSink } from "./sink.js";
 
 export const RIGHT_COMMAND = "kubectl get pods,jobs,namespaces -A -o json";
@@ -30,22 +30,12 @@ function wrongFormatOf(line: string): string | undefined {
   return WRONG_FORMATS.find(([pattern]) => pattern.test(line))?.[1];
 }
 
-/** A best guess at what an object that does not parse was, from its text. */
-function identify(text: string): { kind: string | undefined; name: string | undefined } {
-  const [head = "", metadata, ...others] = text.split(/(?<=^|[\s"{])metadata"? ?:/, 3);
-  const kind = others.length === 0 ? /\bkind"? ?: ?"?(\w+)"?\s*[,\n]/.exec(head)?.[1] : undefined;
-  const [, name, namespace] =
-    /[\s"]name"? ?: ?"?([\w.-]+)"?,?\s*"?namespace"? ?: ?"?([\w-]+)/.exec(metadata ?? "") ??
-    /[\s"]name"? ?: ?"?([\w.-]+)/.exec(metadata ?? "") ??
-    [];
-  return { kind, name: namespace ? `${namespace}/${name}` : name };
-}
-
 /** Nothing in the file could be read. */
 export class NotADump extends UserError {}
 
 const MAX_WARNINGS = 100;
 const MAX_LEADING_LINES = 1000;
+const LATEST_START = 100_000;
 const MAX_MESSAGE_LENGTH = 400;
 
 /** What went wrong in one file. Warnings wait until it has proved to be a dump, so that a wrong file gets one line. */
@@ -82,15 +72,22 @@ export class Problems {
     this.warn(line, why);
   }
 
-  unparsable(line: number, why: string, text: string): void {
-    const { kind, name } = identify(text);
-    this.damaged ||= kind === undefined && name !== undefined;
-    this.lost(line, `skipped ${name ? `${kind ?? "object"} ${name}` : "an object"}: ${why}`, kind);
+  /** Nothing after a syntax error can be trusted, so the caller throws this. */
+  broken(line: number, why: string): UserError {
+    const fault = `line ${line}: ${why}`;
+    if (this.seen === "object") return new UserError(fault.slice(0, MAX_MESSAGE_LENGTH));
+    this.firstLoss = fault;
+    return this.notADump();
   }
 
-  cutShort(line: number): void {
+  cutShort(line: number): UserError {
     this.damaged = true;
-    this.lost(line, "the file is cut short here, so objects may be missing", undefined);
+    return this.broken(line, "the file is cut short here");
+  }
+
+  /** Blank lines and comments are not stray text, but a pipe could deliver them for ever. */
+  reached(line: number): void {
+    if (this.seen === "none" && line > LATEST_START) throw this.noStart(LATEST_START);
   }
 
   /** kubectl prints an empty List when it is refused, and that must not pass for a healthy cluster. */
@@ -108,7 +105,7 @@ export class Problems {
 
   strayText(line: number, whole: string): void {
     const text = whole.slice(0, MAX_MESSAGE_LENGTH).trim();
-    if (this.seen === "none" && ++this.strayLines > MAX_LEADING_LINES) throw this.notADump();
+    if (this.seen === "none" && ++this.strayLines > MAX_LEADING_LINES) throw this.noStart(MAX_LEADING_LINES);
     if (KUBECTL_ERROR.test(text)) this.requestFailed(line, text);
     else if (!(isKubectlMessage(text) || isFence(text) || isPrompt(text))) {
       const format = wrongFormatOf(text);
@@ -124,6 +121,11 @@ export class Problems {
     if (this.seen === "none" || (this.seen === "empty-list" && this.failure)) throw this.notADump();
     this.flush();
     if (this.count > MAX_WARNINGS) this.say(`and ${counted(this.count - MAX_WARNINGS, "more problem")}`);
+  }
+
+  private noStart(limit: number): NotADump {
+    this.firstLoss = `holds no JSON or YAML object within the limit of ${formatCount(limit)} lines`;
+    return this.notADump();
   }
 
   private notADump(): NotADump {

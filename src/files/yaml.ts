@@ -2,7 +2,15 @@ import { CORE_SCHEMA, defineScalarTag, loadAll, mergeTag, NOT_RESOLVED, timestam
 import { UserError } from "../model/errors.js";
 import { formatCount } from "../model/text.js";
 import { parseTimestamp } from "../model/time.js";
-import { DEEPEST_NESTING, MAX_ALIASED_VALUES, nestedTooDeeply } from "./limits.js";
+import {
+  DEEPEST_NESTING,
+  LARGEST_OBJECT,
+  MAX_ALIASED_VALUES,
+  MAX_VALUES,
+  nestedTooDeeply,
+  objectTooLarge,
+  tooManyValues,
+} from "./limits.js";
 
 export type ParsedYaml = { is: "parsed"; documents: unknown[] } | { is: "broken"; line: number; why: string };
 
@@ -29,19 +37,44 @@ function tooManyAliases(line: number): UserError {
   return new UserError(`line ${line}: YAML aliases expand to more than the limit of ${limit} values`);
 }
 
+/** Each value needs one of these, and each escape is as costly. The parser itself cannot be stopped once it has begun. */
+const PUNCTUATION = /[\n,:?[{\\]|- |''/g;
+
+function checkValues(text: string, line: number): void {
+  if (text.length <= MAX_VALUES) return;
+  let count = 0;
+  for (const _ of text.matchAll(PUNCTUATION)) if (++count > MAX_VALUES) throw tooManyValues(line);
+}
+
+interface Size {
+  values: number;
+  characters: number;
+  depth: number;
+}
+
 /** The parser shares what an alias names, so a bomb or a cycle only goes off in whoever walks the result. */
 function checkAliases(documents: unknown[], line: number): void {
-  const seen = new Set<object>();
+  const sizes = new Map<object, Size>();
   let repeated = 0;
-  const walk = (value: unknown, depth: number, isRepeat: boolean): void => {
-    if (isRepeat && ++repeated > MAX_ALIASED_VALUES) throw tooManyAliases(line);
-    if (typeof value !== "object" || value === null) return;
-    if (depth > DEEPEST_NESTING) throw nestedTooDeeply(line);
-    const seenBefore = seen.has(value);
-    seen.add(value);
-    for (const child of Object.values(value)) walk(child, depth + 1, seenBefore);
+  const sizeOf = (value: unknown, depth: number): Size => {
+    if (typeof value !== "object" || value === null) return { values: 1, characters: String(value).length, depth: 0 };
+    const known = sizes.get(value);
+    if (depth + (known?.depth ?? 0) > DEEPEST_NESTING) throw nestedTooDeeply(line);
+    repeated += known?.values ?? 0;
+    if (repeated > MAX_ALIASED_VALUES) throw tooManyAliases(line);
+    if (known) return known;
+    const size = { values: 1, characters: 0, depth: 0 };
+    for (const [key, child] of Object.entries(value)) {
+      const inner = sizeOf(child, depth + 1);
+      size.values += inner.values;
+      size.characters += inner.characters + (Array.isArray(value) ? 0 : key.length);
+      size.depth = Math.max(size.depth, inner.depth + 1);
+    }
+    if (size.characters > LARGEST_OBJECT) throw objectTooLarge(line);
+    sizes.set(value, size);
+    return size;
   };
-  walk(documents, 0, false);
+  sizeOf(documents, 0);
 }
 
 function explain({ reason, mark }: YAMLException, text: string): string {
@@ -52,8 +85,9 @@ function explain({ reason, mark }: YAMLException, text: string): string {
   return key ? `the key "${key[1]}" is given twice` : reason;
 }
 
-/** A syntax error is a result, so that the caller can go on. Passing a limit throws. */
+/** A syntax error is a result, so that the caller can word it. Passing a limit throws. */
 export function parseYaml(text: string, firstLine = 1): ParsedYaml {
+  checkValues(text, firstLine);
   let documents: unknown[];
   try {
     documents = loadAll(text, OPTIONS);

@@ -1,5 +1,4 @@
 import { truncateSync } from "node:fs";
-import { isDeepStrictEqual } from "node:util";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { dump } from "js-yaml";
@@ -44,7 +43,8 @@ describe("what is no dump", () => {
     ['{"name":"some-package"}', "not a Kubernetes object"],
     ["grace:\n  stuck: 5m\n", "not a Kubernetes object"],
     ['\x1b[1;39m{\n  \x1b[0m"kind"', "colour codes"],
-    ["Dear diary\n".repeat(5000), "holds no JSON or YAML"],
+    ["Dear diary\n".repeat(5000), "holds no JSON or YAML object within the limit of 1,000 lines"],
+    ["\n".repeat(200_000), "within the limit of 100,000 lines"],
   ])("case %# names the file, the cause and the right command", async (content, cause) => {
     const path = save(content);
     const message = await refusalOf(readPaths(path));
@@ -54,7 +54,7 @@ describe("what is no dump", () => {
 
   test("a missing file, an empty folder, an archive and binary data are each named", async () => {
     expect(await refusalOf(readPaths("no/such.json"))).toBe("no/such.json: no such file");
-    expect(await refusalOf(readPaths(scratchDir()))).toContain("holds no .json or .yaml file");
+    expect(await refusalOf(readPaths(scratchDir()))).toContain("holds no file");
     expect(await refusalOf(read("PK\x03\x04"))).toContain("is a zip archive: unpack it first");
     expect(await refusalOf(read(gzipSync(`${"\0".repeat(257)}ustar\0`)))).toContain("is a tar archive");
     expect(await refusalOf(read("k8s\0\n\r\n\x02v1\x12\x07PodList"))).toContain("is binary");
@@ -76,12 +76,12 @@ describe.each(Object.entries(LAYOUTS))("in %s", (_, write) => {
     expect(found.warnings).toEqual([expect.stringMatching(/: line \d+: skipped Job shop\/b: active is not a number$/)]);
   });
 
-  test("an object with a syntax error is named by line and name and costs no other", async () => {
+  test("a syntax error is refused with its line, and the text there is not quoted", async () => {
     const text = write([pod("a"), { ...pod("b"), status: { phase: "BREAK" } }, pod("c")]);
-    const found = await read(text.replace(/"?BREAK"?/, '"hunter2'));
-    expect(found).toMatchObject({ names: ["a", "c"], lost: ["Pod"] });
-    expect(found.warnings).toEqual([expect.stringMatching(/: line \d+: skipped Pod shop\/b: invalid (JSON|YAML)/)]);
-    expect(found.warnings.join()).not.toContain("hunter2");
+    const line = text.slice(0, text.indexOf("BREAK")).split("\n").length;
+    const message = await refusalOf(read(text.replace(/"?BREAK"?/, '"hunter2" "hunter2"')));
+    expect(message).toMatch(new RegExp(`: line ${line}: invalid (JSON|YAML)`));
+    expect(message).not.toContain("hunter2");
   });
 
   test("no damage causes anything but a warning or a one-line error", async () => {
@@ -101,22 +101,31 @@ describe.each(Object.entries(LAYOUTS))("in %s", (_, write) => {
 });
 
 test.each(["a JSON List", "concatenated JSON", "JSON lines"])(
-  "in %s, a lost bracket or quote costs one object",
+  "in %s, a lost bracket or quote never passes in silence",
   async (layout) => {
     const text = LAYOUTS[layout]([pod("a"), { ...pod("b"), spec: { containers: [{ name: "main" }] } }, pod("c")]);
     const intact = await read(text);
     const starts = [...text.matchAll(/\{\s*"apiVersion": ?"v1",\s*"kind": ?"Pod"/g)].map(({ index }) => index);
     for (let at = starts[1]; at < starts[2]; at++) {
       if (!'{}[]"'.includes(text[at])) continue;
-      const found = await read(text.slice(0, at) + text.slice(at + 1));
+      const found = await refusedOr(text.slice(0, at) + text.slice(at + 1));
       // Without its very first quote it is still YAML, and the same pod.
-      if (isDeepStrictEqual(found, intact)) continue;
-      expect(found.objects, `without byte ${at}`).toEqual([clean.objects[0], clean.objects[2]]);
-      expect(found.lost, `without byte ${at}`).not.toEqual([]);
-      expect(found.warnings, `without byte ${at}`).not.toEqual([]);
+      if (found?.lost.length === 0) expect(found, `without byte ${at}`).toEqual(intact);
+      else if (found) expect(found.warnings, `without byte ${at}`).not.toEqual([]);
     }
   },
 );
+
+test("a syntax error in a list on one line is placed by its column", async () => {
+  const text = JSON.stringify(list([job("a"), job("b")])).replace('"name":"b"', '"name":b');
+  expect(await refusalOf(read(text))).toContain(`line 1: invalid JSON at or after column ${text.indexOf(":b") + 1}`);
+});
+
+test("a YAML line that a terminal wrapped is refused", async () => {
+  const text = pods.map(yaml).join("---\n").replace("image: shop:1", "image: sh\nop");
+  const line = text.split("\n").indexOf("op") + 1;
+  expect(await refusalOf(read(text))).toContain(`line ${line}: invalid YAML`);
+});
 
 describe("a dump that is cut short", () => {
   test.each([
@@ -124,35 +133,25 @@ describe("a dump that is cut short", () => {
     ["JSON on one line", JSON.stringify(list(pods))],
     ["a bare array", JSON.stringify(pods)],
     ["YAML", yaml(list(pods))],
-  ])("never passes for whole, and gives no half object, wherever %s is cut", async (_, text) => {
+  ])("is refused, wherever %s is cut", async (_, text) => {
     const whole = text.startsWith("apiVersion") ? text.indexOf("kind: List") + 10 : text.trimEnd().length;
     for (let length = 0; length < whole; length++) {
-      const found = await refusedOr(text.slice(0, length));
-      if (!found) continue;
-      expect(found.objects, `at ${length}`).toEqual(clean.objects.slice(0, found.objects.length));
-      expect(found.warnings.join(), `at ${length}`).toContain("cut short");
-      expect(found.lost, `at ${length}`).toContain(undefined);
+      expect(await refusedOr(text.slice(0, length)), `at ${length}`).toBeUndefined();
     }
   });
 
-  test("keeps the objects before the cut", async () => {
-    for (const write of Object.values(LAYOUTS)) {
-      const text = write(pods);
-      const found = await read(text.slice(0, text.lastIndexOf("status")));
-      expect(found).toMatchObject({
-        names: ["a", "b"],
-        warnings: [expect.stringContaining("cut short")],
-        lost: [undefined],
-      });
-    }
+  test.each(Object.entries(LAYOUTS))("is named as such in %s", async (_, write) => {
+    const text = write(pods);
+    const cut = text.slice(0, text.lastIndexOf("status"));
+    expect(await refusalOf(read(cut))).toMatch(/: line \d+: the file is cut short here$/);
   });
 
   test("is noticed inside a log, inside gzip, and when the start is what is missing", async () => {
     const text = captured("cluster-info-json.txt");
-    expect((await read(text.slice(0, text.indexOf("==== END")))).warnings.join()).toContain("cut short");
+    expect(await refusalOf(read(text.slice(0, text.indexOf("==== END"))))).toContain("cut short");
     expect(await refusalOf(read(gzipSync(text).subarray(0, -20)))).toContain("the gzip data is cut short");
     for (const name of ["get.json", "get.yaml"]) {
-      expect((await read(captured(name).split("\n").slice(20).join("\n"))).lost).toContain(undefined);
+      expect(await refusalOf(read(captured(name).split("\n").slice(20).join("\n")))).toMatch(/: line \d+: /);
     }
   });
 
@@ -184,15 +183,29 @@ describe("limits", () => {
 
   test.each([
     ["deep JSON", () => `{"a":${"[".repeat(MIB)}`, "nested deeper than the limit of 100"],
-    ["deep YAML", () => `a: ${"[".repeat(MIB)}`, "nested deeper than the limit of 100"],
+    ["deep YAML", () => `a: ${"[".repeat(100_000)}`, "nested deeper than the limit of 100"],
     ["an alias bomb", () => `a0: &a0 x\n${bomb}`, "aliases expand to more than the limit of 100,000"],
     ["an alias to itself", () => "a: &a [*a]", "nested deeper"],
     ["a huge JSON object", () => `{"a":"${"x".repeat(17 * MIB)}"}`, "larger than the limit of 16 MiB"],
     ["a huge YAML object", () => `a: |\n${`  ${"x".repeat(1024)}\n`.repeat(17 * 1024)}`, "limit of 16 MiB"],
+    ["JSON of many small values", () => `{"a":[${"{},".repeat(MIB)}{}]}`, "more than the limit of 500,000 values"],
+    ["YAML of many small values", () => `a: [${"b,".repeat(MIB)}]`, "more than the limit of 500,000 values"],
+    ["YAML of many lines", () => `a:\n${"- b\n".repeat(MIB)}`, "more than the limit of 500,000 values"],
+    ["a long text under many aliases", () => `a: &a ${"x".repeat(MIB)}\nb: [${"*a,".repeat(20)}]`, "limit of 16 MiB"],
     ["an endless line", () => "x".repeat(17 * MIB), "limit of 16 MiB"],
     ["a gzip bomb", () => gzipSync(`==== START logs for x ====\n${"x".repeat(40 * MIB)}`), "500 times its size"],
   ])("%s is refused", async (_, content, message) => {
     expect(await refusalOf(read(content()))).toContain(message);
+  });
+
+  test.each([
+    ["JSON", pretty],
+    ["YAML", yaml],
+  ])("the largest pod that etcd stores is read as %s", async (_, write) => {
+    const env = Array.from({ length: 50_000 }, (_, n) => ({ name: `VAR_${n}`, value: `${n}` }));
+    const large = { ...pod("a"), spec: { containers: [{ name: "main", env }] } };
+    expect(JSON.stringify(large).length).toBeGreaterThan(1.5 * MIB);
+    expect(await read(write(list([large, large, pod("b")])))).toMatchObject({ names: ["a", "a", "b"], warnings: [] });
   });
 
   test("a file past 8 GiB is refused unread", async () => {

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { readDumps } from "../../src/dump/read.js";
@@ -244,6 +245,30 @@ describe("a support bundle", () => {
     expect(lost).not.toEqual([]);
   });
 
+  test.each(["pods.txt", "pods", "pods.log", "saved.out", "pods.json.bak"])("is read from %s too", async (name) => {
+    expect(await readPaths(bundle({ ...sound, [name]: list([pod("b")]) }))).toMatchObject({
+      names: ["a", "b"],
+      warnings: [],
+    });
+  });
+
+  test("names a pods.txt that holds kubectl's table", async () => {
+    expect(await readPaths(bundle({ ...sound, "pods.txt": captured("table.txt") }))).toMatchObject({
+      warnings: [expect.stringContaining("pods.txt: this is kubectl's table output")],
+      lost: [undefined],
+    });
+  });
+
+  test("counts the logs, hidden names, pipes and links to folders that it does not open", async () => {
+    const folder = bundle({ ...sound, ".old.json": pod("hidden"), "cluster-resources/pods/web.log": pod("logged") });
+    symlinkSync(folder, join(folder, "loop"));
+    execFileSync("mkfifo", [join(folder, "pipe")]);
+    expect(await readPaths(folder)).toMatchObject({
+      names: ["a"],
+      warnings: [expect.stringContaining("skipped 4 files with no pods or Jobs (.old.json, ")],
+    });
+  });
+
   test("with only unrelated files is refused", async () => {
     expect(await refusalOf(readPaths(bundle({ "version.json": { major: "1" } })))).toContain("make a dump with");
   });
@@ -278,4 +303,20 @@ test("a broken Event does not matter to a reader that wants none", async () => {
   const path = save(pretty(list([{ apiVersion: "v1", kind: "Event", count: "many" }, pod("a")])));
   await readDumps([path], { object: ({ name }) => told.push(name), warn: (message) => told.push(message) });
   expect(told).toEqual(["a"]);
+});
+
+test("JSON values with nothing between them are told apart, whatever their strings hold", async () => {
+  const strings = fc.array(fc.string({ unit: "binary", maxLength: 40 }), { minLength: 1, maxLength: 5 });
+  const property = fc.asyncProperty(strings, fc.boolean(), async (notes, escapes) => {
+    const text = notes.map((note, n) => JSON.stringify({ note: [`${note}\n"`, -1.5e30], ...pod(`p${n}`) })).join("");
+    const escaped = text.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+    expect(await read(escapes ? escaped : text)).toMatchObject({ names: notes.map((_, n) => `p${n}`), warnings: [] });
+  });
+  await fc.assert(property, { seed: 5, numRuns: 60 });
+});
+
+test("a list on one line that is longer than one read loses nothing", async () => {
+  const many = Array.from({ length: 2500 }, (_, n) => pod(`p${n}`));
+  const found = await read(JSON.stringify(list(many)) + many.map((each) => JSON.stringify(each)).join(""));
+  expect([found.names.length, found.warnings]).toEqual([5000, []]);
 });
