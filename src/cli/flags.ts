@@ -1,3 +1,4 @@
+import type { Command } from "commander";
 import type { Cluster } from "../cluster/cluster.js";
 import { connect } from "../cluster/connect.js";
 import { UserError } from "../model/errors.js";
@@ -27,6 +28,27 @@ function namespacesIn(values: readonly string[], flag: string): string[] {
   const wrong = names.find((name) => name !== "" && !isNamespaceName(name));
   if (wrong !== undefined) throw new UserError(`${flag}: "${wrong}" is not a namespace's name`);
   return [...new Set(names.filter(Boolean))];
+}
+
+/** With these, an empty value means what it says, or has its own error. */
+const MAY_BE_EMPTY = ["--reason", "--namespaces", "--namespaces-denylist"];
+
+/** Refuses what a command would otherwise pass over. */
+export function checkFlags(command: Command): void {
+  for (const option of command.options) {
+    // An unset shell variable must not mean the current context, every pod or every interface.
+    const values: unknown[] = [command.getOptionValue(option.attributeName())].flat();
+    if (
+      values.some((value) => typeof value === "string" && value.trim() === "") &&
+      !MAY_BE_EMPTY.includes(option.long ?? "")
+    )
+      throw new UserError(`${option.long} is empty: give it a value, or leave it out`);
+  }
+  const flags = command.opts<CommonFlags>();
+  if (flags.stateNamespace !== undefined && !isNamespaceName(flags.stateNamespace))
+    throw new UserError(`--state-namespace: "${flags.stateNamespace}" is not a namespace's name`);
+  if (["pause", "resume"].includes(command.name()) && scopeOf(flags).except.length > 0)
+    throw new UserError(`${command.name()} cannot leave namespaces out: name the ones you mean with -n`);
 }
 
 export function scopeOf({ namespaces, namespacesDenylist = [], allNamespaces }: CommonFlags): Scope {

@@ -1,8 +1,10 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { UserError } from "../model/errors.js";
 import { hostNameOf } from "../server/hosts.js";
 import { doctor } from "./doctor.js";
 import { explain } from "./explain.js";
 import { fix } from "./fix.js";
+import { checkFlags } from "./flags.js";
 import { history } from "./history.js";
 import { pause, resume } from "./pause.js";
 import { scan } from "./scan.js";
@@ -11,6 +13,18 @@ import { VERSION } from "./version.js";
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** For a flag that others let you repeat, where the last one would win in silence. */
+function once(flag: string): (value: string, earlier: string | undefined) => string {
+  return (value, earlier) => {
+    if (earlier === undefined) return value;
+    throw new UserError(`${flag} is given twice: join the files into one`);
+  };
+}
+
+function narrowed(selector: string, earlier: string | undefined): string {
+  return earlier === undefined || selector.trim() === "" ? selector : `${earlier},${selector}`;
 }
 
 function port(text: string): number {
@@ -51,6 +65,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .description("Finds the pods that Kubernetes never finishes on its own, and clears them without losing work.")
     .version(VERSION)
     .exitOverride()
+    .hook("preAction", (_, command) => checkFlags(command))
     .configureOutput({ outputError: (text, write) => write(`${text.trim().replace(/\n/g, " ")}\n`) })
     .addHelpText(
       "after",
@@ -63,7 +78,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
       .description(description)
       .addHelpText("after", examples(name, ...lines))
       .optionsGroup("Cluster and configuration:")
-      .option("--config <file>", "the configuration file")
+      .option("--config <file>", "the configuration file", once("--config"))
       .option("--kubeconfig <file>", "the kubeconfig (default: $KUBECONFIG, ~/.kube/config, or the pod's account)")
       .option("--context <name>", "the kubeconfig's context")
       .option("-n, --namespaces <a,b>", "only these namespaces (default: all)", collect)
@@ -86,7 +101,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .addOption(
       new Option("-o, --output <format>", "the format").choices(["table", "wide", "json", "yaml"]).default("table"),
     )
-    .option(...SELECTOR_FLAG)
+    .option(...SELECTOR_FLAG, narrowed)
     .option(...NOW_FLAG)
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
@@ -112,7 +127,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     "$0 fix -n awx-workers",
     "$0 fix billing/schema-migrate-tln72 --yes",
   )
-    .option(...SELECTOR_FLAG)
+    .option(...SELECTOR_FLAG, narrowed)
     .option("--dry-run", "only show the plan")
     .option("-y, --yes", "do not ask; needs -n or a named pod")
     .option(...STATE_FLAG)
@@ -169,7 +184,11 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     "$0 doctor --values limbo-values.yaml",
     "$0 doctor --prometheus-url http://localhost:9090 --alertmanager-url http://localhost:9093",
   )
-    .addOption(new Option("--values <file>", "the chart's values, in place of --config").conflicts("config"))
+    .addOption(
+      new Option("--values <file>", "the chart's values, in place of --config")
+        .argParser(once("--values"))
+        .conflicts("config"),
+    )
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
     .option("--service-account <namespace/name>", "check this account's permissions, not your own")

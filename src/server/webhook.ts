@@ -8,7 +8,7 @@ import type { Hint } from "../model/remediation.js";
 import { formatCount } from "../model/text.js";
 
 const MIB = 2 ** 20;
-/** An alert of ours takes about 3 KiB, so this holds the default 2,000 owners in one namespace and all five conditions. */
+/** An alert of ours takes about 2.4 KB, so this holds the default 2,000 owners in one namespace and all five conditions. */
 const MAX_BYTES = 32 * MIB;
 const MAX_ALERTS = 50_000;
 /** An alert has about 30 values, three levels down. */

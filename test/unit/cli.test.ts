@@ -57,6 +57,13 @@ describe("scan", () => {
     expect(JSON.parse(stdout).findings).toMatchObject([{ name: "task", reason: "FinalizerHeld" }]);
   });
 
+  test("a second -l narrows the first", async () => {
+    const pods = ["web", "db"].map((app) => withBadImage({ name: app, labels: { app, tier: "prod" } }));
+    expect(namesIn(await on(dumpOf(...pods), "scan", "-o", "json", "-l", "app=web", "-l", "tier=prod"))).toEqual([
+      "web",
+    ]);
+  });
+
   test("takes namespaces as kubectl does, and a denylist", async () => {
     const dump = dumpOf(...["a", "b", "c"].map((name) => withBadImage({ name, namespace: name })));
     const scan = async (...args) => namesIn(await on(dump, "scan", "-ojson", ...args)).join("");
@@ -168,6 +175,15 @@ describe.concurrent("bad input gets one line that names the cause", () => {
     ['needs a "condition" or "reasons"', () => withConfig("remediation: {rules: [{action: delete-pod}]}")],
     ["notes.txt", () => ["scan", "-f", scratchFile("notes.txt", "not a dump")]],
     ["--now", () => ["scan", "-f", dumpOf(), "--now", "2026-06-11 12:00"]],
+    ['--now: "2026-02-30', () => ["scan", "-f", dumpOf(), "--now", "2026-02-30T12:00:00Z"]],
+    ['--since: "2026-04-31', () => ["history", "--since", "2026-04-31 12:00:00+02:00"]],
+    ["--context is empty", () => ["fix", "-n", "ci", "--context", ""]],
+    ["--selector is empty", () => ["fix", "-n", "ci", "-l", "a=b", "-l", " "]],
+    ["--page-host is empty", () => ["serve", "--page-host="]],
+    ["--config is given twice", () => [...withConfig("{}"), "--config", scratchFile("limbo.yaml", "{}")]],
+    ["--values is given twice", () => ["doctor", "--values", "a.yaml", "--values", "b.yaml"]],
+    ["is not a namespace's name", () => ["pause", "--state-namespace", "Kube Limbo"]],
+    ["resume cannot leave namespaces out", () => ["resume", "--namespaces-denylist", "billing"]],
     ["label selector", () => ["scan", "-f", dumpOf(), "-l", "a=b=c"]],
     ["unknown option '--fial'", () => ["scan", "--fial"]],
     ["leaves no namespace", () => ["fix", "--yes", "-n", ""]],

@@ -170,6 +170,11 @@ test.each(["2026-06-11T08:00:00Z", "2026-06-11 08:00:00", "2026-06-11 08:00:00+0
   },
 );
 
+test("an unquoted 30 February is not taken for a day in March", async () => {
+  const text = yaml(pod("a")).replace(/Timestamp: .*/, "Timestamp: 2026-02-30 08:00:00");
+  expect(await read(text)).toMatchObject({ names: [], warnings: [expect.stringContaining("creationTimestamp")] });
+});
+
 test("an item can use an anchor from an earlier item", async () => {
   const first = pod("a");
   const text = dump(list([first, job("b"), { ...pod("c"), spec: first.spec }]));

@@ -67,6 +67,14 @@ describe("freshness", () => {
     expect(await text()).not.toContain("All clear");
   });
 
+  test("the JSON says why it is stale, and only then", async () => {
+    const { store, url } = await serve([]);
+    const answer = async () => (await fetch(`${url}/api/findings`)).json();
+    expect(await answer()).toEqual({ findings: [] });
+    store.feed.failed(PODS, "connection refused");
+    expect(await answer()).toEqual({ findings: [], stale: expect.stringContaining("connection refused") });
+  });
+
   test("before the first read there is a cause and no count", async () => {
     const { store, text, url } = await serve([], { synced: false });
     store.feed.failed(PODS, "may not list pods");
