@@ -7,12 +7,14 @@ import { followCluster } from "./cluster/follow.js";
 import { listEvents } from "./cluster/reads.js";
 import { createMetrics, type Metrics } from "./metrics/exposition.js";
 import type { HistoryEntry } from "./model/evidence.js";
-import type { Scope } from "./model/feed.js";
+import type { Feed, Scope } from "./model/feed.js";
 import type { Log } from "./model/log.js";
-import { type Duration, MINUTE, SECOND, type Timestamp } from "./model/time.js";
+import { isFinished } from "./model/objects.js";
+import { type Duration, SECOND, type Timestamp } from "./model/time.js";
+import { Controller } from "./remediation/controller.js";
 import { readHistory } from "./remediation/history.js";
-import { Worker } from "./remediation/worker.js";
 import { appOf, exporterRouter } from "./server/app.js";
+import { metricsHostGuard, pageHostGuard } from "./server/hosts.js";
 import { type Listener, listen, type TlsFiles } from "./server/listen.js";
 import { historyRouter, pageRouter } from "./server/page.js";
 import { webhookRouter } from "./server/webhook.js";
@@ -21,8 +23,9 @@ import { OwnerTable } from "./state/owners.js";
 import type { Store } from "./state/store.js";
 
 const SWEEP_INTERVAL: Duration = 200;
-const STATE_INTERVAL: Duration = 10 * SECOND;
-/** A completion gets this long, in which the kubelet would revert it if at all. The next start resumes the rest. */
+/** How long watch events gather where a main's exit is to be followed at once. */
+const SHORT_GATHERING: Duration = 20;
+/** Actions that have begun get this long. Another replica or the next start carries on with the rest. */
 const TIME_TO_STOP: Duration = 12 * SECOND;
 
 type Address = Parameters<typeof listen>[1];
@@ -37,6 +40,8 @@ export interface ExporterOptions {
   explainFlags: readonly string[];
   address: Address;
   pageAddress: Address;
+  /** The names under which a proxy serves the page. */
+  allowedHosts: readonly string[];
   tls: TlsFiles | undefined;
   /** Undefined keeps the webhook closed. */
   readTokens: (() => Promise<string[]>) | undefined;
@@ -53,24 +58,31 @@ export function keepHeapSmall(): void {
 async function openPorts(
   options: ExporterOptions,
   owners: OwnerTable,
-  worker: Worker,
+  controller: Controller,
   metrics: Metrics,
 ): Promise<Listener[]> {
   const { store, scope, dumps, explainFlags, tls, readTokens, version, log } = options;
   const webhook = webhookRouter({
     clusterName: store.config.clusterName,
     readTokens: readTokens ?? (async () => []),
-    offer: (hints) => worker.offer(hints),
+    offer: (hints) => controller.offer(hints),
     countAnswer: metrics.countWebhook,
   });
-  const page = pageRouter({ store, owners, status: () => worker.status(), version, dumps, scope, explainFlags });
+  const page = pageRouter({ store, owners, status: () => controller.status(), version, dumps, scope, explainFlags });
   const folder = store.config.remediation.evidence?.directory;
   const history = async (since: Timestamp): Promise<HistoryEntry[]> =>
     folder === undefined ? [] : readHistory(folder, since, (message) => log.warn({}, message));
   // The findings page comes first, so that it is there once the probes answer.
-  const pageListener = await listen(appOf([page, historyRouter(history)], log), options.pageAddress, tls, log);
+  const pageApp = appOf(
+    [pageHostGuard(options.pageAddress.host, options.allowedHosts), page, historyRouter(history)],
+    log,
+  );
+  const pageListener = await listen(pageApp, options.pageAddress, tls, log);
   try {
-    const app = appOf([exporterRouter(metrics.render, () => store.ready), webhook], log);
+    const app = appOf(
+      [metricsHostGuard(options.allowedHosts), exporterRouter(metrics.render, () => store.ready), webhook],
+      log,
+    );
     const main = await listen(app, options.address, tls, log);
     const fields = { version, mode: store.config.remediation.mode, webhook: readTokens ? "open" : "closed" };
     log.info(fields, `metrics on ${main.url}/metrics, findings on ${pageListener.url}/`);
@@ -84,9 +96,9 @@ async function openPorts(
 /** Runs until SIGTERM or SIGINT. */
 export async function runExporter(options: ExporterOptions): Promise<void> {
   const { store, scope, cluster, version, log } = options;
-  const [stop, hardStop] = [new AbortController(), new AbortController()];
+  const stop = new AbortController();
   const { signal } = stop;
-  setMaxListeners(0, signal, hardStop.signal);
+  setMaxListeners(0, signal);
   const stopped = once(signal, "abort");
   for (const name of ["SIGTERM", "SIGINT"]) process.once(name, () => stop.abort());
   const every = async (interval: () => Duration, work: () => unknown): Promise<void> => {
@@ -99,42 +111,52 @@ export async function runExporter(options: ExporterOptions): Promise<void> {
     const wasReady = store.ready;
     metrics.timeSweep(() => store.sweep());
     if (store.ready && !wasReady) log.info({ pods: store.count("pods"), jobs: store.count("jobs") }, "ready");
-    worker.resume();
+    controller.dispatch();
   };
 
   const owners = new OwnerTable(store);
-  const metrics: Metrics = createMetrics({ store, owners, status: () => worker.status(), version });
-  const worker = new Worker({
+  const metrics: Metrics = createMetrics({ store, owners, status: () => controller.status(), version });
+  const controller = new Controller({
     cluster,
     store,
+    scope,
     owners,
     counters: metrics,
     webhookOpen: options.readTokens !== undefined,
     log,
     signal,
-    hardStopSignal: hardStop.signal,
   });
-  await worker.recallHistory();
-  const listeners = await openPorts(options, owners, worker, metrics);
+  await controller.recallHistory();
+  const listeners = await openPorts(options, owners, controller, metrics);
   const readEvents = cluster && eventReader(store, (object) => listEvents(cluster, object), log);
+  const { mode, trigger } = store.config.remediation;
+  const hurries = mode === "enforce" && trigger === "watch";
+  let sweepIsPlanned = false;
+  const feed: Feed = {
+    beginList: (source) => store.feed.beginList(source),
+    synced: (source) => store.feed.synced(source),
+    failed: (source, why) => store.feed.failed(source, why),
+    apply(change, object) {
+      store.feed.apply(change, object);
+      if (object.kind !== "Pod") return;
+      controller.podChanged(object);
+      const mayBeHeld =
+        hurries &&
+        !isFinished(object) &&
+        object.containers.some(({ type, state }) => type === "app" && state.is === "terminated");
+      if (!mayBeHeld || sweepIsPlanned) return;
+      sweepIsPlanned = true;
+      setImmediate(() => {
+        sweepIsPlanned = false;
+        sweep();
+      });
+    },
+  };
   const loops = Promise.all([
-    cluster && followCluster(cluster, scope, store.feed, log, signal),
-    worker.holds?.follow(signal),
+    cluster && followCluster(cluster, scope, feed, log, signal, hurries ? SHORT_GATHERING : undefined),
+    controller.run(),
     readEvents && every(() => EVENT_READ_INTERVAL, readEvents),
     every(() => (store.ready ? SWEEP_INTERVAL : SWEEP_INTERVAL / 10), sweep),
-    // A corrupt state is read more often, so that a pause is seen before someone deletes that state.
-    every(
-      () => (worker.status().budgetRemaining === undefined ? SECOND : STATE_INTERVAL),
-      () => worker.refresh(),
-    ),
-    every(
-      () => SECOND,
-      () => worker.releaseNodes(),
-    ),
-    every(
-      () => MINUTE,
-      () => worker.checkPhaseLock(),
-    ),
   ]);
 
   try {
@@ -143,7 +165,6 @@ export async function runExporter(options: ExporterOptions): Promise<void> {
     stop.abort();
     await Promise.all(listeners.map((listener) => listener.close()));
   }
-  await Promise.race([worker.stopped(), sleep(TIME_TO_STOP, undefined, { ref: false })]);
-  hardStop.abort();
+  await controller.stopped(AbortSignal.timeout(TIME_TO_STOP));
   log.info({}, "stopped");
 }

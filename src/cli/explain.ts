@@ -1,10 +1,12 @@
 import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load.js";
 import { UserError } from "../model/errors.js";
+import type { Evidence } from "../model/evidence.js";
 import { isNamespaceName } from "../model/names.js";
 import { type ClusterEvent, type Job, keyOf, type Pod } from "../model/objects.js";
 import type { Timestamp } from "../model/time.js";
 import { findEvidence } from "../remediation/evidence-folder.js";
+import { fetchEvidence } from "../remediation/history.js";
 import { type Inspection, inspectJob, inspectPod } from "../remediation/inspect.js";
 import { findState, userEvidenceFolder } from "../remediation/installed.js";
 import { explainJob, explainPod } from "../report/explanation.js";
@@ -32,6 +34,8 @@ interface Found {
   config: Config;
   now: Timestamp;
   inspection: Inspection | undefined;
+  /** For a pod that is gone, what the installed exporter holds. */
+  recorded?: Evidence | undefined;
 }
 
 /** `namespace/NAME` means a Namespace, unless there is such a pod in a namespace that is called "namespace". */
@@ -77,17 +81,19 @@ function findInCluster(wanted: Reference, flags: ExplainFlags): Promise<Found> {
     const options = { cluster, config, clock, findState: () => findState(cluster, flags, chosen) };
     const pod = wanted.kind === "Job" ? undefined : await inspectPod(wanted, options);
     const inspection = pod ?? (wanted.kind === "Pod" ? undefined : await inspectJob(wanted, options));
-    if (inspection || !mayBeNamespace(wanted)) return { config, now: clock(), inspection };
+    if (inspection) return { config, now: clock(), inspection };
+    if (!mayBeNamespace(wanted))
+      return { config, now: clock(), inspection, recorded: await fetchEvidence(cluster, chosen, wanted) };
     const store = await storeFromCluster(cluster, { config, scope: { only: [wanted.name], except: [] }, clock });
     return { config, now: clock(), inspection: namespaceIn(store, wanted) };
   });
 }
 
-async function explainGone(wanted: Reference, flags: ExplainFlags, config: Config): Promise<string[]> {
+async function explainGone(wanted: Reference, flags: ExplainFlags, { config, recorded }: Found): Promise<string[]> {
   const folder = config.remediation.evidence?.directory;
   // The user's own folder comes first, since the exporter's may be out of reach from here.
   const evidence =
-    (await findEvidence(userEvidenceFolder(), wanted)) ?? (folder && (await findEvidence(folder, wanted)));
+    (await findEvidence(userEvidenceFolder(), wanted)) ?? recorded ?? (folder && (await findEvidence(folder, wanted)));
   if (evidence) return evidenceText(evidence);
   const where = `${flags.filename ? "the dump" : "the cluster"}${folder ? `, and no evidence of it in ${folder}` : ""}`;
   throw new UserError(`there is no ${wanted.kind ?? "pod or Job"} ${keyOf(wanted)} in ${where}`);
@@ -95,9 +101,10 @@ async function explainGone(wanted: Reference, flags: ExplainFlags, config: Confi
 
 export async function explain(text: string, flags: ExplainFlags): Promise<number> {
   const wanted = referenceOf(text, scopeOf(flags));
-  const { config, now, inspection } = await (flags.filename ? findInDumps : findInCluster)(wanted, flags);
+  const found = await (flags.filename ? findInDumps : findInCluster)(wanted, flags);
+  const { config, now, inspection } = found;
   if (!inspection) {
-    print(await explainGone(wanted, flags, config));
+    print(await explainGone(wanted, flags, found));
     return 0;
   }
   const connection = connectionOf(flags);

@@ -1,20 +1,29 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Cluster } from "../cluster/cluster.js";
-import { readObject } from "../cluster/reads.js";
+import { TO_INSTALL_PHASE_LOCK } from "../cluster/phase-lock.js";
+import type { ObjectName } from "../cluster/resources.js";
 import { compileSelector } from "../config/selector.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { ownerKeyOf } from "../model/finding.js";
 import type { Log } from "../model/log.js";
+import { RESERVATION_NAMESPACE } from "../model/names.js";
 import { keyOf } from "../model/objects.js";
-import { counted } from "../model/text.js";
-import { candidateOf } from "../remediation/candidate.js";
+import type { Result } from "../model/remediation.js";
+import { counted, shellWord } from "../model/text.js";
+import { formatDuration } from "../model/time.js";
+import type { Planned } from "../policy/actions.js";
+import { plannedOf } from "../policy/plan.js";
 import { Fix, isPlanned, leavesWorkUndone, type Step, withOwnEvidence } from "../remediation/fix.js";
 import { type ChosenConfig, findState, userOf } from "../remediation/installed.js";
+import { Reader } from "../remediation/read.js";
 import type { ConfigMapStore } from "../remediation/state-store.js";
 import { alignColumns, type Cell } from "../report/columns.js";
-import { type CommonFlags, configFor, referenceOf, scopeOf, withCluster } from "./flags.js";
+import { soonText } from "../report/view.js";
+import { assess } from "../state/assess.js";
+import type { Store } from "../state/store.js";
+import { type CommonFlags, configFor, connectionOf, referenceOf, scopeOf, withCluster } from "./flags.js";
 import { createLog } from "./log.js";
 import { storeFromCluster } from "./snapshot.js";
 import { confirmed, print, printLine, screen, warn } from "./terminal.js";
@@ -47,7 +56,7 @@ async function showState(cluster: Cluster, flags: FixFlags, chosen: ChosenConfig
 
 function showPlan(steps: readonly Step[]): void {
   const leftovers = new Map<string, number>();
-  const isShown = ({ candidate: { finding }, result }: Step): boolean => {
+  const isShown = ({ planned: { finding }, result }: Step): boolean => {
     if (finding.condition !== "leftover") return true;
     const key = `${ownerKeyOf(finding)} ${result.is}`;
     leftovers.set(key, (leftovers.get(key) ?? 0) + 1);
@@ -55,11 +64,11 @@ function showPlan(steps: readonly Step[]): void {
   };
   const shown = steps.filter(isShown);
   const rows = shown.flatMap((step): Cell[][] => {
-    const { finding, action } = step.candidate;
+    const { finding, action } = step.planned;
     const row = [finding.object.namespace, finding.object.name, `${finding.condition}/${finding.reason}`];
     if (isPlanned(step)) return [[...row, { text: action.name, style: "green" }, finding.detail]];
     if (step.result.is !== "refused") return [];
-    const { guard, why } = step.result.refusal;
+    const { guard, why } = step.result;
     return [[...row, { text: "<none>", style: "dim" }, `${action.name} is refused (${guard}): ${why}`]];
   });
   const header = ["NAMESPACE", "NAME", "FINDING", "ACTION", "DETAIL"];
@@ -68,10 +77,38 @@ function showPlan(steps: readonly Step[]): void {
     printLine(`Not shown: ${counted(steps.length - shown.length, "more leftover pod")} of the same owners.`);
 }
 
-function showResult({ candidate: { finding, action }, result }: Step): void {
+function showResult({ finding, action }: Planned, result?: Result): void {
   const about = `${keyOf(finding.object)}: ${action.name}`;
-  if (result.is === "ended") printLine(`${about} ${result.outcome}: ${result.message}`);
-  else printLine(result.is === "refused" ? `${about} refused: ${result.refusal.why}` : `${about} was not begun`);
+  if (!result) printLine(`${about} was left to someone else, or not begun`);
+  else
+    printLine(
+      result.is === "ended" ? `${about} ${result.outcome}: ${result.message}` : `${about} refused: ${result.why}`,
+    );
+}
+
+/** As this program was started, so that it works with no checkout and nothing on the PATH. */
+function installCommand(flags: FixFlags, namespace: string): string {
+  const self = /^kube(ctl)?-limbo$/.test(basename(process.argv[1] ?? ""))
+    ? process.argv.slice(1, 2)
+    : process.argv.slice(0, 2);
+  const where = namespace === RESERVATION_NAMESPACE ? [] : ["--reservation-namespace", namespace];
+  const words = [
+    [...self, "manifest", ...where],
+    ["kubectl", ...connectionOf(flags), "apply", "-f", "-"],
+  ];
+  return words.map((command) => command.map(shellWord).join(" ")).join(" | ");
+}
+
+/** Why a pod that was asked for by name has nothing to be done. It throws if there is no such pod. */
+async function whyNothingFor(name: ObjectName, cluster: Cluster, { config }: Store): Promise<string | undefined> {
+  const reading = await new Reader(cluster, config, "assume").read(name);
+  if (!reading) throw new UserError(`there is no pod ${keyOf(name)}`);
+  const { verdict, plan } = assess(reading.situation, config, cluster.now());
+  if (verdict.is === "none") return `${keyOf(name)} is no finding: ${verdict.why}.`;
+  const what = `${keyOf(name)} is ${verdict.finding.condition}/${verdict.finding.reason}`;
+  if (verdict.is === "in-grace")
+    return `${what}, and still within its grace, which ends in ${formatDuration(verdict.graceEndsAt - cluster.now() + 999)}.`;
+  return plan?.is === "none" ? `${what}, and has no action: ${plan.why}.` : undefined;
 }
 
 /** Evidence would bury the outcomes on a terminal, so there it goes to a file. */
@@ -106,7 +143,7 @@ export async function fix(text: string | undefined, flags: FixFlags): Promise<nu
     if (chosen.unusable) throw new UserError("give --config, or --no-installed-config to act by the defaults");
     const config = await withOwnEvidence(chosen);
     const store = await storeFromCluster(cluster, { config, scope, clock: cluster.now });
-    if (named && !(await readObject(cluster, "pods", named))) throw new UserError(`there is no pod ${keyOf(named)}`);
+    const whyNothing = named ? await whyNothingFor(named, cluster, store) : soonText(store, selects);
     const run = new Fix(cluster, config, await showState(cluster, flags, chosen), {
       by: "fix",
       user: await userOf(cluster),
@@ -114,13 +151,16 @@ export async function fix(text: string | undefined, flags: FixFlags): Promise<nu
     const findings = [...store.findings()]
       .filter(({ finding: { object } }) => selects(object.labels) && (!named || object.name === named.name))
       .sort((a, b) => a.finding.since - b.finding.since);
-    const candidates = findings.flatMap((planned) => candidateOf(planned) ?? []);
-    const steps = await run.plan(candidates, createLog("silent"));
-    const planned = steps.filter(isPlanned).map(({ candidate }) => candidate);
+    const candidates = findings.flatMap((found) => plannedOf(found) ?? []);
+    const steps = await run.plan(candidates, createLog("silent"), !flags.dryRun);
+    const planned = steps.filter(isPlanned).map((step) => step.planned);
     const refused = steps.filter(leavesWorkUndone).length;
     showPlan(steps);
-    const lockWarning = await run.phaseLockWarning(planned);
-    if (lockWarning) warn(lockWarning);
+    if (steps.some(({ result }) => result.is === "refused" && result.why.includes(TO_INSTALL_PHASE_LOCK))) {
+      printLine("To install what complete-pod needs, have an administrator run:");
+      printLine(`  ${installCommand(flags, config.remediation.nodeHold.namespace)}`);
+    }
+    if (whyNothing) printLine(whyNothing);
 
     const left = findings.length - candidates.length;
     if (left > 0)

@@ -5,7 +5,7 @@ import { loadConfig } from "../config/load.js";
 import { keepHeapSmall, runExporter } from "../exporter.js";
 import { UserError } from "../model/errors.js";
 import type { Log } from "../model/log.js";
-import { DEFAULT_NAMESPACE } from "../remediation/installed.js";
+import { DEFAULT_NAMESPACE } from "../model/names.js";
 import { Store } from "../state/store.js";
 import { type CommonFlags, connectionOf, nowOf, scopeOf, withCluster } from "./flags.js";
 import { createLog } from "./log.js";
@@ -20,6 +20,7 @@ export interface ServeFlags extends CommonFlags {
   host?: string;
   pagePort: number;
   pageHost?: string;
+  pageAllowedHosts?: string[];
   webhookTokenFile?: string;
   tlsCertFile?: string;
   tlsKeyFile?: string;
@@ -57,6 +58,7 @@ export async function serve(flags: ServeFlags): Promise<number> {
     ...{ scope, dumps, log, version: VERSION },
     address: { host, port: flags.port, flag: "--port" },
     pageAddress: { host: flags.pageHost ?? LOOPBACK, port: flags.pagePort, flag: "--page-port" },
+    allowedHosts: flags.pageAllowedHosts ?? [],
     tls: certFile && keyFile ? { certFile, keyFile } : undefined,
     readTokens: webhookTokenFile === undefined ? undefined : await tokenReader(webhookTokenFile, log),
   };

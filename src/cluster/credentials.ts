@@ -5,19 +5,8 @@ import { UserError } from "../model/errors.js";
 import { type Fields, fieldsAt, listAt, MalformedObject, textAt } from "../model/fields.js";
 import { oneLine } from "./errors.js";
 import { execIdentity } from "./exec.js";
+import { type Identity, NO_IDENTITY } from "./identity.js";
 import type { Context } from "./kubeconfig.js";
-
-export type Credentials = Pick<User, "token" | "certData" | "keyData">;
-
-/** The credentials that can change. The library sends them, along with the kubeconfig's fixed ones. */
-export interface Identity {
-  current(): Promise<Credentials>;
-  /** The server answered 401 to these. */
-  rejected?(credentials: Credentials): void;
-  close?(): void;
-}
-
-export const NO_IDENTITY: Identity = { current: async () => ({}) };
 
 /** The file is read for each request. While it is missing or empty, as in mid-rotation, the last token stands. */
 async function tokenFileIdentity(path: string, fallback: string | undefined): Promise<Identity> {

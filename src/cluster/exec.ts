@@ -6,8 +6,8 @@ import { text } from "node:stream/consumers";
 import { UserError } from "../model/errors.js";
 import { type Fields, fieldsAt, flagAt, listAt, objectsAt, textAt, timeAt } from "../model/fields.js";
 import { formatDuration, MINUTE, type Timestamp } from "../model/time.js";
-import type { Credentials, Identity } from "./credentials.js";
 import { oneLine } from "./errors.js";
+import type { Credentials, Identity } from "./identity.js";
 import type { Context } from "./kubeconfig.js";
 
 /** Long enough to sign in with a device code. */

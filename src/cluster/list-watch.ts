@@ -13,8 +13,6 @@ const WATCH_SECONDS = 30;
 const CATCH_UP_SECONDS = 1;
 const SLACK: Duration = 10 * SECOND;
 const SHORTEST_WATCH: Duration = SECOND / 2;
-/** Waking up costs more CPU than an event does, so events are taken in batches. */
-const GATHER_FOR: Duration = 200;
 
 /** How far we have read. Several events can share a version, and a connection can break between them. */
 interface Cursor {
@@ -78,10 +76,9 @@ export function listWatch<R extends WatchedResource>(
   feed: FeedOf<R>,
   synced: () => void,
   signal: AbortSignal,
+  gatherFor: Duration,
 ): () => Promise<void> {
   const collection = collectionOf(cluster, source, signal);
-  // Another replica's hold on a node is to be seen at once.
-  const gatherFor = source.resource === "nodes" ? 0 : GATHER_FOR;
   let position: Position = { next: "list", start: FROM_CACHE };
 
   async function list(start: Query): Promise<Position> {

@@ -5,22 +5,16 @@ import { slimEvent } from "../model/slim.js";
 import { SECOND } from "../model/time.js";
 import { delayAfter, pause, withRetries } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
-import { type Collection, listItems, PAGE_SIZE, versionOf, watchEvents } from "./collection.js";
-import { GarbledAnswer } from "./errors.js";
+import { listItems, PAGE_SIZE, versionOf, watchEvents } from "./collection.js";
+import { GarbledAnswer, hasStatus } from "./errors.js";
 import { getIfPresent, sendForObject } from "./requests.js";
-import {
-  type ApiResource,
-  checkedName,
-  collectionPath,
-  type ObjectKey,
-  type ObjectName,
-  objectPath,
-} from "./resources.js";
+import { type ApiResource, collectionPath, type ObjectKey, type ObjectName, objectPath } from "./resources.js";
 import { JSON_TYPE } from "./wire/json.js";
 
 // Every read here is consistent: none is answered from a cache that may be behind.
 
 const READ_TIMEOUT = 15 * SECOND;
+const WATCH_SECONDS = 30;
 
 export interface LogOptions {
   tailLines?: number;
@@ -70,22 +64,9 @@ export async function listObjects(
   });
 }
 
-async function eventsWhere(
-  cluster: Cluster,
-  namespace: string,
-  fields: Record<string, string>,
-): Promise<ClusterEvent[]> {
-  const terms = Object.entries(fields).map(([field, value]) => `${field}=${value.replace(/[\\,=]/g, "\\$&")}`);
-  return (await listObjects(cluster, "events", { namespace, fieldSelector: terms.join() })).map(slimEvent);
-}
-
 export async function listEvents(cluster: Cluster, about: { namespace: string; uid: string }): Promise<ClusterEvent[]> {
-  return eventsWhere(cluster, about.namespace, { "involvedObject.uid": about.uid });
-}
-
-/** A Node has no namespace, so its Events are in `default`. */
-export async function listNodeEvents(cluster: Cluster, node: string, reason: string): Promise<ClusterEvent[]> {
-  return eventsWhere(cluster, "default", { "involvedObject.kind": "Node", "involvedObject.name": node, reason });
+  const fieldSelector = `involvedObject.uid=${about.uid.replace(/[\\,=]/g, "\\$&")}`;
+  return (await listObjects(cluster, "events", { namespace: about.namespace, fieldSelector })).map(slimEvent);
 }
 
 export async function readLog(
@@ -147,44 +128,44 @@ export async function whoAmI(cluster: Cluster): Promise<string | undefined> {
   return review.status?.userInfo?.username;
 }
 
-/** The object now, and then its versions for one watch. The timeouts are short, as an action waits on them. */
-async function* versionsOf(collection: Collection): AsyncGenerator<Fields | undefined> {
-  const found: Fields[] = [];
-  const version = await listItems(collection, {}, (item) => found.push(item), 10 * SECOND);
-  yield found[0];
-  for await (const events of watchEvents(collection, version, 5, 3 * SECOND)) {
-    for (const { type, object } of events) if (type !== "BOOKMARK") yield type === "DELETED" ? undefined : object;
-  }
+export interface ObjectWatcher {
+  /** All that the selection holds: at first, and after each fault. */
+  listed(objects: Fields[]): void;
+  /** A deleted object comes as it last was. */
+  changed(object: Fields, deleted: boolean): void;
+  failed(error: unknown): void;
 }
 
-/**
- * Yields the object, then each new version, and undefined when it is gone. Goes on through any fault until aborted;
- * of the versions that a fault hides, only the last is yielded. Needs `list` and `watch`.
- */
-export async function* watchObject(
+/** Follows a few whole objects through any fault, until the signal aborts. Needs `list` and `watch`. */
+export async function watchObjects(
   cluster: Cluster,
-  resource: "pods" | "jobs",
-  { namespace, name }: ObjectName,
+  resource: ApiResource,
+  { namespace, ...selectors }: Selection,
+  watcher: ObjectWatcher,
   signal: AbortSignal,
-): AsyncGenerator<Fields | undefined> {
-  const selectors = { fieldSelector: `metadata.name=${checkedName(name)}` };
+): Promise<void> {
   const collection = { cluster, path: collectionPath(resource, namespace), selectors, signal };
-  let yielded: string | undefined;
-  let failures = 0;
-  while (!signal.aborted) {
-    const startedAt = performance.now();
-    let fault: unknown;
+  let version: string | undefined;
+  for (let failures = 0; !signal.aborted; ) {
+    const atLeastASecond = pause(SECOND, signal);
     try {
-      for await (const object of versionsOf(collection)) {
-        if (signal.aborted) return;
-        const version = object ? versionOf(object) : "gone";
-        if (version !== yielded) yield object;
-        yielded = version;
+      if (version === undefined) {
+        const objects: Fields[] = [];
+        version = await listItems(collection, {}, (item) => objects.push(item), READ_TIMEOUT);
+        watcher.listed(objects);
       }
+      for await (const events of watchEvents(collection, version, WATCH_SECONDS, READ_TIMEOUT)) {
+        for (const { type, object } of events) {
+          version = versionOf(object);
+          if (type !== "BOOKMARK") watcher.changed(object, type === "DELETED");
+        }
+      }
+      failures = 0;
     } catch (error) {
-      fault = error;
+      version = undefined;
+      if (!signal.aborted && !hasStatus(error, 410)) watcher.failed(error);
+      await pause(delayAfter(++failures, error), signal);
     }
-    if (fault === undefined && performance.now() - startedAt > SECOND) failures = 0;
-    else await pause(delayAfter(++failures, fault, SECOND), signal);
+    await atLeastASecond;
   }
 }

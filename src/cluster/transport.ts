@@ -3,8 +3,8 @@ import { request as httpsRequest, type RequestOptions } from "node:https";
 import { type Duration, formatDuration, SECOND } from "../model/time.js";
 import { serverClock } from "./clock.js";
 import type { Answer, ApiRequest, Cluster, Query } from "./cluster.js";
-import type { Credentials, Identity } from "./credentials.js";
 import { ConnectionError } from "./errors.js";
+import type { Credentials, Identity } from "./identity.js";
 import { JSON_TYPE } from "./wire/json.js";
 import { refusalIn } from "./wire/status.js";
 

@@ -6,11 +6,9 @@ import type {
   V1Eviction,
   V1Job,
   V1JobSpec,
-  V1Node,
   V1Pod,
   V1PodSpec,
   V1PodStatus,
-  V1Taint,
 } from "@kubernetes/client-node";
 import { UserError } from "../model/errors.js";
 import type { Fields } from "../model/fields.js";
@@ -58,6 +56,17 @@ function preconditionsOf({ name, uid, resourceVersion }: Omit<Target, "namespace
   resourceVersion: string;
 } {
   return { uid: required(uid, "uid", name), resourceVersion: required(resourceVersion, "resourceVersion", name) };
+}
+
+/** The same cluster, but the server only checks each write, admission included, and stores nothing. */
+export function serverDryRun(cluster: Cluster): Cluster {
+  const send: Cluster["send"] = (request) => {
+    if ((request.method ?? "GET") === "GET") return cluster.send(request);
+    // A DELETE that has a body ignores the query.
+    const body = request.method === "DELETE" ? { ...request.body, dryRun: ["All"] } : request.body;
+    return cluster.send({ ...request, body, query: { ...request.query, dryRun: "All" } });
+  };
+  return { ...cluster, send };
 }
 
 function write(cluster: Cluster, request: ApiRequest): Promise<Fields> {
@@ -118,6 +127,15 @@ export async function patchPodStatus(
   return mergePatch<V1Pod>(cluster, `${objectPath("pods", target)}/status`, { metadata, status });
 }
 
+/** It has no preconditions, so that admission is asked however often the pod changes. It is always a dry run. */
+export async function tryAnnotatingStatus(
+  cluster: Cluster,
+  pod: ObjectName,
+  annotations: Annotations,
+): Promise<Fields> {
+  return mergePatch<V1Pod>(serverDryRun(cluster), `${objectPath("pods", pod)}/status`, { metadata: { annotations } });
+}
+
 export async function patchPodSpec(
   cluster: Cluster,
   target: Target,
@@ -127,13 +145,15 @@ export async function patchPodSpec(
   return mergePatch<V1Pod>(cluster, objectPath("pods", target), { metadata, spec });
 }
 
-/** The taints are one atomic list, so `taints` must hold all that are to stay. */
-export async function setNodeTaints(
-  cluster: Cluster,
-  node: Omit<Target, "namespace">,
-  taints: Body<V1Taint[]>,
-): Promise<Fields> {
-  return mergePatch<V1Node>(cluster, objectPath("nodes", node), { metadata: preconditionsOf(node), spec: { taints } });
+export async function createPod(cluster: Cluster, namespace: string, object: Body<V1Pod>): Promise<Fields> {
+  return write(cluster, { method: "POST", path: collectionPath("pods", namespace), body: object });
+}
+
+/** Skips the termination grace, so it is only for a reservation, which has no containers to stop. */
+export async function deleteAtOnce(cluster: Cluster, pod: ObjectName & { uid: string }): Promise<void> {
+  const preconditions = { uid: required(pod.uid, "uid", pod.name) };
+  const body: V1DeleteOptions = { apiVersion: "v1", kind: "DeleteOptions", preconditions, gracePeriodSeconds: 0 };
+  await sendForObject(cluster, { method: "DELETE", path: objectPath("pods", pod), body });
 }
 
 export async function patchJob(

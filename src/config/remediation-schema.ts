@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { CONDITIONS, POD_REASONS } from "../model/finding.js";
 import { parseQuantity } from "../model/quantity.js";
-import { MODES } from "../model/remediation.js";
+import { ACTION_NAMES, MODES, TRIGGERS } from "../model/remediation.js";
 import { parseDuration } from "../model/time.js";
-import { ACTION_NAMES } from "../remediation/actions/index.js";
 import { duration, namespaceName, namespacePatterns, text } from "./scalars.js";
 
 /** Each action takes up to 120 bytes of a ConfigMap, which holds 1 MiB. */
@@ -27,6 +26,7 @@ const rule = z.strictObject({
 
 export const remediationSchema = z.strictObject({
   mode: z.enum(MODES).optional(),
+  trigger: z.enum(TRIGGERS).optional().describe("alert: act on the owners that an alert names; watch: on all"),
   enforceNamespaces: namespacePatterns.optional().describe("With enforce: dry run in all others; * is any text"),
   enforceNamespaceSelector: z
     .string()
@@ -43,11 +43,18 @@ export const remediationSchema = z.strictObject({
     .optional(),
   nodeHold: z
     .strictObject({
-      maxPercent: z.int().min(1).max(100).optional().describe("The share of nodes held at once; at least one node"),
-      maxGrace: duration.optional().describe("The longest termination grace that a node is held for"),
+      namespace: namespaceName.optional().describe("Where reservations are made"),
+      image: text.optional().describe("The image that a reservation names, and never pulls; unset: the held pod's"),
+      maxPercent: z
+        .int()
+        .min(1)
+        .max(100)
+        .optional()
+        .describe("The share of nodes with a reservation at once; at least one node"),
+      maxGrace: duration.optional().describe("The longest termination grace that room is reserved for"),
     })
     .optional(),
-  acceptUnheldNode: z.boolean().optional().describe("Complete pods even where their node cannot be held"),
+  acceptUnheldNode: z.boolean().optional().describe("Complete pods even where no reservation can cover their room"),
   stateNamespace: namespaceName.optional().describe("Where the budget and the pause are kept"),
   evidence: z
     .strictObject({

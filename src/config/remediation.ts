@@ -1,11 +1,11 @@
 import { messageOf, UserError } from "../model/errors.js";
 import { type Condition, POD_REASONS } from "../model/finding.js";
+import { RESERVATION_NAMESPACE } from "../model/names.js";
 import type { StringMap } from "../model/objects.js";
 import type { Pattern } from "../model/platform.js";
 import { parseQuantity } from "../model/quantity.js";
-import type { Action, Mode } from "../model/remediation.js";
+import { ACTION_CONDITIONS, ACTION_NAMES, type Action, type Mode, type TRIGGERS } from "../model/remediation.js";
 import type { Duration } from "../model/time.js";
-import { ACTION_NAMES, actionNamed } from "../remediation/actions/index.js";
 import { durationOf } from "./durations.js";
 import { anyPattern, compilePattern } from "./pattern.js";
 import type { RemediationSettings, RuleSettings } from "./remediation-schema.js";
@@ -35,10 +35,13 @@ export interface EvidenceFolder {
   directory: string;
   maxBytes: number;
   logLines: number;
+  /** No configuration asked for it, so logs that the user may not read hold no action back. */
+  unasked?: boolean;
 }
 
 export interface RemediationConfig {
   mode: Mode;
+  trigger: (typeof TRIGGERS)[number];
   /** Names or patterns. With neither these nor a selector, every namespace is enforced. */
   enforceNamespaces: readonly string[] | undefined;
   enforceNamespaceSelector: string | undefined;
@@ -46,7 +49,7 @@ export interface RemediationConfig {
   isExcluded: Pattern;
   actions: readonly Action[];
   budget: Budget;
-  nodeHold: { maxPercent: number; maxGrace: Duration };
+  nodeHold: { namespace: string; image: string | undefined; maxPercent: number; maxGrace: Duration };
   acceptUnheldNode: boolean;
   stateNamespace: string | undefined;
   evidence: EvidenceFolder | undefined;
@@ -60,12 +63,12 @@ function mistakeIn({ condition, reasons, action, finalizers }: RuleSettings): st
   const possible: readonly string[] | undefined = condition && POD_REASONS[condition];
   const foreign = possible && reasons?.find((reason) => !possible.includes(reason));
   if (foreign) return `${foreign} is not a reason of ${condition}, which has ${possible.join(", ")}`;
-  const definition = action === "none" ? undefined : actionNamed(action);
-  if (finalizers && !definition?.takesFinalizers) return `"finalizers" goes only with remove-finalizer`;
-  if (!definition || definition.condition === "any") return undefined;
-  const fitting: readonly string[] = POD_REASONS[definition.condition];
+  if (finalizers && action !== "remove-finalizer") return `"finalizers" goes only with remove-finalizer`;
+  const only = action === "none" ? "any" : ACTION_CONDITIONS[action];
+  if (only === "any") return undefined;
+  const fitting: readonly string[] = POD_REASONS[only];
   const fits = (reasons ?? possible ?? []).every((reason) => fitting.includes(reason));
-  return fits ? undefined : `${action} is only for the condition ${definition.condition}`;
+  return fits ? undefined : `${action} is only for the condition ${only}`;
 }
 
 function compileRule(settings: RuleSettings, index: number): Rule {
@@ -107,24 +110,34 @@ function compileEnforced({
   }
 }
 
+export function evidenceFolderOf({
+  directory,
+  maxSize = "100Mi",
+  logLines = 100,
+}: NonNullable<RemediationSettings["evidence"]>): EvidenceFolder {
+  return { directory, maxBytes: parseQuantity(maxSize) ?? 0, logLines };
+}
+
 export function resolveRemediation(settings: RemediationSettings = {}): RemediationConfig {
   const { budget, nodeHold, evidence } = settings;
   return {
     mode: settings.mode ?? "dry-run",
+    trigger: settings.trigger ?? "alert",
     enforceNamespaces: settings.enforceNamespaces,
     enforceNamespaceSelector: settings.enforceNamespaceSelector,
     isEnforced: compileEnforced(settings),
     isExcluded: anyPattern(settings.excludeNamespaces ?? ["kube-system"]),
     actions: settings.actions ?? ACTION_NAMES,
     budget: { actions: budget?.actions ?? 100, per: durationOf(budget?.per ?? "10m") },
-    nodeHold: { maxPercent: nodeHold?.maxPercent ?? 5, maxGrace: durationOf(nodeHold?.maxGrace ?? "5m") },
+    nodeHold: {
+      namespace: nodeHold?.namespace ?? RESERVATION_NAMESPACE,
+      image: nodeHold?.image,
+      maxPercent: nodeHold?.maxPercent ?? 100,
+      maxGrace: durationOf(nodeHold?.maxGrace ?? "5m"),
+    },
     acceptUnheldNode: settings.acceptUnheldNode ?? false,
     stateNamespace: settings.stateNamespace,
-    evidence: evidence && {
-      directory: evidence.directory,
-      maxBytes: parseQuantity(evidence.maxSize ?? "100Mi") ?? 0,
-      logLines: evidence.logLines ?? 100,
-    },
+    evidence: evidence && evidenceFolderOf(evidence),
     rules: (settings.rules ?? []).map(compileRule),
   };
 }

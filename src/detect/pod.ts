@@ -1,5 +1,10 @@
 import { jobIn, type Verdict } from "../model/finding.js";
-import { DEFAULT_CONTAINER_ANNOTATION, IGNORE_ANNOTATION, MAIN_CONTAINERS_ANNOTATION } from "../model/names.js";
+import {
+  DEFAULT_CONTAINER_ANNOTATION,
+  IGNORE_ANNOTATION,
+  MAIN_CONTAINERS_ANNOTATION,
+  RESERVATION_LABEL,
+} from "../model/names.js";
 import type { Job, Pod } from "../model/objects.js";
 import { endedForGood, namesAre, namesOf } from "./containers.js";
 import { afterGrace, type DetectInput, type Detector, graceOf, type Symptom, soonest } from "./detector.js";
@@ -24,11 +29,18 @@ import {
 const ignored: Detector = ({ pod, job }) =>
   isIgnored(pod, jobIn(job)) ? `the annotation ${IGNORE_ANNOTATION} hides it` : undefined;
 
+/** Anyone can set the label, so it counts only in the namespace that admits nothing but reservations. */
+const reservation: Detector = ({ pod, config }) =>
+  pod.namespace === config.remediation.nodeHold.namespace && pod.labels[RESERVATION_LABEL] === "true"
+    ? "it is one of kube-limbo's reservations, which never run"
+    : undefined;
+
 const longRunning: Detector = (input) => soonest([endedLongAgo(input), overdue(input)], input);
 
 /** The first detector that matches decides. */
 const DETECTORS: readonly Detector[] = [
   ignored,
+  reservation,
   finalizerOrphan,
   nodeNotReady,
   finalizerHeld,

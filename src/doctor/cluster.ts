@@ -5,15 +5,16 @@ import { listObjects, readObject, readVersion, whoAmI } from "../cluster/reads.j
 import { UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
 import { type Fields, fieldsAt, textAt } from "../model/fields.js";
-import { HOLD_TAINT } from "../model/names.js";
 import { slimNode } from "../model/node.js";
+import { pausesInForce } from "../model/shared-state.js";
 import { counted } from "../model/text.js";
 import { formatDuration, formatTimestamp, SECOND } from "../model/time.js";
-import { ConfigMapStore, pausesInForce } from "../remediation/state-store.js";
+import { ConfigMapStore } from "../remediation/state-store.js";
 import { attempt, type Check, failure, listed, ok, skipped, warning } from "./check.js";
 import { holdsNodes, type Install, namedToEnforce, selectsNamespaces, watchedIn } from "./needs.js";
 import { checkPermissions } from "./permissions.js";
 
+const HOLD_TAINT = "status-taint.cluster-autoscaler.kubernetes.io/kube-limbo";
 const OLDEST_MINOR = 30;
 const NEWEST_MINOR = 34;
 const TESTED = `1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`;

@@ -1,7 +1,8 @@
 import type { Cluster } from "../cluster/cluster.js";
 import { type ConnectOptions, connect } from "../cluster/connect.js";
 import type { Scope } from "../model/feed.js";
-import { type ChosenConfig, chooseConfig, DEFAULT_NAMESPACE } from "../remediation/installed.js";
+import { DEFAULT_NAMESPACE } from "../model/names.js";
+import { type ChosenConfig, chooseConfig } from "../remediation/installed.js";
 import { checkAlertmanager } from "./alertmanager.js";
 import { attempt, type Check, failureOf, ok, skipped } from "./check.js";
 import { checkCluster, checkPause, checkVersion, identify } from "./cluster.js";

@@ -2,8 +2,8 @@ import type { RemediationConfig } from "../config/remediation.js";
 import { inScope, type Scope } from "../model/feed.js";
 import { STATE_NAME } from "../model/names.js";
 import type { Action } from "../model/remediation.js";
-import * as table from "../remediation/permissions.js";
-import { DEFAULT_ACTIONS } from "../remediation/policy.js";
+import * as table from "../policy/permissions.js";
+import { DEFAULT_ACTIONS } from "../policy/plan.js";
 
 /** The installation that is checked. */
 export interface Install {
@@ -96,7 +96,7 @@ export function needsToRemediate(install: Install): PlacedNeed[] {
   const enforced = enforcedIn(install);
   const used = actions.filter((action) => DEFAULT_ACTIONS.includes(action) || rules.some((r) => r.action === action));
   if (enforced?.length === 0 || used.length === 0) return toKeepState;
-  const toHold = [...(install.scope.only ? [table.TO_SEE_NODES] : []), table.TO_HOLD_NODES];
+  const toHold = [...(install.scope.only ? [table.TO_SEE_NODES] : [])];
   return [
     ...needsOfActions(used, enforced),
     ...(holdsNodes(install) && !acceptUnheldNode ? toHold.map((need) => inCluster(need, "holding a node")) : []),

@@ -6,7 +6,7 @@ import { getIfPresent, sendForObject } from "../cluster/requests.js";
 import { UserError } from "../model/errors.js";
 import { fieldsAt, flagAt } from "../model/fields.js";
 import { isNamespaceName, isObjectName } from "../model/names.js";
-import { type Need, TO_ACT, TO_HOLD_NODES } from "../remediation/permissions.js";
+import { type Need, TO_ACT } from "../policy/permissions.js";
 import { type Check, CheckError, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
 import {
   enforcedIn,
@@ -138,7 +138,6 @@ async function checkExtras(account: Account, install: Install): Promise<Check[]>
   const enforced = remediation && enforcedIn(install);
   const untouched = named.filter((name) => !enforced?.includes(name));
   const writes = enforced ? await held(account, Object.values(TO_ACT).flat(), untouched) : [];
-  if (enforced?.length === 0 && (await may(account, TO_HOLD_NODES, "patch"))) writes.push("patch nodes");
   if (writes.length > 0) {
     const why =
       remediation?.mode === "enforce" ? "only some namespaces are enforced" : `the mode is ${remediation?.mode}`;

@@ -8,7 +8,7 @@ import type { Scope } from "../model/feed.js";
 import type { Finding } from "../model/finding.js";
 import type { Pod } from "../model/objects.js";
 import { counted } from "../model/text.js";
-import { ruleMatches } from "../remediation/policy.js";
+import { ruleMatches } from "../policy/plan.js";
 import { contextOf } from "../state/assess.js";
 import { Store } from "../state/store.js";
 import { type Check, listed, ok, skipped } from "./check.js";

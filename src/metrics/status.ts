@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, type Registry } from "prom-client";
-import { MODES, type RemediationStatus } from "../model/remediation.js";
+import { MODES, type RemediationStatus, TRIGGERS } from "../model/remediation.js";
 import type { Store } from "../state/store.js";
 import { gaugesIn } from "./gauge.js";
 
@@ -42,6 +42,10 @@ export function registerRemediation(registry: Registry, status: () => Remediatio
   gauge("limbo_remediation_mode", ["mode"], "1 for the remediation mode in force.", (add) => {
     for (const mode of MODES) add({ mode }, Number(mode === status().mode));
   });
+  gauge("limbo_remediation_trigger", ["trigger"], "1 for the trigger in force.", (add) => {
+    for (const trigger of TRIGGERS) add({ trigger }, Number(trigger === status().trigger));
+  });
+  ifKnown("limbo_webhook_open", "1 if the webhook has a token, so that alerts can arrive.", (it) => it.webhookOpen);
   ifKnown("limbo_remediation_paused", "1 while remediation is paused.", (it) => it.pause !== undefined);
   ifKnown(
     "limbo_remediation_paused_since_timestamp_seconds",
@@ -53,8 +57,8 @@ export function registerRemediation(registry: Registry, status: () => Remediatio
   });
   ifKnown("limbo_remediation_budget_remaining", "Actions that the budget still allows.", (it) => it.budgetRemaining);
   ifKnown("limbo_phase_lock", "1 if the cluster has the phase lock.", (it) => it.phaseLock);
-  ifKnown("limbo_held_nodes", "Nodes that kube-limbo has closed to new pods.", (it) => it.heldNodes?.length);
-  gauge("limbo_node_hold_expiry_timestamp_seconds", ["node"], "When the hold on a node should end.", (add) => {
+  ifKnown("limbo_held_nodes", "Nodes on which kube-limbo has reserved room.", (it) => it.heldNodes?.length);
+  gauge("limbo_node_hold_expiry_timestamp_seconds", ["node"], "When a node's oldest reservation expires.", (add) => {
     for (const { name, expiresAt } of status().heldNodes ?? []) add({ node: name }, expiresAt / 1000);
   });
 }

@@ -37,4 +37,4 @@ export interface Evidence {
 /** An action in `history -o json` and `/api/history`. Fields are only ever added. */
 export type HistoryEntry = Omit<Evidence, "version" | "manifest" | "events" | "gaps" | "logs">;
 
-export type Trigger = { by: "alert"; alert: Hint["alert"] } | { by: "fix"; user: string } | { by: "resume" };
+export type Trigger = { by: "alert"; alert: Hint["alert"] } | { by: "fix"; user: string } | { by: "watch" | "resume" };

@@ -12,8 +12,11 @@ export const MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
 export const PHASE_LOCK_LABEL = "kube-limbo/phase-lock";
 export const STATE_NAME = "kube-limbo-state";
 export const STATE_LABEL = "kube-limbo/state";
-/** The cluster autoscaler ignores taints with this prefix, so a hold adds no nodes. */
-export const HOLD_TAINT = "status-taint.cluster-autoscaler.kubernetes.io/kube-limbo";
+/** Where the chart is installed unless the user says otherwise. */
+export const DEFAULT_NAMESPACE = "kube-limbo";
+export const RESERVATION_NAMESPACE = "kube-limbo-reservations";
+export const RESERVATION_LABEL = "kube-limbo/reservation";
+export const EXPIRY_ANNOTATION = "kube-limbo/expires-at";
 
 export const NAMESPACE_SYNTAX = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const OBJECT_NAME_SYNTAX = /^[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?$/;

@@ -1,9 +1,21 @@
-import { type Finding, jobIn, type Owner, type PodContext } from "./finding.js";
+import { type Condition, type Finding, jobIn, type Owner, type PodContext } from "./finding.js";
 import type { Job, Pod } from "./objects.js";
 import type { Timestamp } from "./time.js";
 
-/** The name of one of the actions in src/remediation/actions. */
-export type Action = string;
+/** Each action, with the one condition that a rule may give it for. */
+export const ACTION_CONDITIONS = {
+  "complete-pod": "main-terminated",
+  "delete-pod": "any",
+  "evict-pod": "any",
+  "remove-finalizer": "any",
+  "fail-job": "any",
+  "stop-sidecars": "main-terminated",
+  "fail-pod": "any",
+} as const satisfies Record<string, Condition | "any">;
+export type Action = keyof typeof ACTION_CONDITIONS;
+export const ACTION_NAMES = Object.keys(ACTION_CONDITIONS) as readonly Action[];
+
+export const TRIGGERS = ["alert", "watch"] as const;
 
 export const MODES = ["disabled", "dry-run", "enforce"] as const;
 export type Mode = (typeof MODES)[number];
@@ -16,6 +28,7 @@ export const GUARD_NAMES = [
   "unconfirmed",
   "protected-pod",
   "opted-out",
+  "debugging",
   "excluded-namespace",
   "not-allowed",
   "not-applicable",
@@ -26,7 +39,7 @@ export const GUARD_NAMES = [
   "rerun",
   "failure-policy",
   "next-run",
-  "kubelet-starting",
+  "phase-lock",
   "node-room",
   "paused",
   "stale-data",
@@ -48,9 +61,8 @@ export interface Ending {
   freed?: Record<string, number>;
 }
 
-/** How one try at an action ended. A skipped one is left to another replica, the next alert or the next start. */
-export type Result =
-  { is: "refused"; refusal: Refusal } | { is: "skipped" } | ({ is: "ended"; spent: boolean } & Ending);
+/** How one try at an action ended. */
+export type Result = ({ is: "refused" } & Refusal) | ({ is: "ended" } & Ending);
 
 /** A permission. */
 export interface Need {
@@ -99,7 +111,7 @@ export function actionOf(plan: Plan): Action | null {
   return plan.is === "remedy" ? plan.remedy.action : null;
 }
 
-/** An alert's request to look at one owner's findings. */
+/** What an alert says: which owner to arm. */
 export interface Hint {
   condition: string;
   namespace: string;
@@ -140,6 +152,7 @@ export interface HeldNode {
 /** What remediation shows of itself, in metrics and on the page. */
 export interface RemediationStatus {
   mode: Mode;
+  trigger: (typeof TRIGGERS)[number];
   enforceNamespaces: readonly string[] | undefined;
   /** The pause of all namespaces. */
   pause: Pause | undefined;
@@ -151,7 +164,7 @@ export interface RemediationStatus {
   lastTry?: (pod: Pod) => LastTry | undefined;
   /** Undefined while the shared budget cannot be read. */
   budgetRemaining: number | undefined;
-  /** The nodes that carry our taint. Undefined while nodes cannot be watched. */
+  /** The nodes with a reservation, each with its earliest expiry. Undefined while reservations cannot be watched. */
   heldNodes?: readonly HeldNode[];
   /** Whether the cluster has the phase lock. Undefined where that cannot be known. */
   phaseLock?: boolean;

@@ -6,11 +6,11 @@ import { isGone, isNamespaceTerminating } from "../cluster/errors.js";
 import { createEvent } from "../cluster/writes.js";
 import type { Log } from "../model/log.js";
 import type { Pod } from "../model/objects.js";
-import type { ActionReport, Ending, GuardName, LastTry, Refusal } from "../model/remediation.js";
+import type { ActionReport, Ending, GuardName, LastTry, Refusal, Result } from "../model/remediation.js";
 import { type Clock, formatTimestamp } from "../model/time.js";
+import { type Planned, type Proposal, podIdOf, targetOf } from "../policy/actions.js";
+import { plannedOf } from "../policy/plan.js";
 import type { Store } from "../state/store.js";
-import type { Proposal } from "./actions/action.js";
-import { type Candidate, candidateOf, podIdOf, targetOf } from "./candidate.js";
 
 export const MAX_RECENT = 50;
 const COMPONENT = "kube-limbo";
@@ -22,13 +22,13 @@ export interface Counters {
   countRefusal(guard: GuardName): void;
 }
 
-/** Tells of each outcome and refusal without repeating itself on every pass. */
+/** Tells of each outcome and refusal without repeating itself on every try. */
 export class AuditLog {
   readonly recent: ActionReport[] = [];
   /** By pod, for as long as it is a finding. */
   private readonly refusals = new Map<string, Set<GuardName>>();
   private readonly lastTries = new Map<string, LastTry>();
-  /** A dry run changes nothing, so every pass would report the same targets again. */
+  /** A dry run changes nothing, so every try would report the same targets again. */
   private dryRuns = new Set<string>();
 
   constructor(
@@ -37,46 +37,39 @@ export class AuditLog {
     private readonly counters?: Counters,
   ) {}
 
-  hadDryRun(candidate: Candidate): boolean {
-    return this.dryRuns.has(targetOf(candidate));
+  hadDryRun(planned: Planned): boolean {
+    return this.dryRuns.has(targetOf(planned));
   }
 
   lastTry(pod: Pod): LastTry | undefined {
     return this.lastTries.get(podIdOf(pod));
   }
 
-  hasRefused({ finding }: Candidate, guard: GuardName): boolean {
-    return this.refusals.get(podIdOf(finding.object))?.has(guard) ?? false;
-  }
-
-  /** Tells of the standing refusals, which raise no alert and so get no pass, and forgets the pods that have healed. */
-  review(store: Store): void {
-    const pods = new Set([...store.markedPods()].map(podIdOf));
+  /** Tells of the standing refusals, which are never due and so never tried, and forgets the pods that have healed. */
+  review(store: Store, isQueued: (podId: string) => boolean): void {
+    const pods = new Set<string>();
     const dryRuns = new Set<string>();
-    for (const planned of store.findings()) {
-      const candidate = candidateOf(planned);
-      if (!candidate) continue;
-      if (planned.plan.is === "forbidden") this.tellOnce(candidate, planned.plan.refusal);
-      const podId = podIdOf(candidate.finding.object);
+    for (const found of store.findings()) {
+      const planned = plannedOf(found);
+      if (!planned) continue;
+      if (found.plan.is === "forbidden") this.tellOnce(planned, found.plan.refusal);
+      const podId = podIdOf(planned.finding.object);
       if (this.refusals.has(podId) || this.lastTries.has(podId)) pods.add(podId);
-      if (this.dryRuns.size > 0 && this.hadDryRun(candidate)) dryRuns.add(targetOf(candidate));
+      if (this.dryRuns.size > 0 && this.hadDryRun(planned)) dryRuns.add(targetOf(planned));
     }
     for (const byPod of [this.refusals, this.lastTries]) {
-      for (const podId of byPod.keys()) if (!pods.has(podId)) byPod.delete(podId);
+      for (const podId of byPod.keys()) if (!pods.has(podId) && !isQueued(podId)) byPod.delete(podId);
     }
     this.dryRuns = dryRuns;
   }
 
-  refused(candidate: Candidate, refusal: Refusal): void {
-    this.lastTries.set(podIdOf(candidate.finding.object), {
-      at: this.clock(),
-      outcome: "refused",
-      message: refusal.why,
-    });
-    this.tellOnce(candidate, refusal);
+  note(planned: Planned, result: Result): void {
+    if (result.is === "ended") return void this.ended(planned, result);
+    this.lastTries.set(podIdOf(planned.finding.object), { at: this.clock(), outcome: "refused", message: result.why });
+    this.tellOnce(planned, result);
   }
 
-  private tellOnce({ finding, action: { name: action } }: Candidate, { guard, why }: Refusal): void {
+  private tellOnce({ finding, action: { name: action } }: Planned, { guard, why }: Refusal): void {
     const { namespace, name } = finding.object;
     const podId = podIdOf(finding.object);
     const guards = this.refusals.get(podId) ?? new Set<GuardName>();
@@ -86,13 +79,13 @@ export class AuditLog {
     this.log.info({ audit: true, namespace, pod: name, owner: finding.owner, action, guard, why }, `${action} refused`);
   }
 
-  ended(candidate: Candidate, { outcome, message, freed }: Ending): void {
-    const { object, owner, condition } = candidate.finding;
+  private ended(planned: Planned, { outcome, message, freed }: Ending): void {
+    const { object, owner, condition } = planned.finding;
     const { namespace, name } = object;
-    const about = { namespace, owner, condition, action: candidate.action.name, outcome, message, freed };
+    const about = { namespace, owner, condition, action: planned.action.name, outcome, message, freed };
     const report = { at: this.clock(), name, ...about };
     this.lastTries.set(podIdOf(object), { at: report.at, outcome, message });
-    if (outcome === "dry-run") this.dryRuns.add(targetOf(candidate));
+    if (outcome === "dry-run") this.dryRuns.add(targetOf(planned));
     this.counters?.countOutcome(report);
     this.recent.unshift(report);
     this.recent.splice(MAX_RECENT);

@@ -67,15 +67,19 @@ async function write(folder: EvidenceFolder, path: string, evidence: Evidence): 
   sizes.delete(path);
 }
 
+function savedAt(folder: EvidenceFolder, path: string, evidence: Evidence): SavedEvidence {
+  return {
+    conclude: (ending) => write(folder, path, { ...evidence, ...ending }),
+    discard: () => rm(path, { force: true }),
+  };
+}
+
 export async function saveEvidence(folder: EvidenceFolder, evidence: Evidence): Promise<SavedEvidence> {
   const name = `${prefixOf(evidence.at)}${infixOf(evidence)}${randomBytes(4).toString("hex")}.json`;
   const path = join(folder.directory, name);
   await mkdir(folder.directory, { recursive: true, mode: 0o700 });
   await write(folder, path, evidence);
-  return {
-    conclude: (ending) => write(folder, path, { ...evidence, ...ending }),
-    discard: () => rm(path, { force: true }),
-  };
+  return savedAt(folder, path, evidence);
 }
 
 /** What a dry run does instead of saving. */
@@ -114,17 +118,31 @@ export async function* readEvidence(
   }
 }
 
-/** The newest evidence of a pod of this name. */
-export async function findEvidence(directory: string, pod: ObjectName): Promise<Evidence | undefined> {
+async function newestOf(directory: string, pod: ObjectName): Promise<{ name: string; evidence: Evidence } | undefined> {
   try {
     const names = (await fileNamesIn(directory)).filter((name) => name.includes(infixOf(pod)) && name.endsWith("json"));
     for (const name of names.reverse()) {
       const evidence = await readOne(directory, name);
-      if (evidence.name === pod.name) return evidence;
+      if (evidence.name === pod.name) return { name, evidence };
     }
     return undefined;
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw new UserError(`the evidence in ${directory} cannot be read: ${messageOf(error)}`);
   }
+}
+
+/** The newest evidence of a pod of this name. */
+export async function findEvidence(directory: string, pod: ObjectName): Promise<Evidence | undefined> {
+  return (await newestOf(directory, pod))?.evidence;
+}
+
+/** The evidence of an action that an earlier process began, and did not see to its end. */
+export async function reopenEvidence(
+  folder: EvidenceFolder,
+  pod: ObjectName & { uid: string },
+): Promise<SavedEvidence | undefined> {
+  const found = await newestOf(folder.directory, pod);
+  if (found?.evidence.uid !== pod.uid || found.evidence.outcome) return undefined;
+  return savedAt(folder, join(folder.directory, found.name), found.evidence);
 }

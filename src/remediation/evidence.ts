@@ -1,14 +1,15 @@
 import type { Cluster } from "../cluster/cluster.js";
-import { ApiError, isGone } from "../cluster/errors.js";
+import { ApiError, hasStatus, isGone } from "../cluster/errors.js";
 import { readLog } from "../cluster/reads.js";
 import type { Config } from "../config/config.js";
+import type { EvidenceFolder } from "../config/remediation.js";
 import { valueFrom } from "../detect/platform.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { EVIDENCE_VERSION, type Evidence, type Trigger } from "../model/evidence.js";
 import { type Container, hasStarted, type Pod } from "../model/objects.js";
 import type { Refusal } from "../model/remediation.js";
 import { formatTimestamp, type Timestamp } from "../model/time.js";
-import type { Proposal } from "./actions/action.js";
+import type { Proposal } from "../policy/actions.js";
 import { checkWritable, type SavedEvidence, saveEvidence } from "./evidence-folder.js";
 import type { Reading } from "./read.js";
 import { redact, redactEventMessage } from "./redact.js";
@@ -42,7 +43,7 @@ export function evidenceOf(
     platform: platform?.name,
     runId: platform && valueFrom(pod, platform.runId),
     manifest: reading.manifest && redact(reading.manifest),
-    events: reading.events
+    events: (reading.situation.events ?? [])
       .toSorted((a, b) => (a.lastSeenAt ?? 0) - (b.lastSeenAt ?? 0))
       .slice(-MAX_EVENTS)
       .map(({ type, reason, message, count, lastSeenAt }) => ({
@@ -62,7 +63,8 @@ function logsAreGone(error: unknown, pod: Pod): boolean {
   return error.reason === "BadRequest" || isGone(error) || pod.deletedAt !== undefined;
 }
 
-async function withLogs(evidence: Evidence, cluster: Cluster, pod: Pod, lines: number): Promise<Evidence> {
+async function withLogs(evidence: Evidence, cluster: Cluster, pod: Pod, folder: EvidenceFolder): Promise<Evidence> {
+  const lines = folder.logLines;
   const logs: Record<string, string> = {};
   const gaps = [...evidence.gaps];
   const tail = async ({ name }: Container, previous: boolean): Promise<void> => {
@@ -75,6 +77,7 @@ async function withLogs(evidence: Evidence, cluster: Cluster, pod: Pod, lines: n
       if (droppedBytes > 0)
         gaps.push(`the log of ${title} has long lines, so only its last ${keepBytes} bytes are kept`);
     } catch (error) {
+      if (folder.unasked && hasStatus(error, 403)) return void gaps.push(`the log of ${title}: ${error.message}`);
       if (!logsAreGone(error, pod)) throw new UserError(`the log of ${title} could not be read: ${messageOf(error)}`);
       gaps.push(`the log of ${title} is gone: ${messageOf(error)}`);
     }
@@ -96,7 +99,7 @@ export async function keepEvidence(
   const folder = config.remediation.evidence;
   if (!folder) return undefined;
   try {
-    if (cluster) return await saveEvidence(folder, await withLogs(evidence, cluster, pod, folder.logLines));
+    if (cluster) return await saveEvidence(folder, await withLogs(evidence, cluster, pod, folder));
     await checkWritable(folder.directory);
     return undefined;
   } catch (error) {

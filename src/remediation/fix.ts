@@ -2,23 +2,23 @@ import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Cluster } from "../cluster/cluster.js";
-import { readPhaseLock, warningAbout } from "../cluster/phase-lock.js";
 import type { Config } from "../config/config.js";
+import { evidenceFolderOf } from "../config/remediation.js";
 import type { Trigger } from "../model/evidence.js";
 import type { Log } from "../model/log.js";
-import { jobRefOf } from "../model/objects.js";
 import type { GuardName, Result } from "../model/remediation.js";
-import { SECOND } from "../model/time.js";
+import type { Duration } from "../model/time.js";
+import { type Planned, podIdOf, targetOf } from "../policy/actions.js";
 import { AuditLog } from "./audit.js";
-import { type Candidate, targetOf } from "./candidate.js";
 import { checkWritable } from "./evidence-folder.js";
 import { type ChosenConfig, userEvidenceFolder } from "./installed.js";
-import { InFlight } from "./no-effect.js";
-import { mayHoldNodes, NodeHolds } from "./node-holds.js";
-import { attempt, type RemediationContext, resultOf } from "./pipeline.js";
+import { itemOf, WorkQueue } from "./queue.js";
 import { Reader } from "./read.js";
-import { privateStore, readTogether, type StateStore } from "./state-store.js";
-import { Waves } from "./waves.js";
+import { type Environment, Reconciler } from "./reconcile.js";
+import { Reservations } from "./reservations.js";
+import { type ConfigMapStore, PrivateStore } from "./state-store.js";
+
+const TICK: Duration = 50;
 
 /** These say that no action is wanted on the pod, or none yet. Any other refusal leaves a due action undone. */
 const NOTHING_IS_DUE: readonly GuardName[] = [
@@ -33,7 +33,7 @@ const NOTHING_IS_DUE: readonly GuardName[] = [
 ];
 
 export interface Step {
-  candidate: Candidate;
+  planned: Planned;
   result: Result;
   due: boolean;
 }
@@ -43,125 +43,126 @@ export function isPlanned({ result }: Step): boolean {
 }
 
 export function leavesWorkUndone({ due, result }: Step): boolean {
-  return result.is === "refused" && due && !NOTHING_IS_DUE.includes(result.refusal.guard);
+  return result.is === "refused" && due && !NOTHING_IS_DUE.includes(result.guard);
 }
 
 /** The exporter's evidence folder is in its pod. A terminal keeps the evidence where its user can write. */
 export async function withOwnEvidence({ config, installedIn }: ChosenConfig): Promise<Config> {
   const { evidence } = config.remediation;
-  if (!evidence) return config;
+  const own = (folder: typeof evidence): Config => ({
+    ...config,
+    remediation: { ...config.remediation, evidence: folder },
+  });
+  if (!evidence) return own({ ...evidenceFolderOf({ directory: userEvidenceFolder() }), unasked: true });
   const isHere = installedIn === undefined || existsSync(evidence.directory);
   const writable = await checkWritable(evidence.directory).then(
     () => true,
     () => false,
   );
-  if (isHere && writable) return config;
-  return {
-    ...config,
-    remediation: { ...config.remediation, evidence: { ...evidence, directory: userEvidenceFolder() } },
-  };
+  return isHere && writable ? config : own({ ...evidence, directory: userEvidenceFolder() });
 }
 
 /** Remediation by a person's own decision: neither the mode nor the budget applies, and every other guard does. */
 export class Fix {
+  private readonly reservations: Reservations;
+
   constructor(
     private readonly cluster: Cluster,
     private readonly config: Config,
-    private readonly stores: readonly StateStore[],
+    private readonly stores: readonly ConfigMapStore[],
     private readonly trigger: Trigger,
-  ) {}
+  ) {
+    this.reservations = new Reservations(cluster, config.remediation.nodeHold);
+  }
 
-  /** Takes each candidate through the pipeline as a dry run. */
-  async plan(candidates: readonly Candidate[], log: Log): Promise<Step[]> {
-    const context = this.contextWith(log, new AbortController().signal);
-    const planned = new Set<string>();
+  /** Reconciles each pod as a dry run. Unless it `probes` the admission policies, it sends nothing but reads. */
+  async plan(wanted: readonly Planned[], log: Log, probes: boolean): Promise<Step[]> {
+    const { cluster, config } = this;
+    const reader = new Reader(cluster, config, probes ? this.reservations : "look");
+    const targets = new Set<string>();
     const steps: Step[] = [];
-    for (const candidate of candidates) {
-      if (planned.has(targetOf(candidate))) continue;
-      const result: Result = candidate.dryRun
-        ? { is: "refused", refusal: { guard: "not-allowed", why: "its rule has mode: dry-run" } }
-        : await resultOf(attempt(candidate, this.trigger, context));
-      if (result.is === "ended" && result.spent) planned.add(targetOf(candidate));
-      steps.push({ candidate, result, due: (candidate.dueAt ?? 0) <= context.clock() });
+    for (const planned of wanted) {
+      if (targets.has(targetOf(planned))) continue;
+      const report = (_: Planned, result: Result): void => {
+        steps.push({ planned, result, due: planned.remedy.dueAt <= cluster.now() });
+        if (result.is === "ended") targets.add(targetOf(planned));
+      };
+      const reconciler = this.reconcilerWith({
+        reader,
+        report,
+        log,
+        writer: undefined,
+        signal: new AbortController().signal,
+      });
+      if (planned.remedy.dryRun)
+        report(planned, { is: "refused", guard: "not-allowed", why: "its rule has mode: dry-run" });
+      else await reconciler.reconcile(itemOf(planned, this.trigger));
     }
     return steps;
   }
 
   /**
-   * Acts, tells of each result, and then sees off the holds that it found or took, so that it leaves no node closed.
-   * After `signal` aborts no action begins, and those that have begun are finished. Gives whether all took effect.
+   * Acts, and tells of each result. After `signal` aborts no action begins, and those that have begun are finished.
+   * Gives whether all took effect.
    */
   async carryOut(
-    candidates: readonly Candidate[],
+    wanted: readonly Planned[],
     log: Log,
     signal: AbortSignal,
-    tell: (step: Step) => void,
+    tell: (planned: Planned, result?: Result) => void,
   ): Promise<boolean> {
-    const { cluster, config } = this;
+    const { cluster, config, reservations } = this;
+    const audit = new AuditLog(log, cluster.now);
+    const results = new Map<string, Result>();
+    const report = (planned: Planned, result: Result): void => {
+      audit.note(planned, result);
+      results.set(podIdOf(planned.finding.object), result);
+      tell(planned, result);
+    };
+    const reader = new Reader(cluster, config, reservations);
+    const reconciler = this.reconcilerWith({ reader, report, log, writer: { cluster, reservations }, signal });
+    const queue = new WorkQueue({
+      reconcile: (item) => reconciler.reconcile(item),
+      isUnderWay: (item) => reconciler.isUnderWay(item),
+      reservationsFor: ({ action }) => (action.setsPhase ? reservations : undefined),
+      signal,
+    });
     const done = new AbortController();
     setMaxListeners(0, done.signal);
-    const holds = new NodeHolds(cluster, log);
-    if (await mayHoldNodes(cluster)) await new Promise<void>((listed) => void holds.follow(done.signal, listed));
-    const sweeping = (async () => {
-      while (!done.signal.aborted) await holds.sweep().then(() => sleep(SECOND / 4));
-    })();
-    const ours = new Map(holds.list()?.map(({ name, expiresAt }) => [name, expiresAt]));
-
-    let gathering = true;
-    const waves = new Waves(holds, config.remediation.nodeHold.maxPercent, cluster.now, signal, () => gathering);
-    const context = { ...this.contextWith(log, done.signal), writer: { cluster, waves } };
-    const audit = new AuditLog(log, context.clock);
-    const inFlight = new InFlight();
-    let undone = candidates.length;
-    for (const candidate of candidates) {
-      await inFlight.freeSlot();
-      if (signal.aborted) break;
-      const begun = await attempt(candidate, this.trigger, context);
-      const told = resultOf(begun).then((result) => {
-        if (result.is === "refused") audit.refused(candidate, result.refusal);
-        if (result.is === "ended") audit.ended(candidate, result);
-        if (result.is === "ended" && (result.outcome === "done" || result.outcome === "gone")) undone--;
-        tell({ candidate, result, due: true });
-      });
-      inFlight.add(
-        targetOf(candidate),
-        candidate.finding.object.namespace,
-        told,
-        begun.is === "pending" && begun.inWave,
+    const completes = wanted.some(({ action }) => action.setsPhase);
+    if (completes) await reservations.countNodes();
+    const watching =
+      completes &&
+      reservations.follow(
+        done.signal,
+        () => undefined,
+        () => undefined,
       );
-    }
-    gathering = false;
-    await inFlight.allEnded();
-    await waves.allEnded();
-
-    const nodes = new Set(candidates.map(({ finding }) => finding.object.nodeName));
-    for (const { name, expiresAt } of holds.list() ?? []) if (nodes.has(name)) ours.set(name, expiresAt);
-    // A hold that outlasts its expiry cannot be removed, and the log has said why.
-    const isPending = (): boolean | undefined =>
-      holds
-        .list()
-        ?.some(({ name, expiresAt }) => ours.get(name) === expiresAt && cluster.now() < expiresAt + 5 * SECOND);
-    while (!signal.aborted && isPending()) await sleep(SECOND / 4);
+    for (const planned of wanted) queue.add(itemOf(planned, this.trigger));
+    do {
+      await reservations.deleteExpired(log);
+      queue.dispatch();
+      await sleep(TICK);
+    } while (!queue.isIdle((item) => !signal.aborted || reconciler.hasBegun(item)));
     done.abort();
-    await sweeping;
-    return undone === 0;
+    await watching;
+
+    const resultOf = ({ finding }: Planned): Result | undefined => results.get(podIdOf(finding.object));
+    for (const planned of wanted) if (!resultOf(planned)) tell(planned);
+    return wanted.map(resultOf).every((result) => result?.is === "ended" && ["done", "gone"].includes(result.outcome));
   }
 
-  /** Only a Job can be made to run work twice by a phase that is taken back. */
-  async phaseLockWarning(candidates: readonly Candidate[]): Promise<string | undefined> {
-    const matters = candidates.some(({ action, finding }) => action.setsPhase && jobRefOf(finding.object));
-    return matters ? warningAbout(await readPhaseLock(this.cluster)) : undefined;
-  }
-
-  private contextWith(log: Log, signal: AbortSignal): RemediationContext {
+  private reconcilerWith(parts: Pick<Environment, "reader" | "report" | "log" | "writer" | "signal">): Reconciler {
     const { cluster, config, stores } = this;
-    return {
-      ...{ config, log, signal, hardStopSignal: signal, writer: undefined },
-      clock: () => cluster.now(),
-      state: privateStore(() => readTogether(stores, cluster.now())),
-      reader: new Reader(cluster, config, "check"),
+    const state = new PrivateStore(stores, cluster.now, true);
+    return new Reconciler({
+      ...parts,
+      config,
+      state,
+      clock: cluster.now,
+      budgeted: false,
+      retries: false,
       whyStale: () => undefined,
-      whyOverBudget: () => undefined,
-    };
+    });
   }
 }

@@ -1,13 +1,17 @@
 // What was done, read from the evidence: in a local folder, or in that of an exporter's pod.
+import { existsSync } from "node:fs";
 import type { V1Pod } from "@kubernetes/client-node";
 import type { Cluster } from "../cluster/cluster.js";
 import { getFromPod } from "../cluster/port-forward.js";
 import { listObjects } from "../cluster/reads.js";
-import { UserError } from "../model/errors.js";
-import type { HistoryEntry } from "../model/evidence.js";
+import type { ObjectName } from "../cluster/resources.js";
+import { messageOf, UserError } from "../model/errors.js";
+import { EVIDENCE_VERSION, type Evidence, type HistoryEntry } from "../model/evidence.js";
+import { keyOf } from "../model/objects.js";
 import type { ActionReport } from "../model/remediation.js";
 import { formatTimestamp, parseTimestamp, type Timestamp } from "../model/time.js";
-import { readEvidence } from "./evidence-folder.js";
+import { findEvidence, readEvidence } from "./evidence-folder.js";
+import { type ChosenConfig, userEvidenceFolder } from "./installed.js";
 
 const PAGE_PORT = 8081;
 
@@ -60,6 +64,27 @@ export async function fetchHistory(cluster: Cluster, namespace: string, since: T
     return (JSON.parse(body) as { actions: HistoryEntry[] }).actions;
   });
   return (await Promise.all(answers)).flat();
+}
+
+/** What the installed exporter has on record of a pod, unless the evidence is at hand on this machine. */
+export async function fetchEvidence(
+  cluster: Cluster,
+  { config, installedIn }: ChosenConfig,
+  pod: ObjectName,
+): Promise<Evidence | undefined> {
+  const folder = config.remediation.evidence?.directory;
+  if (installedIn === undefined || folder === undefined) return undefined;
+  for (const directory of [userEvidenceFolder(), folder])
+    if (existsSync(directory) && (await findEvidence(directory, pod))) return undefined;
+  const entries = await fetchHistory(cluster, installedIn, 0).catch((error) => {
+    throw new UserError(
+      `there is no pod ${keyOf(pod)}, and the exporter's evidence is out of reach: ${messageOf(error)}`,
+    );
+  });
+  const entry = mergeHistories(entries).find((each) => keyOf(each) === keyOf(pod));
+  const inPod = `kubectl -n ${installedIn} exec deployment/kube-limbo -- kube-limbo explain ${keyOf(pod)} --config /etc/kube-limbo/config/config.yaml`;
+  const gaps = [`Its manifest, Events and logs stay in the exporter's pod. To see them: ${inPod}`];
+  return entry && { ...entry, version: EVIDENCE_VERSION, events: [], gaps };
 }
 
 /** Newest first, with each action once. */

@@ -1,4 +1,4 @@
-// What `explain` reads of a cluster: the same as the pipeline would, with nothing written.
+// What `explain` reads of a cluster: the same as a reconcile would, with nothing written.
 import type { Cluster } from "../cluster/cluster.js";
 import { listEvents, readObject } from "../cluster/reads.js";
 import type { ObjectName } from "../cluster/resources.js";
@@ -6,17 +6,16 @@ import type { Config } from "../config/config.js";
 import { messageOf } from "../model/errors.js";
 import type { Verdict } from "../model/finding.js";
 import { type ClusterEvent, type Job, keyOf, type Namespace } from "../model/objects.js";
+import { EMPTY_STATE } from "../model/shared-state.js";
 import { slimJob } from "../model/slim.js";
 import type { Clock } from "../model/time.js";
+import { ACTIONS, type Proposal } from "../policy/actions.js";
+import type { GuardInputs } from "../policy/guards.js";
 import { assess, type Situation } from "../state/assess.js";
 import { Store } from "../state/store.js";
-import type { Proposal } from "./actions/action.js";
-import { actionNamed } from "./actions/index.js";
-import { Fairness } from "./budget.js";
-import type { GuardInputs } from "./guards.js";
-import { guardInputsOf } from "./preflight.js";
+import { guardInputsOf } from "./check.js";
 import { podsOfJob, Reader } from "./read.js";
-import { EMPTY_STATE, readTogether, type StateStore } from "./state-store.js";
+import { type ConfigMapStore, readTogether } from "./state-store.js";
 
 export type Inspection = { events: readonly ClusterEvent[]; notes: string[] } & (
   | { situation: Situation; inputsFor?: (proposal: Proposal) => GuardInputs }
@@ -27,17 +26,19 @@ export interface InspectOptions {
   cluster: Cluster;
   config: Config;
   clock: Clock;
-  findState: () => Promise<StateStore[]>;
+  findState: () => Promise<ConfigMapStore[]>;
 }
 
 export async function inspectPod(name: ObjectName, options: InspectOptions): Promise<Inspection | undefined> {
   const { cluster, config, clock } = options;
-  const reader = new Reader(cluster, config, "assume");
+  const reader = new Reader(cluster, config, "look");
   const first = await reader.read(name);
-  const plan = first && assess(first.situation, config, clock()).plan;
-  if (!plan || plan.is === "none") return first && { ...first, notes: first.gaps };
+  if (!first) return undefined;
+  const { events = [] } = first.situation;
+  const { plan } = assess(first.situation, config, clock());
+  if (!plan || plan.is === "none") return { ...first, events, notes: first.gaps };
   // What else is read depends on the action.
-  const reading = (await reader.read(name, actionNamed(plan.remedy.action))) ?? first;
+  const reading = (await reader.read(name, ACTIONS[plan.remedy.action])) ?? first;
   const notes = [...first.gaps];
   const state = await options
     .findState()
@@ -46,11 +47,10 @@ export async function inspectPod(name: ObjectName, options: InspectOptions): Pro
       notes.push(`Nothing is known of a pause, the budget or the brake: ${messageOf(error)}`);
       return EMPTY_STATE;
     });
-  const fairness = new Fairness(config.remediation.budget);
-  const sources = { config, clock, whyStale: () => undefined, whyOverBudget: fairness.whyNot.bind(fairness) };
+  const sources = { config, clock, whyStale: () => undefined, budgeted: true };
   return {
     ...reading,
-    events: first.events,
+    events,
     notes,
     inputsFor: (proposal) => guardInputsOf(proposal, reading, state, sources),
   };

@@ -9,9 +9,9 @@ import type { Config } from "../config/config.js";
 import { loadConfig, parseConfig } from "../config/load.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
+import { DEFAULT_NAMESPACE } from "../model/names.js";
 import { type ConfigMapStore, findStores } from "./state-store.js";
 
-export const DEFAULT_NAMESPACE = "kube-limbo";
 const CONFIG_KEY = "config.yaml";
 
 export interface ConfigChoice {

@@ -1,11 +1,12 @@
 import type { Cluster } from "../cluster/cluster.js";
 import { hasStatus } from "../cluster/errors.js";
 import { messageOf, UserError } from "../model/errors.js";
-import { STATE_LABEL } from "../model/names.js";
+import { DEFAULT_NAMESPACE, STATE_LABEL } from "../model/names.js";
 import type { Pause } from "../model/remediation.js";
+import { EVERYWHERE, pausesInForce } from "../model/shared-state.js";
 import { type Duration, formatTimestamp } from "../model/time.js";
-import { configMapsIn, DEFAULT_NAMESPACE, userOf } from "./installed.js";
-import { ConfigMapStore, EVERYWHERE, findStores, pausesInForce } from "./state-store.js";
+import { configMapsIn, userOf } from "./installed.js";
+import { ConfigMapStore, findStores } from "./state-store.js";
 
 export interface PauseRequest {
   /** Undefined resumes. */
@@ -71,9 +72,6 @@ export async function changePause(
     await store.setPause(whole ? [EVERYWHERE, ...all] : (namespaces ?? []), pause);
     tell(`${pause ? "Paused" : "Resumed"} ${what}.`);
     for (const each of pausesInForce(await store.readPauses(), cluster.now())) inForce.add(describe(each));
-    if (pause && !whole && !store.pausesNamespaces) {
-      tell(`WARNING: the exporter of ${store.where} is too old to honour this. To stop it, pause without -n.`);
-    }
   };
   // One that cannot be written must not keep the others from pausing.
   for (const result of await Promise.allSettled(stores.map(change)))

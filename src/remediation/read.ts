@@ -1,44 +1,56 @@
-import type { V1Pod } from "@kubernetes/client-node";
 import type { Cluster } from "../cluster/cluster.js";
 import { hasStatus } from "../cluster/errors.js";
-import { listEvents, listNodeEvents, listObjects, readObject } from "../cluster/reads.js";
+import {
+  readPhaseLock,
+  readReservationPolicies,
+  TO_INSTALL_PHASE_LOCK,
+  WITHOUT_PHASE_LOCK,
+} from "../cluster/phase-lock.js";
+import { listEvents, listObjects, readObject } from "../cluster/reads.js";
 import type { ObjectName } from "../cluster/resources.js";
 import type { Config } from "../config/config.js";
 import { workHasStarted } from "../detect/roles.js";
 import { messageOf } from "../model/errors.js";
 import { type Fields, fieldsAt, mapAt } from "../model/fields.js";
-import { jobIn } from "../model/finding.js";
-import { HOLD_TAINT } from "../model/names.js";
-import { slimNode } from "../model/node.js";
-import { type ClusterEvent, cronJobRefOf, type Job, type Pod } from "../model/objects.js";
-import { slimCronJob, slimNamespace, slimPod } from "../model/slim.js";
-import { type Duration, latest, SECOND } from "../model/time.js";
+import { type JobLookup, jobIn } from "../model/finding.js";
+import { cronJobRefOf, isFinished, type Job, jobRefOf, type Pod } from "../model/objects.js";
+import { slimCronJob, slimJob, slimNamespace, slimPod } from "../model/slim.js";
+import type { ActionDefinition } from "../policy/actions.js";
+import type { CompletionFacts } from "../policy/node-room.js";
 import type { Situation } from "../state/assess.js";
-import type { ActionDefinition } from "./actions/action.js";
-import { lookUpJob } from "./actions/effects.js";
-import { mayHoldNodes } from "./node-holds.js";
-import { ignoresHold, type NodeFacts } from "./node-room.js";
-
-/** The pods of one wave share what was read about their node for this long. */
-const NODE_FACTS_TTL: Duration = 2 * SECOND;
+import { probePhaseLock, type Reservation, type Reservations } from "./reservations.js";
 
 /** A pod and its surroundings. */
 export interface Reading {
+  /** For an action that sets the phase, only `withEvents` adds the Events. */
   situation: Situation;
   /** Undefined if all this comes from memory. */
   manifest: Fields | undefined;
-  /** For an action that sets the phase, only `withEvents` reads them. */
-  events: readonly ClusterEvent[];
   /** For an action on a Job: what its CronJob would run next, which may differ from what the stuck Job runs. */
   nextTemplate?: string;
   /** For an action on a Job: all its pods. */
   jobPods?: readonly Pod[];
-  /** For an action that sets the phase. */
-  node?: NodeFacts;
+  /** These two are for an action that sets the phase. */
+  completion?: CompletionFacts | undefined;
+  reservation?: Reservation | undefined;
   /** Why this reading is too incomplete to act on. */
   doubt?: string;
   /** What else could not be read. */
   gaps: string[];
+}
+
+type Obstacles = [noLock?: string | undefined, noReservation?: string | undefined];
+
+export async function lookUpJob(cluster: Cluster, pod: Pod): Promise<{ lookup: JobLookup; manifest?: Fields }> {
+  const reference = jobRefOf(pod);
+  if (!reference) return { lookup: { is: "none" } };
+  try {
+    const manifest = await readObject(cluster, "jobs", { namespace: pod.namespace, name: reference.name });
+    const job = manifest && slimJob(manifest);
+    return job?.uid === reference.uid ? { lookup: { is: "found", job }, manifest } : { lookup: { is: "gone" } };
+  } catch (error) {
+    return { lookup: { is: "unknown", why: `Job ${reference.name} could not be read: ${messageOf(error)}` } };
+  }
 }
 
 export async function podsOfJob(cluster: Cluster, job: Job, manifest: Fields): Promise<Pod[]> {
@@ -52,40 +64,18 @@ function noteIn(notes: string[], what: string): (error: unknown) => undefined {
   return (error) => void notes.push(`${what} could not be read: ${messageOf(error)}`);
 }
 
-function unlessForbidden(error: unknown): undefined {
-  if (!hasStatus(error, 403)) throw error;
-  return undefined;
-}
-
-/** A DaemonSet simply makes a rejected pod again, and so does our own Deployment, whose pods name the taint. */
-function isMadeAgain({ metadata, spec }: V1Pod): boolean {
-  const kind = metadata?.ownerReferences?.find(({ controller }) => controller)?.kind;
-  return (
-    kind === "DaemonSet" || (kind === "ReplicaSet" && (spec?.tolerations ?? []).some(({ key }) => key === HOLD_TAINT))
-  );
-}
-
-/** A gated pod counts, since the room that we free may be just what lets it through. */
-async function listWaitingPods(cluster: Cluster): Promise<V1Pod[]> {
-  let first: V1Pod | undefined;
-  const selection = { fieldSelector: "spec.nodeName=,status.phase=Pending" };
-  const tolerant: V1Pod[] = await listObjects(cluster, "pods", selection, (pod: V1Pod) => {
-    if (isMadeAgain(pod) || pod.metadata?.deletionTimestamp) return false;
-    first ??= pod;
-    return ignoresHold(pod);
-  });
-  return first ? [first, ...tolerant] : tolerant;
-}
-
 /** Reads what the guards ask about, afresh. */
 export class Reader {
-  private readonly recent = new Map<string, Promise<unknown>>();
+  private looked: Promise<Obstacles> | undefined;
 
-  /** A dry run and `explain` have no rights of their own to check, so they assume the right to hold a node. */
+  /**
+   * `policies` says how it learns of those that complete-pod needs: by probing them, by looking for them, or not at all.
+   * The exporter's dry run assumes them, since the chart installs them only when the mode becomes `enforce`.
+   */
   constructor(
     private readonly cluster: Cluster,
     private readonly config: Config,
-    private readonly rights: "check" | "assume",
+    private readonly policies: Reservations | "look" | "assume",
   ) {}
 
   /** Gives undefined if the pod is gone, and throws only if the pod itself cannot be read. */
@@ -97,19 +87,21 @@ export class Reader {
     const doubts: string[] = [];
     const gaps: string[] = [];
 
-    const [{ lookup, manifest: jobManifest }, namespace, events = [], node] = await Promise.all([
+    const [{ lookup, manifest: jobManifest }, namespace, events, completion, reservation] = await Promise.all([
       lookUpJob(cluster, pod),
       readObject(cluster, "namespaces", { name: pod.namespace }).catch(noteIn(doubts, "its namespace")),
       action?.setsPhase ? [] : listEvents(cluster, pod).catch(noteIn(gaps, "its Events")),
-      action?.setsPhase ? this.readNode(pod).catch(noteIn(doubts, "its node")) : undefined,
+      action?.setsPhase ? this.readCompletionFacts(pod, manifest).catch(noteIn(doubts, "its node")) : undefined,
+      action?.setsPhase && typeof this.policies === "object" ? this.policies.read(pod) : undefined,
     ]);
     const situation: Situation = {
       pod,
       job: lookup,
       namespace: namespace && slimNamespace(namespace),
       siblingStarted: false,
+      events,
     };
-    const reading: Reading = { situation, manifest, events, node, gaps };
+    const reading: Reading = { situation, manifest, completion, reservation, gaps };
 
     const job = jobIn(lookup);
     const owner = job && cronJobRefOf(job);
@@ -131,35 +123,40 @@ export class Reader {
     return { ...reading, doubt: doubts[0] };
   }
 
-  /** A pod may be read many times while it waits for a wave, and for its Events etcd goes through a whole namespace's. */
+  /** For one pod's Events etcd goes through its whole namespace's, so a completion reads them only for its evidence. */
   async withEvents(reading: Reading): Promise<Reading> {
     const gaps = [...reading.gaps];
     const events = await listEvents(this.cluster, reading.situation.pod).catch(noteIn(gaps, "its Events"));
-    return { ...reading, events: events ?? [], gaps };
+    return { ...reading, situation: { ...reading.situation, events }, gaps };
   }
 
-  async readNode({ nodeName: name = "" }: Pod): Promise<NodeFacts> {
-    const { cluster } = this;
-    const [manifest, mayHold, waiting, starts = []] = await Promise.all([
-      this.shared(`node/${name}`, () => readObject(cluster, "nodes", { name }).catch(unlessForbidden)),
-      this.rights === "assume" || this.shared("rights", () => mayHoldNodes(cluster)),
-      this.shared("waiting", () => listWaitingPods(cluster).catch(unlessForbidden)),
-      // A kubelet's restart shows nowhere in a pod, and not reliably in its Node.
-      this.shared(`starts/${name}`, () => listNodeEvents(cluster, name, "Starting").catch(unlessForbidden)),
+  private async readCompletionFacts(pod: Pod, manifest: Fields): Promise<CompletionFacts> {
+    const [node, [noLock, noReservation]] = await Promise.all([
+      readObject(this.cluster, "nodes", { name: pod.nodeName ?? "" }).catch((error) =>
+        hasStatus(error, 403) ? undefined : Promise.reject(error),
+      ),
+      this.findObstacles(pod, manifest),
     ]);
+    const cure = (why: string): string =>
+      why.startsWith("missing permission") ? "" : `; to install what it needs, run: ${TO_INSTALL_PHASE_LOCK}`;
     return {
-      node: manifest && slimNode(manifest),
-      mayHold: manifest !== undefined && mayHold,
-      waiting,
-      kubeletStartedAt: latest(...starts.map(({ lastSeenAt }) => lastSeenAt)),
+      ...{ manifest, node },
+      noLock: noLock && `with no phase lock ${WITHOUT_PHASE_LOCK} (${noLock})${cure(noLock)}`,
+      noReservation: noReservation && `no reservation can be made (${noReservation})${cure(noReservation)}`,
     };
   }
 
-  private shared<Value>(key: string, read: () => Promise<Value>): Promise<Value> {
-    if (!this.recent.has(key)) {
-      const forget = (): void => void setTimeout(() => this.recent.delete(key), NODE_FACTS_TTL).unref();
-      this.recent.set(key, read().finally(forget));
-    }
-    return this.recent.get(key) as Promise<Value>;
+  private async findObstacles(pod: Pod, manifest: Fields): Promise<Obstacles> {
+    const { cluster, policies } = this;
+    if (policies === "assume" || isFinished(pod)) return [];
+    if (policies !== "look") return Promise.all([probePhaseLock(cluster, pod), policies.probe(pod, manifest)]);
+    this.looked ??= Promise.all([readPhaseLock(cluster), readReservationPolicies(cluster)]).then(([lock, keeping]) =>
+      lock.is === "absent"
+        ? ["none is installed"]
+        : keeping.is === "absent"
+          ? [undefined, "its policies are not installed"]
+          : [],
+    );
+    return this.looked;
   }
 }

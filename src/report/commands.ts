@@ -2,7 +2,8 @@ import type { Finding } from "../model/finding.js";
 import { isNamespaceName, isObjectName } from "../model/names.js";
 import { hasStarted } from "../model/objects.js";
 import { shellWord } from "../model/text.js";
-import type { Proposal } from "../remediation/guards.js";
+import type { Proposal } from "../policy/actions.js";
+import { BY_HAND } from "../policy/by-hand.js";
 
 type Words = readonly string[];
 
@@ -41,5 +42,8 @@ export function commandsToLook({ object }: Finding, connection: Words = []): str
 /** The action by hand. Each patch carries the UID, so that it cannot hit another object of the same name. */
 export function commandsToAct(proposal: Proposal, connection: Words = []): string[] {
   if (!kubectlFor(proposal.finding.object, connection)) return [];
-  return proposal.action.byHand(proposal, (...words) => line(["kubectl", ...connection, ...words]));
+  return BY_HAND[proposal.action.name](proposal, {
+    kubectl: (...words) => line(["kubectl", ...connection, ...words]),
+    limbo: (...words) => line(["kube-limbo", ...words, ...connection]),
+  });
 }

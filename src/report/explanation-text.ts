@@ -103,6 +103,7 @@ export function explanationText(
 
 function describeTrigger({ trigger }: Evidence): string {
   if (trigger.by === "alert") return `the alert ${trigger.alert.name ?? "(unnamed)"}`;
+  if (trigger.by === "watch") return "the exporter saw that it was due";
   return trigger.by === "fix" ? `kube-limbo fix, run by ${trigger.user}` : "a restart, to finish what was begun";
 }
 

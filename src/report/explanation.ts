@@ -4,8 +4,9 @@ import type { Verdict } from "../model/finding.js";
 import type { Job, Namespace, Pod } from "../model/objects.js";
 import type { GuardName, Mode, Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
-import { askGuards, type GuardAnswer, type GuardInputs, type Proposal } from "../remediation/guards.js";
-import { PLAN_FOR_JOBS, proposalOf, suggestRule } from "../remediation/policy.js";
+import type { Proposal } from "../policy/actions.js";
+import { askGuards, type GuardAnswer, type GuardInputs } from "../policy/guards.js";
+import { PLAN_FOR_JOBS, proposalOf, suggestRule } from "../policy/plan.js";
 import { assess, type Situation } from "../state/assess.js";
 import { commandsToAct, commandsToLook } from "./commands.js";
 import { type LastingFix, lastingFixFor } from "./lasting-fix.js";
@@ -15,6 +16,8 @@ const OVERRIDABLE: readonly GuardName[] = [
   "not-due",
   "paused",
   "stale-data",
+  // The command for complete-pod is `fix`, which asks again and says how to install it.
+  "phase-lock",
   "no-effect",
   "budget",
   "not-allowed",

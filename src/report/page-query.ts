@@ -2,7 +2,7 @@ import { type Finding, OTHER_OWNER, type Owner } from "../model/finding.js";
 import { keyOf } from "../model/objects.js";
 import type { ActionReport, PlannedFinding } from "../model/remediation.js";
 import type { OwnerTable } from "../state/owners.js";
-import type { PageSource } from "./page-context.js";
+import type { Store } from "../state/store.js";
 import { ownerText } from "./view.js";
 
 /** All but the search, `q`, have the names of an alert's labels, so that an alert can link to its own pods. */
@@ -72,7 +72,10 @@ export function matches(finding: Finding, filters: Filters, owners: OwnerTable):
   );
 }
 
-export function findingsMatching({ store, owners }: PageSource, filters: Filters): PlannedFinding[] {
+export function findingsMatching(
+  { store, owners }: { store: Store; owners: OwnerTable },
+  filters: Filters,
+): PlannedFinding[] {
   return [...store.findings()].filter(({ finding }) => matches(finding, filters, owners));
 }
 

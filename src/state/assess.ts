@@ -4,10 +4,10 @@ import { releasedOwnerOf } from "../detect/owner.js";
 import { detectPod } from "../detect/pod.js";
 import { lingeringSidecarOf, possibleMains, rolesOf } from "../detect/roles.js";
 import { type Finding, type JobLookup, jobIn, type PodContext, type Verdict } from "../model/finding.js";
-import type { CronJob, Namespace, Pod } from "../model/objects.js";
+import type { ClusterEvent, CronJob, Namespace, Pod } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
-import { planFor } from "../remediation/policy.js";
+import { planFor } from "../policy/plan.js";
 
 /** A pod with all else that a decision about it needs. */
 export interface Situation {
@@ -18,6 +18,8 @@ export interface Situation {
   namespace: Namespace | undefined;
   /** A main container has started in some pod of the same Job. */
   siblingStarted: boolean;
+  /** The pod's Events, where they are known. */
+  events?: readonly ClusterEvent[] | undefined;
 }
 
 export type Assessment =

@@ -53,7 +53,7 @@ export interface JobEntry extends Watched {
 
 export type Entry = PodEntry | JobEntry;
 
-export function mayBeHalfCompleted(pod: Pod): boolean {
+function mayBeHalfCompleted(pod: Pod): boolean {
   const settled = pod.phase === "Succeeded" && !holdsJobFinalizer(pod) && !anythingRuns(pod);
   return COMPLETED_ANNOTATION in pod.annotations && !settled;
 }

@@ -8,10 +8,10 @@ import { type Finding, type JobLookup, jobIn, type Owner, type Verdict } from ".
 import { cronJobRefOf, type Job, jobRefOf, keyOf, type Namespace, type Pod } from "../model/objects.js";
 import type { Plan, PlannedFinding } from "../model/remediation.js";
 import { type Clock, earliest, latest, type Timestamp } from "../model/time.js";
-import { PLAN_FOR_JOBS } from "../remediation/policy.js";
+import { PLAN_FOR_JOBS } from "../policy/plan.js";
 import { assess, type Situation } from "./assess.js";
 import { Causes, needsEvent } from "./causes.js";
-import { type Entry, type JobEntry, mayBeHalfCompleted, type PodEntry } from "./entries.js";
+import type { Entry, JobEntry, PodEntry } from "./entries.js";
 import { EventHandler } from "./event-handler.js";
 import { Freshness } from "./freshness.js";
 import { Inventory } from "./inventory.js";
@@ -59,13 +59,14 @@ export class Store {
   /** The kinds of which a dump had an object that could not be read; undefined stands for any kind. */
   readonly lostKinds = new Set<string | undefined>();
   readonly causes = new Causes();
+  /** Hears of each pod that a sweep has assessed, with its finding if it is one. */
+  onPodAssessed: ((pod: Pod, planned: PlannedFinding | undefined) => void) | undefined;
   private readonly origin: StoreOptions["origin"];
   private readonly inventory: Inventory;
   private readonly found = new Set<Entry>();
   /** The few findings whose cause shows only in an Event. */
   private readonly needingEvent = new Set<Entry>();
   private readonly timed = new Set<Entry>();
-  private readonly halfCompleted = new Set<PodEntry>();
   private stuckNamespaces: PlannedFinding[] = [];
   private nextLookAt: Timestamp | undefined;
   private readonly details = new Map<string, string>();
@@ -111,10 +112,9 @@ export class Store {
     yield* this.judgeNamespaces(this.terminatingNamespaces()).filter((verdict) => verdict.is === "in-grace");
   }
 
-  /** Pods that carry the mark of `complete-pod` and may not have settled. */
-  *markedPods(): Generator<Pod> {
-    if (!this.ready) return;
-    for (const { pod } of this.halfCompleted) if (pod) yield pod;
+  /** Undefined also for a pod that has changed since the last sweep. */
+  findingOfPod(key: string): PlannedFinding | undefined {
+    return this.inventory.pods.get(key)?.planned;
   }
 
   count(resource: Resource): number {
@@ -254,14 +254,15 @@ export class Store {
 
   private assessPod(entry: PodEntry, startedJobUids: ReadonlySet<string> | undefined, now: Timestamp): void {
     if (!entry.pod) return;
-    if (mayBeHalfCompleted(entry.pod)) this.halfCompleted.add(entry);
     const { jobExpectedUntil = 0 } = entry;
     if (now < jobExpectedUntil) return void this.record(entry, undefined, jobExpectedUntil);
     const { verdict, finding, plan } = assess(this.situate(entry.pod, startedJobUids), this.config, now);
-    if (!finding || verdict.is !== "finding") return void this.record(entry, undefined, verdict.lookAgainAt);
-    const dueAt = plan.is === "remedy" ? plan.remedy.dueAt : undefined;
-    const due = dueAt !== undefined && now >= dueAt;
-    this.record(entry, { finding, plan, due }, earliest(verdict.lookAgainAt, due ? undefined : dueAt));
+    if (finding && verdict.is === "finding") {
+      const dueAt = plan.is === "remedy" ? plan.remedy.dueAt : undefined;
+      const due = dueAt !== undefined && now >= dueAt;
+      this.record(entry, { finding, plan, due }, earliest(verdict.lookAgainAt, due ? undefined : dueAt));
+    } else this.record(entry, undefined, verdict.lookAgainAt);
+    this.onPodAssessed?.(entry.pod, entry.planned);
   }
 
   private assessJob(key: string, now: Timestamp): void {
@@ -308,10 +309,7 @@ export class Store {
 
   /** Waits for the sweep that assesses their successors, so that a scrape in between sees no gap. */
   private forgetDropped(): void {
-    for (const entry of this.inventory.dropped) {
-      this.record(entry, undefined, undefined);
-      if (entry.is === "pod") this.halfCompleted.delete(entry);
-    }
+    for (const entry of this.inventory.dropped) this.record(entry, undefined, undefined);
     this.inventory.dropped.clear();
   }
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { TO_KEEP_LOGS } from "../../src/remediation/permissions.js";
+import { TO_KEEP_LOGS } from "../../src/policy/permissions.js";
 import {
   accountKubeconfig,
   createNamespace,

@@ -81,21 +81,27 @@ describe.concurrent("reads", () => {
     limited.close();
   });
 
-  test("watchObject gives each version of one pod, then its absence, and ends on abort", async () => {
+  test("watchObjects gives each change to what it selects, a deletion too, and ends on abort", async () => {
     const pod = await idlePod("watched");
     const stop = new AbortController();
-    const versions = reads.watchObject(cluster, "pods", pod, stop.signal);
+    const story = [];
+    const watcher = {
+      listed: (objects) => story.push(`${objects.length} listed`),
+      changed: ({ metadata }, deleted) => story.push(`${metadata.name} ${metadata.annotations?.step} ${deleted}`),
+      failed: (error) => story.push(`${error}`),
+    };
+    const selection = { namespace, fieldSelector: "metadata.name=watched" };
+    const watching = reads.watchObjects(cluster, "pods", selection, watcher, stop.signal);
+    await expect.poll(() => story, { timeout: 60_000 }).toEqual(["1 listed"]);
 
-    expect((await versions.next()).value).toMatchObject({ metadata: { resourceVersion: pod.resourceVersion } });
     await idlePod("watched-neighbour");
     await writes.annotatePod(cluster, pod, { step: "1" });
-    expect((await versions.next()).value).toMatchObject({ metadata: { annotations: { step: "1" } } });
     await real.kubectl(["delete", "pod", "watched", "-n", namespace]);
-    while ((await versions.next()).value);
-    const last = versions.next();
+    await expect.poll(() => story.at(-1), { timeout: 60_000 }).toBe("watched 1 true");
     stop.abort();
+    await watching;
 
-    expect(await last).toEqual({ done: true, value: undefined });
+    expect([...new Set(story)]).toEqual(["1 listed", "watched 1 false", "watched 1 true"]);
   });
 });
 

@@ -1,5 +1,5 @@
 import { loadAll } from "js-yaml";
-import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
+import { ACTION_NAMES } from "../../src/model/remediation.js";
 import { CHART } from "../../tools/deploy/chart.js";
 import { type ApiObject, type Cluster, output, program, scratchFile } from "../harness/index.js";
 

@@ -3,7 +3,7 @@ import { load } from "js-yaml";
 import { afterAll, beforeAll, describe, expect, onTestFailed, onTestFinished, test } from "vitest";
 import { resolveRemediation } from "../../src/config/remediation.js";
 import { HOLD_TAINT } from "../../src/model/names.js";
-import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
+import { ACTION_NAMES } from "../../src/model/remediation.js";
 import { EVERY_OPTION, enforcing, helm, render } from "../deploy/chart.js";
 import { buildImage } from "../deploy/image.js";
 import { forward, install, prepareNamespace } from "../deploy/release.js";

@@ -1,12 +1,6 @@
 // Running an exporter against a real cluster without waiting for graces, or for an alert chain.
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  TO_ACT,
-  TO_KEEP_STATE,
-  TO_RECORD,
-  TO_WATCH,
-  TO_WATCH_OWN_NAMESPACE,
-} from "../../src/remediation/permissions.js";
+import { TO_ACT, TO_KEEP_STATE, TO_RECORD, TO_WATCH, TO_WATCH_OWN_NAMESPACE } from "../../src/policy/permissions.js";
 import { waitFor } from "../harness/index.js";
 
 export const DELETE_UNSCHEDULED = { reasons: ["Unschedulable"], action: "delete-pod" };

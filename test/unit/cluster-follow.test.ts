@@ -3,9 +3,9 @@ import { describe, expect, test } from "vitest";
 import { delayAfter } from "../../src/cluster/backoff.js";
 import type { ApiRequest, Cluster, Query } from "../../src/cluster/cluster.js";
 import { ApiError } from "../../src/cluster/errors.js";
-import { followCluster, followNodes } from "../../src/cluster/follow.js";
+import { followCluster } from "../../src/cluster/follow.js";
 import { listCluster } from "../../src/cluster/list.js";
-import { watchObject } from "../../src/cluster/reads.js";
+import { watchObjects } from "../../src/cluster/reads.js";
 import { recordingFeed, recordingLog } from "../faults/feed.js";
 
 // Orders of events that a real server cannot be made to produce at will. test/isolated has the rest.
@@ -137,38 +137,6 @@ describe.concurrent("following pods", () => {
   });
 });
 
-describe.concurrent("following nodes", () => {
-  function follow(
-    { cluster, signal }: { cluster: Cluster; signal: AbortSignal },
-    story: string[],
-    log = recordingLog(),
-  ) {
-    const sink = {
-      replace: (nodes: { name: string }[]) => story.push(`all: ${nodes.map(({ name }) => name)}`),
-      apply: (change: string, { name }: { name: string }) => story.push(`${change} ${name}`),
-      failed: (why: string) => story.push(`failed: ${why}`),
-    };
-    return followNodes(cluster, sink, log, signal);
-  }
-
-  test("the end of a failure is told by handing over all nodes", async () => {
-    const story: string[] = [];
-    await follow(scripted([list(8, pod("a", 1)), [added("b", 9), CUT], list(10), [added("c", 10)]], "nodes"), story);
-
-    expect(story).toEqual(["all: a", "ADDED b", "failed: cut", "ADDED c", "all: a,b,c"]);
-  });
-
-  test("an account that may not list them says so once, and does not ask again soon", async () => {
-    const { cluster, queries } = scripted([[new ApiError(403, "no")], list(1)], "nodes");
-    const log = recordingLog();
-    // Any other failure is tried again within 250 ms.
-    await follow({ cluster, signal: AbortSignal.timeout(1000) }, [], log);
-
-    expect(queries).toHaveLength(1);
-    expect(log.lines).toEqual(["cannot follow nodes: the API server answered 403 Forbidden: no"]);
-  });
-});
-
 test("a scan starts a list again when its pages expire", async () => {
   const firstPage = [{ metadata: { continue: "more" }, items: [pod("gone", 1)] }];
   const { cluster } = scripted([firstPage, [new ApiError(410, "expired")], list(9, pod("a", 2))]);
@@ -181,16 +149,19 @@ test("a scan starts a list again when its pages expire", async () => {
   expect(progress).toEqual(["1 pods", "0 jobs", "0 namespaces"]);
 });
 
-test("watchObject goes on through faults, repeats no version, and sees a deletion that it missed", async () => {
-  const [first, second] = [pod("a", 1), pod("a", 2)];
-  const modified = { type: "MODIFIED", object: second };
-  const { cluster, signal } = scripted([[CUT], list(1, first), [modified, CUT], list(5, second), [EXPIRED], list(9)]);
-  const versions = [];
+test("watchObjects goes on through faults, lists again after each, and tells only of real ones", async () => {
+  const modified = { type: "MODIFIED", object: pod("a", 2) };
+  const { cluster, signal } = scripted([[CUT], list(1, pod("a", 1)), [modified, EXPIRED], list(9)]);
+  const story = [];
+  const watcher = {
+    listed: (objects) => story.push(`${objects.length} listed`),
+    changed: ({ metadata }) => story.push(`version ${metadata.resourceVersion}`),
+    failed: ({ message }) => story.push(message),
+  };
 
-  for await (const version of watchObject(cluster, "pods", { namespace: "n", name: "a" }, signal))
-    versions.push(version);
+  await watchObjects(cluster, "pods", { namespace: "n" }, watcher, signal);
 
-  expect(versions).toEqual([first, second, undefined]);
+  expect(story).toEqual(["cut", "1 listed", "version 2", "0 listed"]);
 });
 
 test("the backoff grows to between 5 and 10 s, and Retry-After outranks it", () => {

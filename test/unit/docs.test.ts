@@ -4,8 +4,7 @@ import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { settingsSchema } from "../../src/config/schema.js";
 import { JOB_REASONS, POD_REASONS } from "../../src/model/finding.js";
-import { GUARD_NAMES, OUTCOMES } from "../../src/model/remediation.js";
-import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
+import { ACTION_NAMES, GUARD_NAMES, OUTCOMES } from "../../src/model/remediation.js";
 import { aPod, configWith, container, controlledBy, exited, findingOf, running, waiting } from "../builders.js";
 import { METRICS } from "../metrics.js";
 

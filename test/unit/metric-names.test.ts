@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CONDITIONS, JOB_REASONS, POD_REASONS } from "../../src/model/finding.js";
-import { GUARD_NAMES, MODES, OUTCOMES } from "../../src/model/remediation.js";
-import { ACTION_NAMES } from "../../src/remediation/actions/index.js";
+import { ACTION_NAMES, GUARD_NAMES, MODES, OUTCOMES } from "../../src/model/remediation.js";
 import { ruleGroups } from "../../tools/rules/groups.js";
 import type { ApiObject } from "../harness/index.js";
 import { METRICS } from "../metrics.js";

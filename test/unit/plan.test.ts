@@ -183,11 +183,17 @@ describe("no rule overrides the guard", () => {
     expect([["delete-pod"], []].map((actions) => actionOf(withBadImage(), { actions }))).toEqual(["delete-pod", null]);
   });
 
-  test("that complete-pod waits 30 s, whatever the grace", () => {
-    const settings = { grace: { "main-terminated": "0s" } };
-    const dueAfter = (seconds) =>
-      [...storeOf([heldBySidecar()], { settings, now: NOW - 120 * MINUTE + seconds * 1000 }).findings()][0].due;
-    expect([29, 30].map(dueAfter)).toEqual([false, true]);
+  test("that only complete-pod follows a main's exit at once, and no pod is removed in the minute after", () => {
+    const dueAfter = (action) => (seconds) => {
+      const settings = {
+        grace: { "main-terminated": "0s" },
+        remediation: { rules: [{ condition: "main-terminated", action }] },
+      };
+      return [...storeOf([heldBySidecar()], { settings, now: NOW - 120 * MINUTE + seconds * 1000 }).findings()][0].due;
+    };
+    expect([0].map(dueAfter("complete-pod"))).toEqual([true]);
+    for (const action of ["delete-pod", "evict-pod"])
+      expect([0, 59, 60].map(dueAfter(action))).toEqual([false, false, true]);
   });
 
   test("that a Job which a dump does not show keeps its finalizer", () => {

@@ -1,9 +1,9 @@
-// What the first release offered and stored. All of it keeps working.
+// What earlier releases offered and stored. All of it keeps working.
 import { readdirSync, readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
+import { decodeState, encodeState, pauseIn } from "../../src/model/shared-state.js";
 import { findEvidence } from "../../src/remediation/evidence-folder.js";
-import { decodeState, encodeState, pauseIn } from "../../src/remediation/state-store.js";
 import { type ApiObject, runCli } from "../harness/index.js";
 import { METRICS } from "../metrics.js";
 
@@ -51,7 +51,12 @@ const TODAY: Record<string, () => string[] | Promise<string[]>> = {
   config: () => keysOf(readJson("config.schema.json")),
   value: () => keysOf(readJson("deploy/helm/kube-limbo/values.schema.json")),
   dashboard: () => readdirSync("dashboards").map((file) => readJson(`dashboards/${file}`).uid),
-  metric: () => METRICS.map(({ name, labels }) => `${name}{${[...labels].sort()}}`),
+  metric: () =>
+    METRICS.flatMap(({ name, type, labels }) =>
+      type === "histogram"
+        ? [`${name}_bucket{le}`, `${name}_count{}`, `${name}_sum{}`]
+        : `${name}{${[...labels].sort()}}`,
+    ),
   rule: rules,
   flag: flags,
   json: jsonFields,
@@ -65,12 +70,15 @@ test.for([...new Set(read(`${RELEASED}/names.txt`).match(/^\w+/gm))])(
   },
 );
 
-test("the released state ConfigMap keeps its pause and its budget, and is written back whole", () => {
-  const { data } = readJson(`${RELEASED}/state-configmap.json`);
+test.for([
+  ["state-configmap.json", "any-namespace", "root"],
+  ["state-configmap-namespace-pause.json", "billing", "admin"],
+])("the released %s keeps its pause and its budget when it is written back", ([file, namespace, by]) => {
+  const { data } = readJson(`${RELEASED}/${file}`);
   const state = decodeState(data);
-  expect(pauseIn(state, "any-namespace", Date.parse("2030-01-01T00:00:00Z"))).toMatchObject({ by: "root" });
+  expect(pauseIn(state, namespace, Date.parse("2030-01-01T00:00:00Z"))).toMatchObject({ by });
   expect(state.budget).toHaveLength(1);
-  expect(encodeState(state)).toMatchObject(data);
+  expect(encodeState(state)).toEqual(data);
 });
 
 test.for(readdirSync(`${RELEASED}/evidence`))("the released evidence %s opens whole", async (file) => {

@@ -1,14 +1,13 @@
 import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { judgeEnd, nextStep, noteVersion } from "../../src/remediation/actions/complete-pod.js";
-import { actionNamed } from "../../src/remediation/actions/index.js";
-import { Fairness, remainingIn } from "../../src/remediation/budget.js";
+import { decodeState, EMPTY_STATE, encodeState, pauseIn } from "../../src/model/shared-state.js";
+import { ACTIONS } from "../../src/policy/actions.js";
+import { brakeKeyOf, whyBraked, withRound } from "../../src/policy/brake.js";
+import { remainingIn } from "../../src/policy/budget.js";
+import { nextStep } from "../../src/policy/completion.js";
 import { findEvidence, saveEvidence } from "../../src/remediation/evidence-folder.js";
-import { brakeKeyOf, FailureBackoff, whyBraked, withRound } from "../../src/remediation/no-effect.js";
-import { MAX_WAITING_HINTS, Queue } from "../../src/remediation/queue.js";
 import { redact } from "../../src/remediation/redact.js";
-import { decodeState, EMPTY_STATE, encodeState, pauseIn } from "../../src/remediation/state-store.js";
 import { evidenceText } from "../../src/report/explanation-text.js";
 import {
   ago,
@@ -57,33 +56,10 @@ describe("the state ConfigMap", () => {
   );
 });
 
-test("an owner whose alert always comes first cannot keep the budget from the others", () => {
-  const fairness = new Fairness(BUDGET);
-  let state = EMPTY_STATE;
-  const pass = (owner, wanted, now) => {
-    let taken = 0;
-    for (; taken < wanted && !fairness.whyNot(owner, state, now); taken++) {
-      state = { ...state, budget: [...state.budget, { at: now, target: "", owner }] };
-      fairness.served(owner, now);
-    }
-    if (taken < wanted) fairness.leftWaiting(owner, wanted - taken, now);
-    return taken;
-  };
-  const minute = (index, owners) =>
-    Object.entries(owners).map(([owner, wanted]) => pass(owner, wanted, NOW + index * MINUTE));
-  const all = { flood: 1000, big: 50, small: 2 };
-
-  expect(minute(0, all)).toEqual([10, 0, 0]);
-  minute(9, all);
-  expect(minute(10, all)).toEqual([5, 3, 2]);
-  // The others have been silenced meanwhile.
-  expect(minute(20, { flood: 1000 })).toEqual([10]);
-});
-
 describe("the brake", () => {
   const findingAt = (age, more = controlledBy("ReplicaSet", "web")) =>
     [...storeOf([withBadImage({ age, ...more })]).findings()][0].finding;
-  const keyFor = (finding, action, template?) => brakeKeyOf({ finding, action: actionNamed(action) }, template);
+  const keyFor = (finding, action, template?) => brakeKeyOf({ finding, action: ACTIONS[action] }, template);
   const key = keyFor(findingAt(600), "delete-pod");
   const stateAfter = (...actions) =>
     actions.reduce((state, [age, at]) => withRound(state, key, findingAt(age).object, NOW - at * MINUTE), EMPTY_STATE);
@@ -125,38 +101,6 @@ describe("a completion's next step", () => {
     ["Failed after its release", stopped({ phase: "Failed", ...released }), "patch"],
     ["Succeeded and stopped", stopped({ phase: "Succeeded", ...ofJob() }), "settled"],
   ])("when %s", (_, pod, step) => expect(nextStep(slim(pod), "Succeeded")).toBe(step));
-
-  const patched = (owner) => heldBySidecar({ phase: "Succeeded", ...owner });
-  const overwritten = stopped({ phase: "Failed", ...released });
-
-  test.each([
-    ["done", "released as Succeeded before the kubelet overwrote it", [patched(released), overwritten]],
-    ["failed", "overwritten before its release was seen", [patched(ofJob()), overwritten]],
-    ["gone", "deleted by another before any patch showed", [heldBySidecar(ofJob()), undefined]],
-    ["done", "cleaned up after it took the phase", [patched(ofJob()), undefined]],
-  ])("is none, and the outcome %s, for a pod %s", (outcome, _, versions) => {
-    const progress = { phaseTaken: false, releasedAs: undefined, deleted: false };
-    const pods = versions.map((version) => version && slim(version));
-    for (const pod of pods.filter(Boolean)) noteVersion(progress, pod, "Succeeded");
-    expect(judgeEnd(progress, !pods.at(-1), "Succeeded").outcome).toBe(outcome);
-  });
-});
-
-test("an action that has failed three times rests for an hour", () => {
-  const backoff = new FailureBackoff();
-  const resting = [0, 1, 2].map(() => {
-    backoff.note("target", NOW);
-    return backoff.whyWaiting("target", NOW) !== undefined;
-  });
-  expect(resting).toEqual([false, false, true]);
-  expect(backoff.whyWaiting("target", NOW + 60 * MINUTE)).toBeUndefined();
-});
-
-test("the queue is bounded, and duplicates take no room", () => {
-  const queue = new Queue();
-  const hint = (name) => ({ condition: "stuck", namespace: "ci", owner: { kind: "None", name }, alert: {} });
-  expect(queue.offer(Array.from({ length: MAX_WAITING_HINTS }, (_, index) => hint(`${index}`)))).toBe(true);
-  expect([queue.offer([hint("0")]), queue.offer([hint("new")])]).toEqual([true, false]);
 });
 
 describe("evidence", () => {

@@ -1,8 +1,7 @@
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { modeIn } from "../../src/config/remediation.js";
-import { Fairness } from "../../src/remediation/budget.js";
-import { EMPTY_STATE } from "../../src/remediation/state-store.js";
+import { whyOverBudget } from "../../src/policy/budget.js";
 import { explainPod } from "../../src/report/explanation.js";
 import {
   aJob,
@@ -98,11 +97,8 @@ test("a finished pod that its Job has not counted is no leftover", () => {
 });
 
 test("leftover pods leave a quarter of the budget to other findings", () => {
-  const fairness = new Fairness({ actions: 8, per: MINUTE });
-  const allows = (spent, isCleanUp) => {
-    const budget = Array(spent).fill({ at: NOW, target: "", owner: "flood" });
-    return fairness.whyNot("any", { ...EMPTY_STATE, budget }, NOW, isCleanUp) === undefined;
-  };
+  const allows = (spent, isCleanUp) =>
+    !whyOverBudget(8 - spent, { actions: 8, per: MINUTE }, isCleanUp ? "leftover" : "stuck");
   expect([allows(5, true), allows(6, true), allows(7, false), allows(8, false)]).toEqual([true, false, true, false]);
 });
 

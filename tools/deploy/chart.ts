@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dump } from "js-yaml";
-import { HOLD_TAINT, JOB_FINALIZER, STATE_NAME } from "../../src/model/names.js";
-import * as permissions from "../../src/remediation/permissions.js";
+import { JOB_FINALIZER, STATE_NAME } from "../../src/model/names.js";
+import * as permissions from "../../src/policy/permissions.js";
 import { jsonSchemaFile } from "../config-schema.js";
 import { dashboardFiles } from "../dashboards/files.js";
 import { ruleGroups } from "../rules/groups.js";
@@ -38,7 +38,7 @@ function alerting(): object {
 
 /** Sorted, since the order of a module's exports depends on what loads it. */
 function permissionTable(): object {
-  const entries = Object.entries({ ...permissions, STATE_NAME, JOB_FINALIZER, HOLD_TAINT });
+  const entries = Object.entries({ ...permissions, STATE_NAME, JOB_FINALIZER });
   return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 

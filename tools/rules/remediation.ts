@@ -1,4 +1,3 @@
-import { HOLD_TAINT } from "../../src/model/names.js";
 import { annotations } from "./annotations.js";
 import { type AlertingRule, promql, range, series, steady, withTeam } from "./rule.js";
 import type { Settings } from "./settings.js";
@@ -137,7 +136,7 @@ function nodeHeld(settings: Settings): AlertingRule {
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
       summary: "kube-limbo has left a node closed to new pods.",
-      description: `Node {{ $labels.node }} still has the taint ${HOLD_TAINT}, which expired {{ humanizeDuration $value }} ago.`,
+      description: `Node {{ $labels.node }} still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired {{ humanizeDuration $value }} ago.`,
       dashboard: "remediation",
     }),
   };

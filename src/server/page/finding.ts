@@ -27,10 +27,12 @@ function waitsFor({ object, guards, mode }: Explanation, { status, stale }: Page
   if (refusal) return `refused, as ${refusal.why}`;
   if (mode === "disabled") return "remediation is disabled";
   if (mode === "dry-run") return "dry run only";
-  if (status.webhookOpen === false) return "nothing will happen: the webhook is closed";
+  const needsAlert = status.trigger !== "watch";
+  if (needsAlert && status.webhookOpen === false) return "nothing will happen: the webhook is closed";
   if (status.pause || status.pausedNamespaces?.has(object.namespace)) return "paused";
   if (stale) return "waits for fresh data";
-  return status.budgetRemaining ? "waits for the alert LimboRemediate" : "waits for the budget";
+  if (!status.budgetRemaining) return "waits for the budget";
+  return needsAlert ? "waits for the alert LimboRemediate" : "needs no alert";
 }
 
 function planLines(

@@ -44,10 +44,11 @@ function dataFact({ store, dumps }: PageContext, warning: DataWarning | undefine
   return fact("Data", warning ? "bad" : "good", warning?.label ?? "live", note);
 }
 
-function modeFact({ status: { mode, enforceNamespaces, webhookOpen }, store }: PageContext): Html {
+function modeFact({ status: { mode, trigger, enforceNamespaces, webhookOpen }, store }: PageContext): Html {
   if (mode === "disabled") return fact("Mode", "plain", mode, "findings are only reported");
   if (mode === "dry-run") return fact("Mode", "plain", mode, "nothing is changed");
-  if (webhookOpen === false) return fact("Mode", "bad", mode, "but the webhook is closed, so no alert can arrive");
+  if (trigger !== "watch" && webhookOpen === false)
+    return fact("Mode", "bad", mode, "but the webhook is closed, so no alert can arrive");
   const selector = store.config.remediation.enforceNamespaceSelector;
   if (!enforceNamespaces && selector === undefined)
     return fact("Mode", "warn", mode, "in every namespace not excluded");

@@ -1,7 +1,6 @@
 # Generated from src/remediation/permissions.ts by `npm run generate`.
 HOLD_NODES:
   - complete-pod
-HOLD_TAINT: status-taint.cluster-autoscaler.kubernetes.io/kube-limbo
 JOB_FINALIZER: batch.kubernetes.io/job-tracking
 STATE_NAME: kube-limbo-state
 TO_ACT:
@@ -59,12 +58,6 @@ TO_ACT:
       resource: pods
       verbs:
         - patch
-TO_HOLD_NODES:
-  group: ''
-  resource: nodes
-  verbs:
-    - patch
-  optional: complete-pod is refused wherever a pod may be waiting
 TO_KEEP_LOGS:
   group: ''
   resource: pods/log
@@ -75,6 +68,8 @@ TO_KEEP_STATE:
   resource: configmaps
   verbs:
     - get
+    - list
+    - watch
     - create
     - update
 TO_RECORD:
@@ -89,6 +84,12 @@ TO_RECORD_WHILE_TERMINATING:
   verbs:
     - create
   optional: no Event records an action in a Terminating namespace
+TO_RESERVE:
+  group: ''
+  resource: pods
+  verbs:
+    - create
+    - delete
 TO_SEE_NODES:
   group: ''
   resource: nodes
@@ -96,18 +97,29 @@ TO_SEE_NODES:
     - get
     - list
     - watch
-  optional: held nodes are not counted, and complete-pod cannot hold one
+  optional: a Fargate node or a virtual kubelet may go unrecognized
 TO_SEE_PHASE_LOCK:
   - group: admissionregistration.k8s.io
     resource: validatingadmissionpolicies
     verbs:
       - list
-    optional: a missing phase lock goes unreported
+    optional: a dry run cannot see a missing phase lock
   - group: admissionregistration.k8s.io
     resource: validatingadmissionpolicybindings
     verbs:
       - list
-    optional: a missing phase lock goes unreported
+    optional: a dry run cannot see a missing phase lock
+TO_SEE_RESERVATIONS:
+  - group: ''
+    resource: pods
+    verbs:
+      - get
+      - list
+      - watch
+  - group: ''
+    resource: namespaces
+    verbs:
+      - get
 TO_WATCH:
   - group: ''
     resource: pods
@@ -130,7 +142,7 @@ TO_WATCH:
     resource: events
     verbs:
       - list
-    optional: the evidence and explain lack the Events, and a kubelet's restart goes unseen
+    optional: the evidence and explain lack the Events
 TO_WATCH_EVERY_NAMESPACE:
   group: ''
   resource: namespaces

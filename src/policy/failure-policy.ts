@@ -1,5 +1,5 @@
 import { type Container, type FailureRule, type Job, matchesExitCode } from "../model/objects.js";
-import type { Proposal } from "./actions/action.js";
+import type { Proposal } from "./actions.js";
 
 /** How a container that is told to stop may exit: by SIGKILL, SIGTERM or another signal, or with a general error. */
 const CODES_ON_STOP = [137, 143, 1, 2, 255, 15, ...Array.from({ length: 31 }, (_, signal) => 129 + signal)];

@@ -1,20 +1,17 @@
 import { jobIn } from "../model/finding.js";
 import { COMPLETED_ANNOTATION, JOB_FINALIZER, MIRROR_ANNOTATION, REMEDIATE_ANNOTATION } from "../model/names.js";
 import { holdsJobFinalizer, isFinished, type StringMap } from "../model/objects.js";
-import { type GuardName, type Pause, type Refusal, unfinishedJobOf } from "../model/remediation.js";
+import { ACTION_CONDITIONS, type GuardName, type Pause, type Refusal, unfinishedJobOf } from "../model/remediation.js";
 import { formatDuration, formatTimestamp, type Timestamp } from "../model/time.js";
-import type { Proposal } from "./actions/action.js";
-import { SETTLING_TIME } from "./actions/complete-pod.js";
+import type { Proposal } from "./actions.js";
 import { whyPolicyCouldChange } from "./failure-policy.js";
 import { whyNoLaterRun, whyNoRunIsDue } from "./next-run.js";
 import { whyWorkIsAtRisk } from "./rerun.js";
 
-export type { Proposal };
-
 /** What only the cluster can tell, at the time of acting. Each text is a reason to refuse. */
 export interface GuardInputs {
   pause: Pause | undefined;
-  kubeletStartedAt: Timestamp | undefined;
+  noLock: string | undefined;
   noRoom: string | undefined;
   stale: string | undefined;
   braked: string | undefined;
@@ -83,8 +80,9 @@ const STANDING_GUARDS: Guards<[Proposal]> = {
   "job-unknown": ({ context: { job } }) => (job.is === "unknown" ? job.why : undefined),
   "not-applicable": (proposal) => {
     const { action, finding } = proposal;
-    const fits = action.condition === "any" || action.condition === finding.condition;
-    return fits ? action.whyUnfit(proposal) : `it is only for the condition ${action.condition}`;
+    const only = ACTION_CONDITIONS[action.name];
+    const fits = only === "any" || only === finding.condition;
+    return fits ? action.whyUnfit(proposal) : `it is only for the condition ${only}`;
   },
   unread: (proposal) => (proposal.finding.object.deletedAt === undefined ? whyUnread(proposal) : undefined),
   rerun: (proposal) => unlessAccepted(proposal, whyWorkIsAtRisk(proposal)),
@@ -108,19 +106,19 @@ const TIMED_GUARDS: Guards<[Proposal, Timestamp]> = {
   },
 };
 
+export function whyPaused(pause: Pause | undefined): string | undefined {
+  const end = pause?.until ? formatTimestamp(pause.until) : "it is resumed";
+  return pause && `${pause.by} paused remediation until ${end}${pause.reason ? `: ${pause.reason}` : ""}`;
+}
+
 /** These need a cluster, so a dump cannot answer them. */
-const LIVE_GUARDS: Guards<[Proposal, Timestamp, GuardInputs]> = {
-  "kubelet-starting": ({ finding }, now, { kubeletStartedAt }) =>
-    kubeletStartedAt !== undefined && now - kubeletStartedAt < SETTLING_TIME
-      ? `the kubelet of node ${finding.object.nodeName} has just started, and would revert the phase`
-      : undefined,
-  paused: (_proposal, _now, { pause }) =>
-    pause &&
-    `${pause.by} paused remediation until ${pause.until ? formatTimestamp(pause.until) : "it is resumed"}${pause.reason ? `: ${pause.reason}` : ""}`,
-  "stale-data": (_proposal, _now, { stale }) => stale,
-  "node-room": (_proposal, _now, { noRoom }) => noRoom,
-  "no-effect": (_proposal, _now, { braked }) => braked,
-  budget: (_proposal, _now, { overBudget }) => overBudget,
+const LIVE_GUARDS: Guards<[GuardInputs]> = {
+  paused: ({ pause }) => whyPaused(pause),
+  "stale-data": ({ stale }) => stale,
+  "phase-lock": ({ noLock }) => noLock,
+  "node-room": ({ noRoom }) => noRoom,
+  "no-effect": ({ braked }) => braked,
+  budget: ({ overBudget }) => overBudget,
 };
 
 function ask<Facts extends unknown[]>(guards: Guards<Facts>, ...facts: Facts): GuardAnswer[] {
@@ -139,6 +137,6 @@ export function askGuards(proposal: Proposal, now: Timestamp, inputs: GuardInput
   return [
     ...ask(STANDING_GUARDS, proposal).filter(({ guard }) => !(guard in TIMED_GUARDS)),
     ...ask(TIMED_GUARDS, proposal, now),
-    ...(inputs ? ask(LIVE_GUARDS, proposal, now, inputs) : []),
+    ...(inputs ? ask(LIVE_GUARDS, inputs) : []),
   ];
 }

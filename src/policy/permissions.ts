@@ -1,5 +1,5 @@
 import { type Action, type Need, need } from "../model/remediation.js";
-import { ACTIONS } from "./actions/index.js";
+import { ACTIONS } from "./actions.js";
 
 export type { Need };
 
@@ -10,15 +10,15 @@ export const TO_WATCH: readonly Need[] = [
   need("pods", READ),
   need("jobs", READ),
   need("cronjobs", ["get"], "no action is taken on a CronJob's pod, since the CronJob may have opted out"),
-  need("events", ["list"], "the evidence and explain lack the Events, and a kubelet's restart goes unseen"),
+  need("events", ["list"], "the evidence and explain lack the Events"),
 ];
 export const TO_WATCH_EVERY_NAMESPACE: Need = need("namespaces", READ);
 /** With `--namespaces`, in each of them. */
 export const TO_WATCH_OWN_NAMESPACE: Need = need("namespaces", ["get"]);
 
 /** In each namespace where the action is enforced. */
-export const TO_ACT: Readonly<Record<Action, readonly Need[]>> = Object.fromEntries(
-  ACTIONS.map(({ name, permissions }) => [name, permissions]),
+export const TO_ACT: Readonly<Record<string, readonly Need[]>> = Object.fromEntries(
+  Object.values(ACTIONS).map(({ name, permissions }) => [name, permissions]),
 );
 
 /** In each namespace where any action is enforced. */
@@ -32,11 +32,17 @@ export const TO_RECORD_WHILE_TERMINATING: Need = {
   optional: "no Event records an action in a Terminating namespace",
 };
 
-/** In the whole cluster, in every mode: a hold that is left behind must show in a dry run too. */
-export const TO_SEE_NODES: Need = need("nodes", READ, "held nodes are not counted, and complete-pod cannot hold one");
-/** In the whole cluster, under `enforce` with an action in `HOLD_NODES`. */
-export const TO_HOLD_NODES: Need = need("nodes", ["patch"], "complete-pod is refused wherever a pod may be waiting");
-export const HOLD_NODES: readonly Action[] = ACTIONS.filter(({ setsPhase }) => setsPhase).map(({ name }) => name);
+/** In the whole cluster, in every mode. */
+export const TO_SEE_NODES: Need = need("nodes", READ, "a Fargate node or a virtual kubelet may go unrecognized");
+
+/** The actions that need the phase lock and a reservation. */
+export const HOLD_NODES: readonly Action[] = Object.values(ACTIONS).flatMap(({ name, setsPhase }) =>
+  setsPhase ? name : [],
+);
+/** In the reservations' namespace. A reservation names that Namespace as its owner. */
+export const TO_SEE_RESERVATIONS: readonly Need[] = [need("pods", READ), need("namespaces", ["get"])];
+/** In the reservations' namespace, under `enforce` with an action in `HOLD_NODES`. */
+export const TO_RESERVE: Need = need("pods", ["create", "delete"]);
 /** In the whole cluster, in every mode. */
 export const TO_SEE_PHASE_LOCK: readonly Need[] = [
   "validatingadmissionpolicies",
@@ -45,8 +51,8 @@ export const TO_SEE_PHASE_LOCK: readonly Need[] = [
   group: "admissionregistration.k8s.io",
   resource,
   verbs: ["list"],
-  optional: "a missing phase lock goes unreported",
+  optional: "a dry run cannot see a missing phase lock",
 }));
 
 /** In the state namespace, under `enforce`. All but `create` can be limited to the one ConfigMap. */
-export const TO_KEEP_STATE: Need = need("configmaps", ["get", "create", "update"]);
+export const TO_KEEP_STATE: Need = need("configmaps", [...READ, "create", "update"]);

@@ -1,17 +1,21 @@
 import { dump } from "js-yaml";
 import type { RemediationConfig, Rule } from "../config/remediation.js";
 import { type Finding, jobIn, NEWER_REASONS, type Owner, type PodContext } from "../model/finding.js";
-import { ONLY_THE_JOB_FINALIZER } from "../model/names.js";
+import { COMPLETED_ANNOTATION, ONLY_THE_JOB_FINALIZER } from "../model/names.js";
 import { cronJobRefOf, type Pod } from "../model/objects.js";
-import type { Plan, Remedy } from "../model/remediation.js";
-import { type Duration, HOUR } from "../model/time.js";
-import type { ActionDefinition, Proposal } from "./actions/action.js";
-import { completePod } from "./actions/complete-pod.js";
-import { failJob } from "./actions/fail-job.js";
-import { failPod } from "./actions/fail-pod.js";
-import { actionNamed } from "./actions/index.js";
-import { removeFinalizer } from "./actions/remove-finalizer.js";
-import { deletePod } from "./actions/remove-pod.js";
+import type { Plan, PlannedFinding, Remedy } from "../model/remediation.js";
+import { type Duration, HOUR, MINUTE, type Timestamp } from "../model/time.js";
+import {
+  ACTIONS,
+  type ActionDefinition,
+  completePod,
+  deletePod,
+  failJob,
+  failPod,
+  type Planned,
+  type Proposal,
+  removeFinalizer,
+} from "./actions.js";
 import { standingRefusal } from "./guards.js";
 
 export const PLAN_FOR_JOBS: Plan = { is: "none", why: "actions apply only to pods" };
@@ -89,7 +93,24 @@ export function proposalOf(
   remedy: Remedy,
   config: RemediationConfig,
 ): Proposal {
-  return { finding, context, remedy, action: actionNamed(remedy.action), config };
+  return { finding, context, remedy, action: ACTIONS[remedy.action], config };
+}
+
+/** A forbidden action counts too, so that its refusal is told. */
+export function plannedOf({ finding, plan }: PlannedFinding): Planned | undefined {
+  if (plan.is === "none" || finding.object.kind !== "Pod") return undefined;
+  return { finding: finding as Finding<Pod>, remedy: plan.remedy, action: ACTIONS[plan.remedy.action] };
+}
+
+/** A platform such as AWX may still be reading a pod's log in the minute after its main has exited. */
+function removableAt(
+  { condition, platform, object }: Finding<Pod>,
+  { mains }: PodContext,
+  action: ActionDefinition,
+): Timestamp {
+  const mayBeRead = condition === "main-terminated" || platform || COMPLETED_ANNOTATION in object.annotations;
+  if (!action.removesPod || !mayBeRead) return 0;
+  return Math.max(0, ...mains.map(({ state }) => (state.is === "terminated" ? (state.finishedAt ?? 0) + MINUTE : 0)));
 }
 
 /** No action is due before the pod is a finding, which it is from `graceEndsAt`. */
@@ -101,11 +122,11 @@ export function planFor(
 ): Plan {
   const rule = config.rules.find((candidate) => ruleMatches(candidate, finding, context));
   if (rule?.action === "none") return { is: "none", why: `${rule.name} says so` };
-  const choice = rule ? { action: actionNamed(rule.action), after: rule.after } : defaultChoice(finding, context);
+  const choice = rule ? { action: ACTIONS[rule.action], after: rule.after } : defaultChoice(finding, context);
   if (typeof choice === "string") return { is: "none", why: choice };
   const remedy = {
     action: choice.action.name,
-    dueAt: Math.max(graceEndsAt, finding.since + Math.max(choice.after, choice.action.minimumAge)),
+    dueAt: Math.max(graceEndsAt, finding.since + choice.after, removableAt(finding, context, choice.action)),
     rule: rule?.name ?? "default",
     finalizers: rule?.finalizers ?? ONLY_THE_JOB_FINALIZER,
     acceptRerun: rule?.acceptRerun ?? false,

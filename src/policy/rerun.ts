@@ -2,7 +2,7 @@ import { endedForGood } from "../detect/containers.js";
 import { type Container, hasStarted, isFinished, type Job } from "../model/objects.js";
 import { unfinishedJobOf } from "../model/remediation.js";
 import { MINUTE } from "../model/time.js";
-import type { Proposal } from "./actions/action.js";
+import type { Proposal } from "./actions.js";
 
 /** The pods that did a Job's work may be gone, so its counts speak too. */
 function whyJobMayHaveWorked({ finding, context }: Proposal, job: Job): string | undefined {
