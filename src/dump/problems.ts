@@ -34,6 +34,7 @@ function wrongFormatOf(line: string): string | undefined {
 export class NotADump extends UserError {}
 
 const MAX_WARNINGS = 100;
+const MAX_PROBLEMS = 10_000;
 const MAX_LEADING_LINES = 1000;
 const LATEST_START = 100_000;
 const MAX_MESSAGE_LENGTH = 400;
@@ -136,6 +137,8 @@ export class Problems {
 
   private warn(line: number, why: string): void {
     if (++this.count <= MAX_WARNINGS) this.waiting.push(`line ${line}: ${why}`);
+    if (this.count > MAX_PROBLEMS)
+      throw this.broken(line, `more than the limit of ${formatCount(MAX_PROBLEMS)} problems`);
     if (this.seen === "object") this.flush();
     else if (this.count > MAX_LEADING_LINES) throw this.notADump();
   }

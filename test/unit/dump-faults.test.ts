@@ -192,6 +192,7 @@ describe("limits", () => {
     ["YAML of many small values", () => `a: [${"b,".repeat(MIB)}]`, "more than the limit of 500,000 values"],
     ["YAML of many lines", () => `a:\n${"- b\n".repeat(MIB)}`, "more than the limit of 500,000 values"],
     ["a long text under many aliases", () => `a: &a ${"x".repeat(MIB)}\nb: [${"*a,".repeat(20)}]`, "limit of 16 MiB"],
+    ["endless junk after an object", () => `${pretty(pod("a"))}[${"{},".repeat(MIB)}`, "limit of 10,000 problems"],
     ["an endless line", () => "x".repeat(17 * MIB), "limit of 16 MiB"],
     ["a gzip bomb", () => gzipSync(`==== START logs for x ====\n${"x".repeat(40 * MIB)}`), "500 times its size"],
   ])("%s is refused", async (_, content, message) => {

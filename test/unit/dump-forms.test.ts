@@ -22,6 +22,14 @@ import {
 import { scratchDir } from "../harness/scratch.js";
 
 const yaml = (value) => dump(value, { seqNoIndent: true, noRefs: true });
+/** As `kubectl -o kyaml` lays a List out. */
+function kyaml(items) {
+  const fields = (item) =>
+    Object.entries(item)
+      .map(([key, value]) => `    ${key}: ${JSON.stringify(value)},\n`)
+      .join("");
+  return `---\n{\n  apiVersion: "v1",\n  items: [{\n${items.map(fields).join("  }, {\n")}  }],\n  kind: "List",\n}\n`;
+}
 const kindless = ({ kind, apiVersion, ...rest }) => rest;
 const objects = [pod("a"), job("b"), pod("c")];
 const clean = await read(pretty(list(objects)));
@@ -59,6 +67,7 @@ const LAYOUTS = {
   "YAML documents": `# saved by hand\n---\n${objects.map(yaml).join("---\n")}...\n`,
   "YAML files joined with cat": yaml(list(objects.slice(0, 2))) + yaml(objects[2]),
   "YAML in flow style": `---\n${dump(list(objects), { flowLevel: 0 })}`,
+  "a List in KYAML": kyaml(objects),
   "YAML indented as a whole": yaml(list(objects)).replace(/^/gm, "    "),
   "YAML, then JSON": yaml(objects[0]) + jsonLines(objects.slice(1)),
 };
@@ -324,4 +333,9 @@ test("a list on one line that is longer than one read loses nothing", async () =
   const many = Array.from({ length: 2500 }, (_, n) => pod(`p${n}`));
   const found = await read(JSON.stringify(list(many)) + many.map((each) => JSON.stringify(each)).join(""));
   expect([found.names.length, found.warnings]).toEqual([5000, []]);
+});
+
+test("a List in KYAML may hold more than one object can", async () => {
+  const large = (name) => ({ ...pod(name), data: Array(200_000).fill(1) });
+  expect(await read(kyaml(["a", "b", "c"].map(large)))).toMatchObject({ names: ["a", "b", "c"], warnings: [] });
 });
