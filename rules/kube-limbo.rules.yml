@@ -360,7 +360,8 @@ groups:
                 unless on (cluster, job) limbo_pods
               )
             )
-          ) > 0)
+          ) > 0
+          unless on (cluster) min by (cluster) (limbo_remediation_trigger{trigger="watch"}) == 1)
           * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
             topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
               2 * group by (cluster, namespace, team) (limbo_namespace_info)
@@ -376,7 +377,8 @@ groups:
                 unless on (cluster, job) limbo_pods
               )
             )
-          ) > 0)
+          ) > 0
+          unless on (cluster) min by (cluster) (limbo_remediation_trigger{trigger="watch"}) == 1)
         for: 0s
         labels:
           severity: none
@@ -399,6 +401,7 @@ groups:
             )
           ) > 0
           unless on (cluster) sum by (cluster) (increase(limbo_webhook_requests_total{code="202"}[15m1ms])) > 0
+          unless on (cluster) min by (cluster) (limbo_remediation_trigger{trigger="watch"}) == 1
           unless on (cluster) limbo_remediation_mode{mode="disabled"} == 1
         for: 15m
         labels:
@@ -522,20 +525,21 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: kube-limbo has left a node closed to new pods.
-          description: Node {{ $labels.node }} still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired {{ humanizeDuration $value }} ago.
+          summary: A reservation still takes room on a node after its expiry.
+          description: Node {{ $labels.node }} still has a reservation that expired {{ humanizeDuration $value }} ago.
           runbook_url: '{{ with `` }}{{ . }}#limbonodeheld{{ else }}http://localhost:3000/d/kube-limbo-runbooks?viewPanel=3587349{{ end }}'
           dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
       - alert: LimboPhaseLockMissing
         expr: |
-          max by (cluster) (limbo_phase_lock) == 0
-          and on (cluster) limbo_remediations_total{action="complete-pod", outcome="done"} > 0
+          sum by (cluster) (limbo_remediation_refusals_total{guard="phase-lock"}) > 0
+          unless on (cluster) limbo_phase_lock == 1
+          unless on (cluster) min by (cluster) (limbo_remediation_mode{mode="dry-run"}) == 1
         for: 15m
         labels:
           severity: warning
         annotations:
-          summary: Pods are being completed without the phase lock.
-          description: kube-limbo has used complete-pod, and the cluster has no phase lock. In rare cases a Job may run its work twice.
+          summary: Pods cannot be completed without the phase lock.
+          description: kube-limbo has refused complete-pod, since the phase lock is missing or does not cover the pod.
           runbook_url: '{{ with `` }}{{ . }}#limbophaselockmissing{{ else }}http://localhost:3000/d/kube-limbo-runbooks?viewPanel=11308351{{ end }}'
           dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
   - name: kube-limbo.exporter

@@ -666,6 +666,153 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationIdle", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples: []
+  - name: LimboRemediationIdle is silent when the trigger is watch
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
+        values: _x10 3+0x50
+      - series: limbo_webhook_requests_total{code="202", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_trigger{trigger="alert", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_trigger{trigger="watch", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b"}
+        values: 1+0x60
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="b"}
+        values: _x10 3+0x50
+      - series: limbo_webhook_requests_total{code="202", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_remediation_trigger{trigger="alert", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_remediation_trigger{trigger="watch", job="any-name", instance="b"}
+        values: 1+0x60
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationIdle", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
+  - name: LimboRemediationIdle fires for an exporter that waits for alerts, beside one that does not
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
+        values: _x10 3+0x50
+      - series: limbo_webhook_requests_total{code="202", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_trigger{trigger="alert", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_trigger{trigger="watch", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="b"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="b"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_webhook_requests_total{code="202", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_remediation_trigger{trigger="alert", job="any-name", instance="b"}
+        values: 0+0x60
+      - series: limbo_remediation_trigger{trigger="watch", job="any-name", instance="b"}
+        values: 1+0x60
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboRemediationIdle", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{}'
+            value: 25
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboRemediationIdle", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{}'
+            value: 60
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediationIdle", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples:
+          - labels: '{}'
+            value: 36
+  - name: LimboRemediate is silent when the trigger is watch
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
+        values: 1+0x60
+      - series: limbo_remediable_pods{namespace="awx", owner_kind="AWX", owner_name="automation-job", condition="main-terminated", job="any-name", instance="a"}
+        values: _x10 3+0x50
+      - series: limbo_remediation_trigger{trigger="alert", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_trigger{trigger="watch", job="any-name", instance="a"}
+        values: 1+0x60
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboRemediate", alertstate="firing"}[61m]))
+        eval_time: 60m
+        exp_samples: []
   - name: LimboRemediationIdle is silent when nothing is due
     interval: 1m
     input_series:
@@ -1262,7 +1409,7 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNamespacePaused", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples: []
-  - name: LimboNodeHeld fires once past the expiry, until the taint goes
+  - name: LimboNodeHeld fires once past the expiry, until the reservation goes
     interval: 1m
     input_series:
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="eu"}
@@ -1465,7 +1612,7 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboNodeHeld", alertstate="firing"}[61m]))
         eval_time: 60m
         exp_samples: []
-  - name: LimboPhaseLockMissing fires from the first completion until the lock is there
+  - name: LimboPhaseLockMissing fires from the first refusal until the lock is there
     interval: 1m
     input_series:
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a", cluster="eu"}
@@ -1482,12 +1629,10 @@ tests:
         values: 0+0x60
       - series: limbo_pods{condition="stuck", job="any-name", instance="a", cluster="eu"}
         values: 0+0x60
-      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a", cluster="eu"}
-        values: 1+0x60
       - series: limbo_phase_lock{job="any-name", instance="a", cluster="eu"}
         values: 0+0x39 1+0x20
-      - series: limbo_remediations_total{namespace="awx", action="complete-pod", outcome="done", job="any-name", instance="a", cluster="eu"}
-        values: 0+0x9 1+1x50
+      - series: limbo_remediation_refusals_total{guard="phase-lock", job="any-name", instance="a", cluster="eu"}
+        values: 0+0x9 1+0x50
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="b", cluster="eu"}
         values: 1+0x60
       - series: process_start_time_seconds{job="any-name", instance="b", cluster="eu"}
@@ -1502,12 +1647,10 @@ tests:
         values: 0+0x60
       - series: limbo_pods{condition="stuck", job="any-name", instance="b", cluster="eu"}
         values: 0+0x60
-      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="b", cluster="eu"}
-        values: 1+0x60
       - series: limbo_phase_lock{job="any-name", instance="b", cluster="eu"}
         values: 0+0x39 1+0x20
-      - series: limbo_remediations_total{namespace="awx", action="complete-pod", outcome="done", job="any-name", instance="b", cluster="eu"}
-        values: 0+0x9 1+1x50
+      - series: limbo_remediation_refusals_total{guard="phase-lock", job="any-name", instance="b", cluster="eu"}
+        values: 0+0x9 1+0x50
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"})[61m:1m]) / 60)
         eval_time: 60m
@@ -1524,7 +1667,7 @@ tests:
         exp_samples:
           - labels: '{cluster="eu"}'
             value: 15
-  - name: LimboPhaseLockMissing is silent where the lock cannot be seen
+  - name: LimboPhaseLockMissing fires where the lock cannot be listed
     interval: 1m
     input_series:
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
@@ -1541,15 +1684,25 @@ tests:
         values: 0+0x60
       - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
         values: 0+0x60
-      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
-        values: 1+0x60
-      - series: limbo_remediations_total{namespace="awx", action="complete-pod", outcome="done", job="any-name", instance="a"}
-        values: 0+0x9 1+1x50
+      - series: limbo_remediation_refusals_total{guard="phase-lock", job="any-name", instance="a"}
+        values: 0+0x9 1+0x50
     promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (min_over_time(timestamp(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{}'
+            value: 25
+      - expr: sum without (alertname, alertstate, severity) (max_over_time(timestamp(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"})[61m:1m]) / 60)
+        eval_time: 60m
+        exp_samples:
+          - labels: '{}'
+            value: 60
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"}[61m]))
         eval_time: 60m
-        exp_samples: []
-  - name: LimboPhaseLockMissing is silent for other actions
+        exp_samples:
+          - labels: '{}'
+            value: 36
+  - name: LimboPhaseLockMissing is silent for other guards
     interval: 1m
     input_series:
       - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
@@ -1566,12 +1719,12 @@ tests:
         values: 0+0x60
       - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
         values: 0+0x60
-      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
-        values: 1+0x60
       - series: limbo_phase_lock{job="any-name", instance="a"}
         values: 0+0x60
-      - series: limbo_remediations_total{namespace="awx", action="delete-pod", outcome="done", job="any-name", instance="a"}
-        values: 0+0x9 1+1x50
+      - series: limbo_remediation_refusals_total{guard="phase-lock", job="any-name", instance="a"}
+        values: 0+0x60
+      - series: limbo_remediation_refusals_total{guard="rerun", job="any-name", instance="a"}
+        values: 0+0x9 1+0x50
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"}[61m]))
         eval_time: 60m
@@ -1593,12 +1746,10 @@ tests:
         values: 0+0x60
       - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
         values: 0+0x60
-      - series: limbo_namespace_info{namespace="awx", team="automation", job="any-name", instance="a"}
-        values: 1+0x60
       - series: limbo_phase_lock{job="any-name", instance="a"}
         values: 0+0x60
-      - series: limbo_remediations_total{namespace="awx", action="complete-pod", outcome="dry-run", job="any-name", instance="a"}
-        values: 0+0x9 1+1x50
+      - series: limbo_remediation_refusals_total{guard="phase-lock", job="any-name", instance="a"}
+        values: 0+0x9 1+0x50
     promql_expr_test:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboPhaseLockMissing", alertstate="firing"}[61m]))
         eval_time: 60m

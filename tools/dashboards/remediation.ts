@@ -62,7 +62,8 @@ function remediationPanels(): PanelBuilder[] {
     }),
     graph({
       title: "Webhook requests",
-      description: "202 is accepted: about one a minute for each namespace with pods due. 401 is a wrong token.",
+      description:
+        "202 is accepted: about one a minute for each namespace with pods due. 401 is a wrong token. The trigger watch needs none.",
       width: 8,
       expr: perMinute(`limbo_webhook_requests_total{${CLUSTER}}`, "code"),
       legend: "{{code}}",
@@ -71,14 +72,14 @@ function remediationPanels(): PanelBuilder[] {
     }),
     graph({
       title: "Held nodes",
-      description: "Nodes closed to new pods while complete-pod runs. No data without the right to watch nodes.",
+      description: "Nodes where complete-pod has reserved a pod's room until its containers have stopped.",
       width: 12,
       expr: `max by (cluster) (limbo_held_nodes{${CLUSTER}})`,
       legend: "held {{cluster}}",
     }),
     table({
-      title: "Holds past their expiry",
-      description: "These nodes should have been opened again. The runbook of LimboNodeHeld has the command.",
+      title: "Reservations past their expiry",
+      description: "The room on these nodes should be free again. See the runbook of LimboNodeHeld.",
       width: 12,
       labels: ["cluster", "node"],
       columns: [

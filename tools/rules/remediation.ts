@@ -3,12 +3,19 @@ import { type AlertingRule, promql, range, series, steady, withTeam } from "./ru
 import type { Settings } from "./settings.js";
 import { howMany, OWNER } from "./wording.js";
 
+/** The clusters whose exporters all act without alerts. */
+function watching(settings: Settings): string {
+  return `min by (cluster) (${series(settings, "limbo_remediation_trigger", 'trigger="watch"')}) == 1`;
+}
+
+/** Silent where nothing listens for it: with no route of its own, it would reach a person. */
 function remediate(settings: Settings): AlertingRule {
   const alert = "LimboRemediate";
   const by = "cluster, condition, namespace, owner_kind, owner_name";
+  const due = steady(settings, alert, series(settings, "limbo_remediable_pods"), by);
   return {
     alert,
-    expr: withTeam(settings, alert, `${steady(settings, alert, series(settings, "limbo_remediable_pods"), by)} > 0`),
+    expr: withTeam(settings, alert, `${due} > 0\nunless on (cluster) ${watching(settings)}`),
     for: settings.remediateFor,
     // Not "info", which kube-prometheus-stack inhibits, nor "warning", which a critical alert may inhibit.
     labels: { severity: "none" },
@@ -33,6 +40,7 @@ function idle(settings: Settings): AlertingRule {
   const due = steady(settings, alert, series(settings, "limbo_remediable_pods"), "cluster");
   const unless = promql(`
     unless on (cluster) ${recently(settings, "cluster", "limbo_webhook_requests_total", 'code="202"')} > 0
+    unless on (cluster) ${watching(settings)}
     unless on (cluster) ${series(settings, "limbo_remediation_mode", 'mode="disabled"')} == 1`);
   return {
     alert,
@@ -135,28 +143,27 @@ function nodeHeld(settings: Settings): AlertingRule {
     for: settings.nodeHeldFor,
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
-      summary: "kube-limbo has left a node closed to new pods.",
-      description: `Node {{ $labels.node }} still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired {{ humanizeDuration $value }} ago.`,
+      summary: "A reservation still takes room on a node after its expiry.",
+      description: "Node {{ $labels.node }} still has a reservation that expired {{ humanizeDuration $value }} ago.",
       dashboard: "remediation",
     }),
   };
 }
 
-/** Only once a pod has been completed: no other action needs the lock. */
+/** Only once a pod has been refused: no other action needs the lock. The chart installs none for a dry run. */
 function phaseLockMissing(settings: Settings): AlertingRule {
   const alert = "LimboPhaseLockMissing";
-  const completions = series(settings, "limbo_remediations_total", 'action="complete-pod"', 'outcome="done"');
   return {
     alert,
     expr: promql(`
-      max by (cluster) (${series(settings, "limbo_phase_lock")}) == 0
-      and on (cluster) ${completions} > 0`),
+      sum by (cluster) (${series(settings, "limbo_remediation_refusals_total", 'guard="phase-lock"')}) > 0
+      unless on (cluster) ${series(settings, "limbo_phase_lock")} == 1
+      unless on (cluster) min by (cluster) (${series(settings, "limbo_remediation_mode", 'mode="dry-run"')}) == 1`),
     for: settings.warningFor,
     labels: { severity: "warning" },
     annotations: annotations(settings, alert, {
-      summary: "Pods are being completed without the phase lock.",
-      description:
-        "kube-limbo has used complete-pod, and the cluster has no phase lock. In rare cases a Job may run its work twice.",
+      summary: "Pods cannot be completed without the phase lock.",
+      description: "kube-limbo has refused complete-pod, since the phase lock is missing or does not cover the pod.",
       dashboard: "remediation",
     }),
   };

@@ -54,8 +54,10 @@ const pauseOfAwx = (end: number): Series => ({
   labels: { namespace: "awx" },
 });
 const lock = (curve: Curve | number): Series => series("limbo_phase_lock", {}, curve);
-const acted = (action: string, outcome: string): Series =>
-  series("limbo_remediations_total", { namespace: "awx", action, outcome }, counting(9));
+const refused = (guard: string, curve: Curve | number = (minute) => Number(minute >= 10)): Series =>
+  series("limbo_remediation_refusals_total", { guard }, curve);
+const trigger = (inForce: string): Series[] =>
+  ["alert", "watch"].map((one) => series("limbo_remediation_trigger", { trigger: one }, Number(one === inForce)));
 
 export const HEALTH: Scenario[] = [
   down("fires when the exporter is gone, until it is back", restarted([], 10, 30), { labels: {}, at: 15, until: 39 }),
@@ -88,6 +90,16 @@ export const HEALTH: Scenario[] = [
     "is silent while alerts arrive for pods that a guard keeps refusing",
     exporter([DUE, webhooks("202", counting(10)), remediations("awx", "main-terminated", "done", 0)], ENFORCE),
   ),
+  idle("is silent when the trigger is watch", twoReplicas([DUE, webhooks("202", 0), ...trigger("watch")], ENFORCE)),
+  idle(
+    "fires for an exporter that waits for alerts, beside one that does not",
+    [
+      ...exporter([DUE, webhooks("202", 0), ...trigger("alert")]),
+      ...exporter([webhooks("202", 0), ...trigger("watch")], { instance: "b" }),
+    ],
+    { labels: {}, at: 25 },
+  ),
+  about("LimboRemediate")("is silent when the trigger is watch", exporter([DUE, ...trigger("watch")], ENFORCE)),
   idle("is silent when nothing is due", exporter([webhooks("202", 0)])),
   idle("is silent when remediation is disabled", exporter([DUE, webhooks("202", 0)], { mode: "disabled" })),
 
@@ -132,7 +144,7 @@ export const HEALTH: Scenario[] = [
   }),
   namespacePaused("is silent for a shorter pause", exporter([pauseOfAwx(10)])),
 
-  held("fires once past the expiry, until the taint goes", eu(twoReplicas(holding(between(10, 30, 12)))), {
+  held("fires once past the expiry, until the reservation goes", eu(twoReplicas(holding(between(10, 30, 12)))), {
     labels: { ...EU, ...NODE },
     at: 18,
     until: 29,
@@ -146,13 +158,13 @@ export const HEALTH: Scenario[] = [
   ]),
 
   unlocked(
-    "fires from the first completion until the lock is there",
-    eu(twoReplicas([lock((minute) => Number(minute >= 40)), acted("complete-pod", "done")], ENFORCE)),
+    "fires from the first refusal until the lock is there",
+    eu(twoReplicas([lock((minute) => Number(minute >= 40)), refused("phase-lock")], ENFORCE)),
     { labels: EU, at: 25, until: 39 },
   ),
-  unlocked("is silent where the lock cannot be seen", exporter([acted("complete-pod", "done")], ENFORCE)),
-  unlocked("is silent for other actions", exporter([lock(0), acted("delete-pod", "done")], ENFORCE)),
-  unlocked("is silent in dry run", exporter([lock(0), acted("complete-pod", "dry-run")])),
+  unlocked("fires where the lock cannot be listed", exporter([refused("phase-lock")], ENFORCE), { labels: {}, at: 25 }),
+  unlocked("is silent for other guards", exporter([lock(0), refused("phase-lock", 0), refused("rerun")], ENFORCE)),
+  unlocked("is silent in dry run", exporter([lock(0), refused("phase-lock")])),
 ];
 
 export const SLOW_HEALTH: Scenario[] = [
