@@ -5,8 +5,8 @@ import { UserError } from "../model/errors.js";
 import { isFields } from "../model/fields.js";
 import { type Settings, settingsSchema } from "./schema.js";
 
-function knownKeysAt(path: readonly PropertyKey[]): string[] {
-  let schema: unknown = settingsSchema;
+function knownKeysAt(root: z.ZodType, path: readonly PropertyKey[]): string[] {
+  let schema: unknown = root;
   for (const step of path) {
     if (schema instanceof z.ZodObject) schema = schema.shape[String(step)];
     else if (schema instanceof z.ZodArray) schema = schema.element;
@@ -16,11 +16,11 @@ function knownKeysAt(path: readonly PropertyKey[]): string[] {
   return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
 }
 
-function describeIssue(issue: z.core.$ZodIssue): string {
+function describeIssue(schema: z.ZodType, issue: z.core.$ZodIssue): string {
   if (issue.code === "unrecognized_keys") {
     const key = (issue.keys[0] ?? "").slice(0, 100);
     const distanceTo = (known: string): number => distance(key.toLowerCase(), known.toLowerCase());
-    const [nearest] = knownKeysAt(issue.path).sort((a, b) => distanceTo(a) - distanceTo(b));
+    const [nearest] = knownKeysAt(schema, issue.path).sort((a, b) => distanceTo(a) - distanceTo(b));
     return `unknown key "${toDotPath([...issue.path, key])}"; the nearest known one is "${nearest}"`;
   }
   const message =
@@ -42,13 +42,18 @@ function withoutEmptySections(value: unknown): unknown {
   );
 }
 
-export function validateSettings(document: unknown): Settings {
-  const result = settingsSchema.safeParse(withoutEmptySections(document ?? {}), { reportInput: true });
+export function validate<Valid>(schema: z.ZodType<Valid>, document: unknown): Valid {
+  const result = schema.safeParse(document, { reportInput: true });
   if (result.success) return result.data;
   // A misspelt key also makes the right one look missing: name the cause first.
   const issues = result.error.issues.toSorted(
     (a, b) => Number(b.code === "unrecognized_keys") - Number(a.code === "unrecognized_keys"),
   );
   const more = issues.length > 3 ? `; and ${issues.length - 3} more` : "";
-  throw new UserError(issues.slice(0, 3).map(describeIssue).join("; ") + more);
+  const described = issues.slice(0, 3).map((issue) => describeIssue(schema, issue));
+  throw new UserError(described.join("; ") + more);
+}
+
+export function validateSettings(document: unknown): Settings {
+  return validate(settingsSchema, withoutEmptySections(document ?? {}));
 }

@@ -104,7 +104,7 @@ function checkReachesWebhook(deliveries: readonly Delivery[]): Check[] {
   if (lost.length > 0) {
     const instead = receiversOf(lost.flatMap(({ routes }) => routes));
     const found = `${REMEDIATE}${whereOf(lost.map(({ alert }) => alert))} goes to ${instead}, not to kube-limbo's webhook`;
-    const fix = `${COPY_THE_ROUTE} An AlertmanagerConfig matches only its own namespace, unless the Alertmanager has alertmanagerConfigMatcherStrategy.type: None.`;
+    const fix = `${COPY_THE_ROUTE} An AlertmanagerConfig matches only its own namespace, unless the Alertmanager has another alertmanagerConfigMatcherStrategy: see docs/alerts.md.`;
     checks.push(failure("webhook route", found, fix));
   }
   if (ours.length === 0) return checks;
@@ -122,7 +122,7 @@ function checkReachesWebhook(deliveries: readonly Delivery[]): Check[] {
   const slowest = ours.reduce((most, route) => Math.max(most, effectiveRepeat(route)), 0);
   const found = `${REMEDIATE} is sent again every ${formatDuration(slowest)}`;
   const fix =
-    "Set group_interval: 30s and repeat_interval: 50s on its route: a pod that falls due waits for the repeat.";
+    "Set group_interval: 30s and repeat_interval: 50s on its route: an alert lets kube-limbo act for only 150 seconds.";
   return [...checks, slowest > MAX_REPEAT ? failure("repeat", found, fix) : ok("repeat", found)];
 }
 
@@ -192,12 +192,13 @@ export async function* checkAlertmanager(
   try {
     const status = await readStatus(alertmanager);
     yield ok("alertmanager", `${alertmanager.url}, version ${status.versionInfo.version}`);
+    const watches = remediation?.trigger === "watch";
     const alerts = expectedAlerts(sources).filter(
-      ({ alertname, namespace = "" }) => alertname !== REMEDIATE || !remediation?.isExcluded(namespace),
+      ({ alertname, namespace = "" }) => alertname !== REMEDIATE || !(watches || remediation?.isExcluded(namespace)),
     );
     const remediates = remediation?.mode !== "disabled" && alerts.some(({ alertname }) => alertname === REMEDIATE);
     yield* checkRoutes(routingOf(status), alerts, remediates);
-    if (!remediates) return yield skipped("webhook route", "nothing is remediated");
+    if (!remediates) return yield skipped("webhook route", watches ? "the trigger is watch" : "nothing is remediated");
     const silences = await alertmanager.get("/api/v2/silences", z.array(SILENCE));
     yield* checkSilences(
       silences.filter(({ status }) => status.state === "active"),

@@ -1,25 +1,20 @@
 import type { Cluster } from "../cluster/cluster.js";
 import { ApiError, hasStatus } from "../cluster/errors.js";
-import { readPhaseLock, TO_INSTALL_PHASE_LOCK, WITHOUT_PHASE_LOCK } from "../cluster/phase-lock.js";
 import { listObjects, readObject, readVersion, whoAmI } from "../cluster/reads.js";
 import { UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
-import { type Fields, fieldsAt, textAt } from "../model/fields.js";
-import { slimNode } from "../model/node.js";
+import { fieldsAt, textAt } from "../model/fields.js";
 import { pausesInForce } from "../model/shared-state.js";
-import { counted } from "../model/text.js";
 import { formatDuration, formatTimestamp, SECOND } from "../model/time.js";
 import { ConfigMapStore } from "../remediation/state-store.js";
 import { attempt, type Check, failure, listed, ok, skipped, warning } from "./check.js";
+import { checkHeldNodes, checkPhaseLock, checkReservations } from "./completion.js";
 import { holdsNodes, type Install, namedToEnforce, selectsNamespaces, watchedIn } from "./needs.js";
 import { checkPermissions } from "./permissions.js";
 
-const HOLD_TAINT = "status-taint.cluster-autoscaler.kubernetes.io/kube-limbo";
 const OLDEST_MINOR = 30;
 const NEWEST_MINOR = 34;
 const TESTED = `1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}`;
-/** A running exporter has removed a hold by this long after its expiry. */
-const HOLD_MARGIN = 30 * SECOND;
 
 export async function identify(cluster: Cluster): Promise<{ user: string | undefined; version: string }> {
   const { gitVersion } = await readVersion(cluster);
@@ -69,32 +64,6 @@ async function checkNamespacesExist(cluster: Cluster, names: readonly string[]):
   return ok("namespaces", `found ${listed(names)}`);
 }
 
-async function checkPhaseLock(cluster: Cluster): Promise<Check> {
-  const lock = await readPhaseLock(cluster);
-  if (lock.is === "installed") return ok("phase lock", `${lock.name} holds the phase that complete-pod sets`);
-  if (lock.is === "unknown") return skipped("phase lock", lock.why);
-  const fix = `Have an administrator run ${TO_INSTALL_PHASE_LOCK}`;
-  return warning("phase lock", `none is installed, so ${WITHOUT_PHASE_LOCK}`, fix);
-}
-
-async function checkHeldNodes(cluster: Cluster): Promise<Check> {
-  const holdOn = (node: Fields) => slimNode(node).taints.find(({ key }) => key === HOLD_TAINT);
-  try {
-    const held = await listObjects(cluster, "nodes", {}, (node) => holdOn(node) !== undefined);
-    // A value that is no number counts as expired.
-    const expired = held.filter((node) => !(Number(holdOn(node)?.value) * SECOND + HOLD_MARGIN > cluster.now()));
-    if (expired.length === 0) return ok("held nodes", `${counted(held.length, "node")} held, none past its expiry`);
-    return failure(
-      "held nodes",
-      `held past the expiry, so closed to new pods: ${listed(expired.map((node) => slimNode(node).name))}`,
-      `Start the exporter in enforce, or run: kubectl taint node NAME ${HOLD_TAINT}-`,
-    );
-  } catch (error) {
-    if (!hasStatus(error, 403)) throw error;
-    return skipped("held nodes", "you may not list nodes");
-  }
-}
-
 /** The namespaces that the exporter would watch, or none if they cannot be listed. */
 async function listWatched(cluster: Cluster, scope: Scope): Promise<string[]> {
   const namespaces = await listObjects(cluster, "namespaces", {}).catch((error) => {
@@ -138,7 +107,12 @@ export async function* checkCluster(
   const named = [watched ?? [], withRoles, remediation?.stateNamespace ?? []].flat();
   if (named.length > 0) yield* await attempt("namespaces", () => checkNamespacesExist(cluster, [...new Set(named)]));
   yield* checkPermissions(cluster, user, install);
-  if (holdsNodes(install)) yield await checkPhaseLock(cluster);
-  if (holdsNodes(install) || !watched) yield* await attempt("held nodes", () => checkHeldNodes(cluster));
+  if (remediation && holdsNodes(install) && !install.bringsPolicies) {
+    yield await checkPhaseLock(cluster, remediation);
+    yield* await attempt("reservations", () => checkReservations(cluster, remediation));
+  } else if (holdsNodes(install)) yield ok("phase lock", "the chart installs it, and the reservations' namespace");
+  if (remediation && (holdsNodes(install) || !watched)) {
+    yield* await attempt("held nodes", () => checkHeldNodes(cluster, remediation.nodeHold.namespace));
+  }
   return watched ?? (await listWatched(cluster, scope));
 }

@@ -1,15 +1,13 @@
-import * as z from "zod";
 import type { Config } from "../config/config.js";
-import { loadConfig, parseConfig } from "../config/load.js";
+import { loadConfig } from "../config/load.js";
 import type { RemediationConfig } from "../config/remediation.js";
-import { namespaceName } from "../config/scalars.js";
-import { readSettingsFile } from "../files/settings-file.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
 import { checkWritable } from "../remediation/evidence-folder.js";
 import type { ChosenConfig, ConfigChoice } from "../remediation/installed.js";
 import { type Check, failure, listed, ok, skipped, warning } from "./check.js";
 import { namedToEnforce, selectsNamespaces } from "./needs.js";
+import { readValues } from "./values.js";
 
 export interface ConfigSource extends ConfigChoice {
   /** The path of the chart's values. */
@@ -22,37 +20,13 @@ export interface Subject {
   origin: string;
   /** Undefined where the configuration does not say what is watched. */
   scope?: Scope | undefined;
-}
-
-const names = z.array(namespaceName).nullish();
-/** Helm checks the other values. */
-const VALUES = z.object({
-  namespaces: names,
-  namespacesDenylist: names,
-  config: z.looseObject({ remediation: z.record(z.string(), z.unknown()).nullish() }).nullish(),
-  evidence: z.object({ enabled: z.boolean().default(true), logLines: z.number().default(100) }).prefault({}),
-  rbac: z.object({ readAllLogs: z.boolean().optional() }).nullish(),
-});
-
-/** Gives the configuration as the chart's `kube-limbo.config` template would. */
-async function readValues(path: string): Promise<Subject> {
-  const parsed = VALUES.safeParse((await readSettingsFile(path)) ?? {});
-  const [issue] = parsed.error?.issues ?? [];
-  if (!parsed.success) throw new UserError(`${path}: ${issue?.path.join(".")}: ${issue?.message}`);
-  const { namespaces, namespacesDenylist, config, evidence, rbac } = parsed.data;
-  const { enforceNamespaces, enforceNamespaceSelector } = config?.remediation ?? {};
-  const withholdsLogs = (enforceNamespaceSelector || String(enforceNamespaces).includes("*")) && !rbac?.readAllLogs;
-  const folder = { directory: "/var/lib/kube-limbo/evidence", logLines: withholdsLogs ? 0 : evidence.logLines };
-  const remediation = { ...config?.remediation, ...(evidence.enabled && { evidence: folder }) };
-  return {
-    config: parseConfig(JSON.stringify({ ...config, remediation }), `${path}: config`),
-    origin: path,
-    scope: { only: namespaces?.length ? namespaces : undefined, except: namespacesDenylist ?? [] },
-  };
+  /** Only the chart's values tell these two. */
+  opensWebhook?: boolean;
+  bringsPolicies?: boolean;
 }
 
 export async function chooseSubject(source: ConfigSource, installed: ChosenConfig | undefined): Promise<Subject> {
-  if (source.values !== undefined) return readValues(source.values);
+  if (source.values !== undefined) return { ...(await readValues(source.values)), origin: source.values };
   if (source.config !== undefined) return { config: await loadConfig(source.config), origin: source.config };
   if (installed?.unusable) throw new UserError(installed.note);
   return { config: await loadConfig(undefined), ...installed, origin: installed?.note ?? "using the defaults" };

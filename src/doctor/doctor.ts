@@ -13,6 +13,7 @@ import type { ServiceAccount } from "./permissions.js";
 import { checkPlans } from "./plans.js";
 import { checkPrometheus } from "./prometheus.js";
 import type { AlertSources } from "./rules.js";
+import { checkWebhookIsOpen } from "./trigger.js";
 
 export interface DoctorOptions {
   source: ConfigSource;
@@ -58,9 +59,15 @@ export async function* runChecks(options: DoctorOptions): AsyncGenerator<Check> 
     yield* connection;
     let watched = watchedIn(scope) ?? [];
     if (reached) {
-      const { cluster, user, installed } = reached;
-      const stateNamespace = source.stateNamespace ?? remediation?.stateNamespace ?? reached.home;
-      watched = yield* checkCluster(cluster, user, { remediation, scope, serviceAccount, stateNamespace });
+      const { cluster, user, home, installed } = reached;
+      const stateNamespace = source.stateNamespace ?? remediation?.stateNamespace ?? home;
+      const install = { remediation, scope, serviceAccount, stateNamespace, bringsPolicies: subject?.bringsPolicies };
+      watched = yield* checkCluster(cluster, user, install);
+      if (remediation?.mode === "enforce") {
+        if (remediation.trigger === "watch") yield ok("trigger", "watch, which needs no alert");
+        else if (subject?.opensWebhook) yield ok("trigger", "alert, and the values give the webhook a token");
+        else yield* await attempt("trigger", () => checkWebhookIsOpen(cluster, home));
+      }
       yield* await attempt("pause", () => checkPause(cluster, stateNamespace));
       const compared =
         installed.scope && installed.config !== config ? { ...installed, scope: installed.scope } : undefined;
@@ -72,10 +79,14 @@ export async function* runChecks(options: DoctorOptions): AsyncGenerator<Check> 
       namespaces: (watched.length > 0 ? watched : ["any-namespace"]).map((namespace) => ({ namespace })),
       rules: [],
     };
+    const toCheck = (flag: string, what: string): string =>
+      remediation?.trigger === "watch"
+        ? `not needed to act; pass ${flag} if you use the alerts`
+        : `pass ${flag} to check ${what}`;
     if (prometheus) yield* checkPrometheus(prometheus, config, sources);
-    else yield skipped("prometheus", "pass --prometheus-url to check the scrape, the rules and the webhooks");
+    else yield skipped("prometheus", toCheck("--prometheus-url", "the scrape, the rules and the webhooks"));
     if (alertmanager) yield* checkAlertmanager(alertmanager, remediation, sources);
-    else yield skipped("alertmanager", "pass --alertmanager-url to check the routes and silences");
+    else yield skipped("alertmanager", toCheck("--alertmanager-url", "the routes and silences"));
   } finally {
     cluster?.close();
   }

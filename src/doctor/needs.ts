@@ -12,7 +12,11 @@ export interface Install {
   scope: Scope;
   stateNamespace: string;
   serviceAccount?: { namespace: string; name: string } | undefined;
+  /** The chart is yet to install the phase lock and the reservations' policies. */
+  bringsPolicies?: boolean | undefined;
 }
+
+export const RESERVING = "reservations";
 
 /** Undefined means the whole cluster. */
 export type Namespaces = readonly string[] | undefined;
@@ -66,7 +70,7 @@ export function needsToWatch(scope: Scope): PlacedNeed[] {
   return [
     ...needs,
     placed(table.TO_WATCH_EVERY_NAMESPACE, undefined, "watching"),
-    inCluster(table.TO_SEE_NODES, "counting held nodes"),
+    inCluster(table.TO_SEE_NODES, "watching"),
     ...table.TO_SEE_PHASE_LOCK.map((need) => inCluster(need, "finding the phase lock")),
   ];
 }
@@ -87,7 +91,7 @@ function needsOfActions(actions: readonly Action[], enforced: Namespaces): Place
 
 export function needsToRemediate(install: Install): PlacedNeed[] {
   if (install.remediation?.mode !== "enforce") return [];
-  const { actions, rules, evidence, acceptUnheldNode } = install.remediation;
+  const { actions, rules, evidence, acceptUnheldNode, nodeHold } = install.remediation;
   const state = placed(table.TO_KEEP_STATE, [install.stateNamespace], "the budget and the pause");
   const toKeepState = [
     { ...state, verbs: state.verbs.filter((verb) => verb !== "create"), objectIn: () => STATE_NAME },
@@ -96,10 +100,14 @@ export function needsToRemediate(install: Install): PlacedNeed[] {
   const enforced = enforcedIn(install);
   const used = actions.filter((action) => DEFAULT_ACTIONS.includes(action) || rules.some((r) => r.action === action));
   if (enforced?.length === 0 || used.length === 0) return toKeepState;
-  const toHold = [...(install.scope.only ? [table.TO_SEE_NODES] : [])];
+  const optional = acceptUnheldNode ? "a full node may reject the pods that wait for it" : undefined;
+  const toReserve = [table.TO_RESERVE, ...table.TO_SEE_RESERVATIONS].map((need) => ({
+    ...placed({ ...need, optional }, [nodeHold.namespace], RESERVING),
+    ...(need.resource === "namespaces" && { objectIn: String }),
+  }));
   return [
     ...needsOfActions(used, enforced),
-    ...(holdsNodes(install) && !acceptUnheldNode ? toHold.map((need) => inCluster(need, "holding a node")) : []),
+    ...(holdsNodes(install) ? toReserve : []),
     ...(evidence?.logLines ? [placed(table.TO_KEEP_LOGS, enforced, "the evidence")] : []),
     placed(table.TO_RECORD, enforced, "recording actions"),
     // A Terminating namespace loses its Roles, so only cluster-wide rights can act in one.

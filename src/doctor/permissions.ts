@@ -8,6 +8,7 @@ import { fieldsAt, flagAt } from "../model/fields.js";
 import { isNamespaceName, isObjectName } from "../model/names.js";
 import { type Need, TO_ACT } from "../policy/permissions.js";
 import { type Check, CheckError, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
+import { toApplyManifest } from "./completion.js";
 import {
   enforcedIn,
   type Install,
@@ -16,6 +17,7 @@ import {
   needsToRemediate,
   needsToWatch,
   type PlacedNeed,
+  RESERVING,
 } from "./needs.js";
 
 const EXTRAS = "extra rights";
@@ -28,6 +30,7 @@ export type ServiceAccount = NonNullable<Install["serviceAccount"]>;
 /** Whose permissions are checked. */
 interface Account {
   name: string;
+  serviceAccount?: ServiceAccount;
   may(permission: Permission): Promise<boolean>;
 }
 
@@ -54,7 +57,7 @@ function otherAccount(cluster: Cluster, { namespace, name }: ServiceAccount): Ac
       throw new CheckError(error.message, fix);
     }
   };
-  return { name: user, may };
+  return { name: user, serviceAccount: { namespace, name }, may };
 }
 
 /** A review answers for any name, so a misspelt account would only seem to lack everything. */
@@ -105,7 +108,11 @@ async function checkNeed(account: Account, need: PlacedNeed): Promise<Check> {
   const how = denied ? "Role there" : `ClusterRole${clusterScoped ? "" : `, or name the namespaces in ${setting}`}`;
   const fix = `Grant ${account.name} {apiGroups: ["${group}"], resources: [${resource}], verbs: [${verbs}]} by a ${how}.`;
   // The chart withholds this right on purpose wherever it has no admission policy.
-  const advice = resource === "pods" && verbs === "patch" ? LEAVE_PATCH : fix;
+  let advice = resource === "pods" && verbs === "patch" ? LEAVE_PATCH : fix;
+  // The right to create pods is safe only with the manifest's policies.
+  if (purpose === RESERVING) {
+    advice = toApplyManifest(denied?.[0] ?? "", account.serviceAccount ?? { namespace: "NAMESPACE", name: "NAME" });
+  }
   if (optional) return warning("permission", `cannot ${verbs} ${what(denied)}, so ${optional}`, advice);
   return failure("permission", `cannot ${verbs} ${what(denied)}, for ${purpose}`, fix);
 }
@@ -135,6 +142,10 @@ async function checkExtras(account: Account, install: Install): Promise<Check[]>
     checks.push(warning(EXTRAS, `may ${sweeping}`, fix));
   }
 
+  if (await may(account, { group: "", resource: "nodes", verbs: [] }, "patch")) {
+    checks.push(warning(EXTRAS, "may patch nodes", `Take it away: kube-limbo writes to no node. ${WRONG_ACCOUNT}`));
+  }
+
   const enforced = remediation && enforcedIn(install);
   const untouched = named.filter((name) => !enforced?.includes(name));
   const writes = enforced ? await held(account, Object.values(TO_ACT).flat(), untouched) : [];
@@ -145,7 +156,12 @@ async function checkExtras(account: Account, install: Install): Promise<Check[]>
     checks.push(warning(EXTRAS, `${why}, yet it may ${writes.join("; ")}`, fix));
   }
   if (checks.length > 0) return checks;
-  return [ok(EXTRAS, `no deletecollection on pods${enforced ? ", and no action's writes in a dry run" : ""}`)];
+  return [
+    ok(
+      EXTRAS,
+      `no deletecollection on pods, no patch on nodes${enforced ? ", and no action's writes in a dry run" : ""}`,
+    ),
+  ];
 }
 
 export async function* checkPermissions(

@@ -7,6 +7,7 @@ import { formatDuration, SECOND } from "../model/time.js";
 import { attempt, type Check, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
 import { type Endpoint, NoSuchApi, yamlIn } from "./endpoint.js";
 import { type AlertSources, checkRules } from "./rules.js";
+import { closedWebhook } from "./trigger.js";
 
 type Sample = { labels: StringMap; value: number };
 type Query = (promql: string) => Promise<Sample[]>;
@@ -26,6 +27,9 @@ const CONFIG = z.object({ global: z.object({ external_labels: labels }) });
 const MAX_SCRAPE_AGE_SECONDS = 150;
 /** A target that never answered can be recognised only by its job's name. */
 const DOWN = `up == 0 and on (job, instance) (last_over_time(limbo_build_info[24h]) or up{job=~".*limbo.*"})`;
+const UNTRIGGERED = `limbo_webhook_open == 0
+  and on (cluster, job, instance) limbo_remediation_mode{mode="enforce"} == 1
+  and on (cluster, job, instance) limbo_remediation_trigger{trigger="alert"} == 1`;
 const WEBHOOKS = "limbo_webhook_requests_total";
 const RECENT = "3m";
 const WINDOW = "15m";
@@ -183,10 +187,11 @@ export async function checkDeliveries(query: Query): Promise<Check> {
   );
 }
 
-function checkAlerting(found: z.infer<typeof ALERTMANAGERS> | undefined): Check {
+function checkAlerting(found: z.infer<typeof ALERTMANAGERS> | undefined, isNeeded: boolean): Check {
   if (!found) return skipped("alerting", "this server does not list its Alertmanagers");
   const hosts = found.activeAlertmanagers.map(({ url }) => (URL.canParse(url) ? new URL(url).host : "a bad URL"));
   if (hosts.length > 0) return ok("alerting", `Prometheus sends alerts to ${listed(hosts)}`);
+  if (!isNeeded) return skipped("alerting", "Prometheus has no Alertmanager, and the trigger watch needs none");
   const fix = "Name one under alerting.alertmanagers, in Prometheus's configuration or the Prometheus resource.";
   return failure("alerting", "Prometheus has no active Alertmanager", fix);
 }
@@ -225,7 +230,12 @@ async function* checkExporter(
   yield* await attempt("fresh", () => checkFresh(ours));
   if (config) yield* await attempt("mode", () => checkMode(ours, config.remediation.mode));
   if (config?.remediation.mode === "disabled") yield skipped("webhooks", "remediation is disabled");
+  else if (config?.remediation.trigger === "watch") yield skipped("webhooks", "the trigger is watch");
   else yield* await attempt("webhooks", () => checkDeliveries(ours));
+  yield* await attempt("trigger", async () => {
+    const closed = await ours(UNTRIGGERED);
+    return closed.length > 0 ? closedWebhook(valuesOf(closed, "instance")) : [];
+  });
 }
 
 /** Also fills in `sources` with what Prometheus knows. */
@@ -245,6 +255,7 @@ export async function* checkPrometheus(
     sources.rules = groups?.flatMap(({ rules }) => rules) ?? [];
     // VictoriaMetrics leaves rules to vmalert and lists none. Unlike Prometheus, it has no API for Alertmanagers.
     const listsRules = groups && (groups.length > 0 || alertmanagers);
-    return [...checkRules(listsRules ? sources.rules : undefined), checkAlerting(alertmanagers)];
+    const byAlert = config?.remediation.trigger !== "watch";
+    return [...checkRules(listsRules ? sources.rules : undefined, byAlert), checkAlerting(alertmanagers, byAlert)];
   });
 }

@@ -52,10 +52,11 @@ export function expectedAlerts({ common, namespaces, rules }: AlertSources): Str
   });
 }
 
-export function checkRules(loaded: readonly LoadedRule[] | undefined): Check[] {
+export function checkRules(loaded: readonly LoadedRule[] | undefined, areNeeded: boolean): Check[] {
   if (!loaded) return [skipped("rules", "this server does not list rules; ask the one that evaluates them")];
   const names = shippedRules().map(({ alert, record }) => alert ?? record ?? "");
   const ours = loaded.filter(({ name }) => names.includes(name));
+  if (ours.length === 0 && !areNeeded) return [skipped("rules", "none is loaded, and the trigger watch needs none")];
   const copiesOf = (name: string): number => ours.filter((rule) => rule.name === name).length;
   const missing = names.filter((name) => copiesOf(name) === 0);
   const doubled = names.filter((name) => copiesOf(name) > 1);

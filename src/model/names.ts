@@ -21,6 +21,8 @@ export const EXPIRY_ANNOTATION = "kube-limbo/expires-at";
 export const NAMESPACE_SYNTAX = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const OBJECT_NAME_SYNTAX = /^[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?$/;
 
+export const BUILT_IN_NAMESPACES: readonly string[] = ["default", "kube-system", "kube-public", "kube-node-lease"];
+
 export function isNamespaceName(text: string): boolean {
   return NAMESPACE_SYNTAX.test(text);
 }

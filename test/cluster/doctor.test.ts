@@ -69,7 +69,7 @@ describe("the cluster", () => {
     const rules = [
       ...TO_WATCH,
       rule(["pods"], ["delete", "deletecollection"]),
-      { ...rule(["configmaps"], ["get", "update"]), resourceNames: ["kube-limbo-state"] },
+      { ...rule(["configmaps"], [...READ, "update"]), resourceNames: ["kube-limbo-state"] },
     ];
     const own = await accountKubeconfig(cluster, home, rules, { name: "limbo" });
     const account = ["--service-account", `${home}/limbo`];
@@ -83,8 +83,11 @@ describe("the cluster", () => {
     expect(out).toContain(`FAIL permission cannot patch pods/status in ${home}, for complete-pod`);
     expect(out).toContain(`ok permission delete pods in ${home}, for complete-pod, delete-pod`);
     expect(out).toContain(`warn permission cannot patch pods in ${home}, so the pod is removed without an annotation`);
-    expect(out).toMatch(/warn permission cannot patch nodes, so complete-pod is refused.* by a ClusterRole\.\n/);
-    expect(out).toContain(`ok permission get, update configmaps in ${home}`);
+    expect(out).toContain(
+      `FAIL permission cannot create, delete pods in kube-limbo-reservations, for reservations fix: Have an administrator run: kube-limbo manifest --service-account ${home}/limbo | kubectl apply -f -`,
+    );
+    expect(out).toMatch(/^ok phase lock .*\nok reservations /m);
+    expect(out).toContain(`ok permission get, list, watch, update configmaps in ${home}`);
     expect(out).toContain(`FAIL permission cannot create configmaps in ${home}`);
     expect(out).toContain(`warn extra rights may deletecollection pods in ${home} fix: Take it away`);
 
@@ -131,7 +134,7 @@ describe("the cluster", () => {
       return doctor(["--state-namespace", namespace, "--values", values]);
     };
     const { out } = await waitFor("the finding", async () => {
-      const answer = await against({ mode: "enforce", rules });
+      const answer = await against({ mode: "enforce", trigger: "watch", actions: ["delete-pod"], rules });
       expect(answer.out).toContain("ok rule remediation.rules[0] (delete-pod) matches 1 finding now\n");
       return answer;
     });
@@ -139,6 +142,21 @@ describe("the cluster", () => {
     expect(out).toContain("remediation.rules[2] (delete-pod) matches 0 findings now");
     expect(out).toContain(`ok plans 1 would change from no action to delete-pod now (enforce): ${namespace}/waiting`);
     expect((await against({})).out).toContain("ok plans none differs");
+  });
+
+  test("an enforcing exporter with no token fails, unless it needs none", async () => {
+    const namespace = await createNamespace(cluster, "doctor");
+    const pod = unscheduledPod(namespace, "exporter");
+    await cluster.apply({ ...pod, metadata: { ...pod.metadata, labels: { "app.kubernetes.io/name": "kube-limbo" } } });
+    const under = (trigger: string) =>
+      doctor(["-n", namespace, "--state-namespace", namespace], {
+        remediation: { mode: "enforce", trigger, actions: ["delete-pod"] },
+      });
+    expect(await under("alert")).toMatchObject({
+      code: 1,
+      out: expect.stringContaining(`FAIL trigger the mode is enforce, and nothing can trigger ${namespace}/exporter`),
+    });
+    expect(await under("watch")).toMatchObject({ code: 0, out: expect.stringContaining("ok trigger watch") });
   });
 
   test("settings that are valid and cannot work, and an account that does not exist", async () => {
@@ -270,6 +288,22 @@ describe("the alert chain", () => {
       expect(out).toMatch(/warn webhooks LimboRemediate has been active for .*, and no webhook has arrived fix: /);
       expect(out).toContain("warn cluster label alerts carry no cluster label");
     });
+  });
+
+  test.concurrent("a closed webhook under enforce fails, and the trigger watch asks for no part of the chain", async () => {
+    const quiet = await createNamespace(cluster, "doctor");
+    const remediation = { mode: "enforce", actions: ["delete-pod"], stateNamespace: quiet };
+    const options = { kubeconfig: cluster.kubeconfig, args: ["-n", quiet], token: false } as const;
+    const examine = async (settings: object, ...args: string[]) => {
+      const { url } = await kept(startExporter({ ...options, config: { remediation: settings } }));
+      const server = await kept(startPrometheus({ targets: [url] }));
+      await seen(server, "limbo_namespace_info");
+      return () => doctor(["-n", quiet, "--prometheus-url", server.url, ...args], { remediation: settings });
+    };
+    const waiting = await examine(remediation);
+    await afterAGoodScrape(async () => expect((await waiting()).out).toMatch(/FAIL trigger .*its webhook is closed/));
+    const watching = await examine({ ...remediation, trigger: "watch" }, "--alertmanager-url", (await routed([])).url);
+    await afterAGoodScrape(async () => expect((await watching()).out).toContain("\n0 failed"));
   });
 
   test.concurrent("an exporter that cannot watch, and then is down", async () => {

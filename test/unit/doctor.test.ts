@@ -7,7 +7,7 @@ import { resolveConfig } from "../../src/config/resolve.js";
 import { checkAlertmanager, checkRoutes, routingOf } from "../../src/doctor/alertmanager.js";
 import { checkClock, checkVersion } from "../../src/doctor/cluster.js";
 import { endpointOf } from "../../src/doctor/endpoint.js";
-import { needsToRemediate } from "../../src/doctor/needs.js";
+import { needsToRemediate, RESERVING } from "../../src/doctor/needs.js";
 import { checkDeliveries, checkLabels, checkMode, query } from "../../src/doctor/prometheus.js";
 import { effectiveRepeat, matcherOf, ROUTE, routeOf } from "../../src/doctor/route-tree.js";
 import { expectedAlerts } from "../../src/doctor/rules.js";
@@ -54,13 +54,16 @@ function needsUnder(settings: object) {
   return needsToRemediate({ remediation, scope: { only: undefined, except: [] }, stateNamespace: "limbo" });
 }
 
-test.for<[object, boolean]>([
-  [{}, true],
-  [{ actions: ["delete-pod"] }, false],
-  [{ acceptUnheldNode: true }, false],
-  [{ enforceNamespaces: [] }, false],
-])("under %j, the right to patch nodes is asked for: %s", ([settings, asked]) => {
-  expect(needsUnder(settings).some(({ resource }) => resource === "nodes")).toBe(asked);
+test.for<[object, string | undefined]>([
+  [{}, "required"],
+  [{ actions: ["delete-pod"] }, undefined],
+  [{ acceptUnheldNode: true }, "optional"],
+  [{ enforceNamespaces: [] }, undefined],
+])("under %j, the right to reserve is %s, and none on nodes", ([settings, expected]) => {
+  const needs = needsUnder(settings);
+  const toReserve = needs.find(({ resource, verbs }) => resource === "pods" && verbs.includes("create"));
+  expect(toReserve && (toReserve.optional ? "optional" : "required")).toBe(expected);
+  expect(needs.filter(({ resource }) => resource === "nodes")).toEqual([]);
 });
 
 test.for([{ enforceNamespaces: ["awx", "ci-*"] }, { enforceNamespaces: [], enforceNamespaceSelector: "a=b" }])(
@@ -106,7 +109,9 @@ test("the patch that the chart withholds in namespaced mode is not asked for, un
 
 test("an action that only a rule can choose needs nothing until one does, and logs only for evidence", () => {
   const resources = (remediation: object) =>
-    needsUnder(remediation).flatMap(({ resource, optional }) => (optional ? [] : resource));
+    needsUnder(remediation).flatMap(({ resource, optional, purpose }) =>
+      optional || purpose === RESERVING ? [] : resource,
+    );
   expect(resources({})).toEqual(["pods/status", "pods", "pods", "jobs", "configmaps", "configmaps"]);
   expect(resources({ rules: [{ condition: "stuck", action: "evict-pod" }] })).toContain("pods/eviction");
   expect(resources({ evidence: { directory: "/evidence" } })).toContain("pods/log");
@@ -184,7 +189,10 @@ test("each server gets only its own headers and token, and one that lists no rul
 });
 
 test.for([
-  ["config: {remediation: {mode: enforce, actions: [delete-pod]}}\nreplicas: 2", /^ok +configuration .*is enforce/],
+  [
+    "config: {remediation: {mode: enforce, trigger: watch, actions: [delete-pod]}}\nreplicas: 1",
+    /^ok +configuration .*is enforce/,
+  ],
   ["", /^ok +configuration .*is dry-run/],
   ["config: {remedation: {}}", /^FAIL +configuration .*remedation/],
   ["namespaces: awx", /^FAIL +configuration .*namespaces: /],
