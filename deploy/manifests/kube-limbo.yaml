@@ -33,6 +33,7 @@ data:
         logLines: 100
         maxSize: 100Mi
       mode: dry-run
+      trigger: alert
 ---
 # Source: kube-limbo/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -98,7 +99,7 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     resourceNames: [kube-limbo-state]
-    verbs: [get]
+    verbs: [get, list, watch]
 ---
 # Source: kube-limbo/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -158,7 +159,7 @@ spec:
         istio.io/dataplane-mode: none
         sidecar.istio.io/inject: "false"
       annotations:
-        checksum/config: 3b9c61a9a69c786379732c72708a7f44d08340cdb34e6f4a1bbd20356d0cb099
+        checksum/config: 66027aad311d4fe8bfe68cc8bd900b3a1ca50ad1099e46385bad5cb6c08f9fde
         prometheus.io/port: "8080"
         prometheus.io/scheme: http
         prometheus.io/scrape: "true"
@@ -172,11 +173,6 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
-      # Only kube-limbo removes its hold on a node, so it must be able to start on a held one.
-      tolerations:
-        - key: status-taint.cluster-autoscaler.kubernetes.io/kube-limbo
-          operator: Exists
-          effect: NoSchedule
       containers:
         - name: kube-limbo
           image: "localhost/kube-limbo:0.2.0"

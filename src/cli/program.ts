@@ -6,6 +6,7 @@ import { explain } from "./explain.js";
 import { fix } from "./fix.js";
 import { checkFlags } from "./flags.js";
 import { history } from "./history.js";
+import { manifest } from "./manifest.js";
 import { pause, resume } from "./pause.js";
 import { scan } from "./scan.js";
 import { serve } from "./serve.js";
@@ -199,6 +200,14 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option("--alertmanager-header <name: value>", "send this header to Alertmanager; repeatable", collect)
     .option("--alertmanager-token-file <file>", "send this bearer token to Alertmanager")
     .action(async (flags) => finish(await doctor(flags)));
+
+  program
+    .command("manifest")
+    .description("print what complete-pod needs in a cluster: the phase lock, and a place for reservations")
+    .addHelpText("after", examples(name, "$0 manifest | kubectl apply -f -"))
+    .option("--service-account <namespace/name>", "also let this account make reservations")
+    .option("--reservation-namespace <name>", "remediation.nodeHold.namespace (default: kube-limbo-reservations)")
+    .action(async (flags) => finish(await manifest(flags)));
 
   return program;
 }

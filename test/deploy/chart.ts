@@ -13,11 +13,14 @@ export async function helm(args: string[]): Promise<string> {
 }
 
 /** The arguments that `helm template` and `helm install` share. */
-export function releaseArgs(values: object, { name = "kube-limbo", namespace = "kube-limbo" }: Release = {}): string[] {
+export function releaseArgs(
+  values: object | string,
+  { name = "kube-limbo", namespace = "kube-limbo" }: Release = {},
+): string[] {
   return [name, CHART, `--namespace=${namespace}`, `--values=${scratchFile("values.yaml", values)}`];
 }
 
-export async function render(values: object = {}, release?: Release): Promise<ApiObject[]> {
+export async function render(values: object | string = {}, release?: Release): Promise<ApiObject[]> {
   return loadAll(await helm(["template", ...releaseArgs(values, release)])).filter(Boolean) as ApiObject[];
 }
 
@@ -26,6 +29,8 @@ export function enforcing(actions: readonly string[], remediation: object = {}, 
   return {
     webhook: { existingSecret: "kube-limbo-webhook" },
     config: { remediation: { mode: "enforce", actions, ...remediation } },
+    // The test clusters have no StorageClass.
+    evidence: { claim: { create: false } },
     ...values,
   };
 }
@@ -37,7 +42,7 @@ export const EVERY_OPTION = enforcing(
     replicas: 2,
     namespacesDenylist: ["sandbox"],
     evidence: { existingClaim: "evidence" },
-    page: { expose: true },
+    page: { expose: true, allowedHosts: ["limbo.example.com"] },
     tls: { existingSecret: "kube-limbo-tls" },
     serviceMonitor: { enabled: true, relabelings: [{ targetLabel: "cluster", replacement: "prod-eu" }] },
     prometheusRule: { enabled: true },

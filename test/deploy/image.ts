@@ -23,7 +23,7 @@ async function baseFiles(): Promise<string> {
 }
 
 /** Builds the real Dockerfile under this name, and returns a docker-archive of it. */
-export async function buildImage(name: string): Promise<string> {
+export async function buildImage(name: string, checkout: string = "."): Promise<string> {
   const dir = scratchDir("image");
   const storage = ["--storage-driver=vfs", `--root=${join(dir, "storage")}`, `--runroot=${join(dir, "run")}`];
   const path = await program("buildah");
@@ -47,7 +47,7 @@ export async function buildImage(name: string): Promise<string> {
   const archive = join(dir, "image.tar");
   await buildah(
     ...["build", "--isolation=chroot", "--pull-never", `--build-arg=NODE_IMAGE=${BASE}`],
-    ...[`--volume=${await npmSetting("cache")}:/npm-cache`, `--tag=docker-archive:${archive}:${name}`, "."],
+    ...[`--volume=${await npmSetting("cache")}:/npm-cache`, `--tag=docker-archive:${archive}:${name}`, checkout],
   );
   return archive;
 }

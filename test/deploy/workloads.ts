@@ -29,13 +29,30 @@ export const unschedulablePod = (namespace: string) => make.unscheduledPod(names
 export const badImagePod = (namespace: string, action: string) =>
   pod(namespace, action, [unpullable("main")], { labels: { action } });
 
+export const DEFAULT_STORAGE_CLASS = {
+  apiVersion: "storage.k8s.io/v1",
+  kind: "StorageClass",
+  metadata: { name: "local", annotations: { "storageclass.kubernetes.io/is-default-class": "true" } },
+  provisioner: "kubernetes.io/no-provisioner",
+};
+
 /** The cluster has no provisioner: a volume on the node, and a pod that lets anyone write to it. */
 export const hostVolume = (namespace: string) => {
   const hostPath = { path: "/var/lib/evidence", type: "DirectoryOrCreate" };
-  const spec = { capacity: { storage: "1Gi" }, accessModes: ["ReadWriteOnce"], hostPath };
+  const spec = { capacity: { storage: "1Gi" }, accessModes: ["ReadWriteOnce"], storageClassName: "local", hostPath };
   const chmod = shell("chmod", "chmod 777 /volume", { volumeMounts: [{ name: "volume", mountPath: "/volume" }] });
   return [
     { apiVersion: "v1", kind: "PersistentVolume", metadata: { name: "evidence" }, spec },
     pod(namespace, "chmod", [chmod], { spec: { volumes: [{ name: "volume", hostPath }] } }),
   ];
+};
+
+/** A held Job whose sidecar takes 20 s to kill, and a pod that waits for its one unit of this resource. */
+export const heldAndWaiting = (namespace: string, resource: string) => {
+  const resources = { limits: { [resource]: 1 } };
+  const containers = [shell("main", "echo work done", { resources }), sleeper("istio-proxy")];
+  return {
+    held: job(namespace, "held", podSpec(containers, { terminationGracePeriodSeconds: 20 }), once),
+    waiting: pod(namespace, "waiting", [sleeper("main", { resources })]),
+  };
 };

@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { afterAll, beforeAll, describe, expect, onTestFailed, onTestFinished, test } from "vitest";
 import { resolveRemediation } from "../../src/config/remediation.js";
-import { HOLD_TAINT } from "../../src/model/names.js";
 import { ACTION_NAMES } from "../../src/model/remediation.js";
-import { EVERY_OPTION, enforcing, helm, render } from "../deploy/chart.js";
+import { EVERY_OPTION, enforcing, helm, releaseArgs, render } from "../deploy/chart.js";
 import { buildImage } from "../deploy/image.js";
 import { forward, install, prepareNamespace } from "../deploy/release.js";
 import * as workloads from "../deploy/workloads.js";
@@ -13,10 +12,14 @@ import {
   type ApiObject,
   accountKubeconfig,
   createNamespace,
+  installPhaseLock,
   makeFinalizerOrphan,
+  NODE_NAME,
   type OwnCluster,
   output,
   parseMetrics,
+  RESERVATIONS,
+  reservation,
   runCli,
   scratchFile,
   startAlertmanager,
@@ -27,7 +30,8 @@ import {
   webhookPayload,
 } from "../harness/index.js";
 
-// One story, in order: the default release, the upgrade to enforce, its limits, teams that opt in, a namespaced release.
+// One story, in order: the default release, the upgrade to enforce, its limits, teams that opt in, an end in the
+// middle of a completion, and namespaced releases.
 const HOME = "kube-limbo";
 const TOKEN = "a-token-for-this-test";
 const AS_LIMBO = `--as=system:serviceaccount:${HOME}:kube-limbo`;
@@ -118,13 +122,23 @@ test("with default values it runs restricted, sees the pods, and can change noth
   }
   expect(await refusal(["delete", "pod", workloads.AWX_POD, `-n=${work}`])).toContain("cannot delete");
   expect(await refusal(patching("pod", NEW_IMAGE))).toContain("cannot patch");
-  expect(await refusal(["taint", "nodes", "--all", `${HOLD_TAINT}=1:NoSchedule`])).toContain("cannot patch");
+  expect((await inPod("kube-limbo", "manifest")).stdout).toBe(readFileSync("deploy/manifests/phase-lock.yaml", "utf8"));
+});
+
+test("under enforce, the install stops where no claim can work, or reservations would take over a namespace", async () => {
+  await expect(install(cluster, HOME, enforcing(["delete-pod"], {}, { evidence: {} }))).rejects.toThrow(
+    /no default StorageClass.*storageClassName.*existingClaim.*create to false/,
+  );
+  await expect(install(cluster, HOME, enforcing(["complete-pod"], { nodeHold: { namespace: work } }))).rejects.toThrow(
+    "would admit only reservations, and it has the pod",
+  );
 });
 
 test("under enforce, Prometheus and Alertmanager drive every action through the admission policy", async () => {
   const { notes } = await install(cluster, HOME, {
     webhook: { existingSecret: "kube-limbo-webhook" },
     config: { grace: GRACE, remediation: { mode: "enforce", actions: ACTION_NAMES, rules: RULES } },
+    evidence: { claim: { create: false } },
     rulesConfigMap: { enabled: true },
     alerts: { interval: "1s", warningFor: "1s", webhookTokenFile: scratchFile("token", TOKEN) },
   });
@@ -182,7 +196,7 @@ test("under enforce, Prometheus and Alertmanager drive every action through the 
   const doctor = ["doctor", "--config=/etc/kube-limbo/config/config.yaml"];
   const examined = await inPod("kube-limbo", ...doctor);
   expect(examined).toMatchObject({ code: 0, stdout: expect.stringContaining("0 failed, 0 warnings") });
-  expect(examined.stdout).toMatch(/^ok +permission +patch nodes, for holding a node/m);
+  expect(examined.stdout).toMatch(/^ok +permission +create, delete pods in kube-limbo-reservations/m);
   const evidence = await inPod("sh", "-c", `cat /var/lib/kube-limbo/evidence/*${workloads.AWX_POD}*`);
   expect(JSON.parse(evidence.stdout).logs.worker).toBe("work done\n");
 });
@@ -251,44 +265,67 @@ test("with every action on, the account can make those changes and no others", a
   expect((await cluster.get("validatingadmissionpolicy", "kube-limbo.kube-limbo")).status.typeChecking).toEqual({});
 });
 
-test("on a node, the account can add and remove its own taint, and change nothing else", async () => {
-  const now = Math.floor(Date.now() / 1000);
-  const hold = { key: HOLD_TAINT, value: `${now + 600}`, effect: "NoSchedule" };
-  const [{ metadata }] = (await cluster.list("nodes")) as [ApiObject];
-  const patch = (body: object, ...flags: string[]) =>
-    refusal(["patch", "node", metadata.name, "--type=merge", `--patch=${JSON.stringify(body)}`, ...flags]);
-  const taints = (...list: object[]) => ({ spec: { taints: list } });
-  const a = { key: "example.com/a", value: "1", effect: "PreferNoSchedule" };
-  const b = { key: "example.com/b", effect: "PreferNoSchedule", timeAdded: "2026-01-01T00:00:00Z" };
-  const asAdmin = (body: object) =>
-    cluster.kubectl(["patch", "node", metadata.name, "--type=merge", `--patch=${JSON.stringify(body)}`]);
-  onTestFinished(async () => void (await asAdmin(taints())));
-
-  expect(await patch(taints(hold))).toBe("");
-  expect(await patch({ spec: { taints: null } })).toBe("");
-  await asAdmin(taints(a, b));
-  const refused: [message: string, body: object][] = [
-    ["nothing on a node but", taints(a, hold)],
-    ["nothing on a node but", taints({ ...a, value: "2" }, b, hold)],
-    ["nothing on a node but", taints(a, b, { ...hold, key: "example.com/c" })],
-    ["nothing on a node but", taints(a, b, { ...hold, effect: "NoExecute" })],
-    ["nothing on a node but", { spec: { taints: null } }],
-    ["nothing on a node but", { spec: { unschedulable: true } }],
-    ["nothing on a node but", { metadata: { labels: { app: "other" } } }],
-    ["nothing on a node but", { metadata: { annotations: { "kube-limbo/held-at": "now" } } }],
-    ["nothing on a node but", { metadata: { finalizers: ["example.com/new"] } }],
-    ["its expiry in Unix seconds", taints(a, b, { ...hold, value: "" })],
-    ["its expiry in Unix seconds", taints(a, b, { ...hold, value: "soon" })],
-    ["its expiry in Unix seconds", taints(a, b, { ...hold, value: `${now}000` })],
-    ["its expiry in Unix seconds", taints(a, b, { ...hold, value: `${now + 2 * 86_400}` })],
+test("the account can create no pod that could ever run, and can write to no node", async () => {
+  const good = reservation("by-hand", NODE_NAME);
+  const { metadata, spec } = good;
+  const [container] = spec.containers;
+  const create = (pod: ApiObject) => refusal(["create", "-f=-"], pod);
+  const withSpec = (change: object) => ({ ...good, spec: { ...spec, ...change } });
+  const withContainer = (change: object) => withSpec({ containers: [{ ...container, ...change }] });
+  const expiring = (at: string) => ({
+    ...good,
+    metadata: { ...metadata, annotations: { "kube-limbo/expires-at": at } },
+  });
+  const refused: [message: string, pod: ApiObject][] = [
+    ...[work, HOME].map((namespace): [string, ApiObject] => [
+      "cannot create",
+      { ...good, metadata: { ...metadata, namespace } },
+    ]),
+    ["reservation", { ...good, metadata: { ...metadata, labels: {} } }],
+    ["never runs", withSpec({ nodeSelector: {} })],
+    ["never runs", withSpec({ nodeName: "" })],
+    ["PriorityClass", withSpec({ priorityClassName: "system-node-critical" })],
+    ["one container", withSpec({ initContainers: [{ ...container, name: "first" }] })],
+    ["one container", withSpec({ containers: [container, { ...container, name: "second" }] })],
+    ["one container", withContainer({ command: ["sh"] })],
+    ["one container", withContainer({ lifecycle: { postStart: { exec: { command: ["sh"] } } } })],
+    ["one container", withContainer({ env: [{ name: "A", valueFrom: { secretKeyRef: { name: "a", key: "a" } } }] })],
+    ["no volume", withSpec({ automountServiceAccountToken: true })],
+    ["no volume", withSpec({ volumes: [{ name: "a", emptyDir: {} }] })],
+    ["PodSecurity", withSpec({ hostPID: true })],
+    ["at most an hour", expiring(new Date(Date.now() + 7_200_000).toISOString())],
+    ["at most an hour", expiring("")],
+    ["denied request", expiring("soon")],
   ];
-  for (const [message, body] of refused) expect.soft(await patch(body), JSON.stringify(body)).toContain(message);
-  expect(await patch({ status: { capacity: { cpu: "99" } } }, "--subresource=status")).toContain("Forbidden");
-  expect(await refusal(["delete", "node", metadata.name])).toContain("cannot delete");
+  for (const [message, pod] of refused) expect.soft(await create(pod), JSON.stringify(pod)).toContain(message);
 
-  expect(await patch(taints(b, hold, a))).toBe("");
-  expect(await patch(taints(a, b))).toBe("");
-  expect((await cluster.get("node", metadata.name)).spec.taints).toEqual([a, b]);
+  expect(await create(good)).toBe("");
+  await waitFor("the kubelet to reject it", async () =>
+    (await cluster.list("events", RESERVATIONS)).some(
+      ({ involvedObject, reason }) => involvedObject.name === "by-hand" && reason === "NodeAffinity",
+    ),
+  );
+  expect((await cluster.get("pod", "by-hand", RESERVATIONS)).status.phase).toBe("Pending");
+  // Nor can an administrator change it into something else.
+  const target = ["pod/by-hand", `-n=${RESERVATIONS}`];
+  const later = JSON.stringify({ metadata: { annotations: { "kube-limbo/expires-at": "2100-01-01T00:00:00Z" } } });
+  for (const args of [
+    ["set", "image", ...target, "reservation=localhost/other"],
+    ["label", ...target, "kube-limbo/reservation-"],
+    ["patch", ...target, "--subresource=status", `--patch=${later}`],
+    ["debug", ...target, "--image=localhost/other", "--profile=restricted"],
+  ]) {
+    expect.soft((await cluster.tryKubectl(args)).stderr, args.join(" ")).toContain("cannot be changed");
+  }
+  expect(await refusal(["delete", ...target, "--force"])).toBe("");
+
+  const review = ["create", "--raw=/apis/authorization.k8s.io/v1/selfsubjectrulesreviews", "-f=-", AS_LIMBO];
+  const { status } = JSON.parse(
+    await cluster.kubectl(review, { input: JSON.stringify({ spec: { namespace: HOME } }) }),
+  );
+  const onNodes = status.resourceRules.filter(({ resources }: ApiObject) => /^(nodes|\*)/.test(resources[0]));
+  expect(onNodes).toMatchObject([{ resources: ["nodes"], verbs: ["get", "list", "watch"] }]);
+  expect(await refusal(["label", "node", NODE_NAME, "kube-limbo/never=true"])).toContain("cannot patch");
 });
 
 describe("with namespaces that opt in", () => {
@@ -298,7 +335,6 @@ describe("with namespaces that opt in", () => {
   let [joins, stays, tenant] = ["", "", ""];
   const valuesWith = (settings: object) => ({
     webhook: { existingSecret: "kube-limbo-webhook" },
-    evidence: { claim: { create: true } },
     rbac: { tenants: { [stays]: [{ kind: "ServiceAccount", name: "sre", namespace: stays }] } },
     config: {
       grace: GRACE,
@@ -314,7 +350,11 @@ describe("with namespaces that opt in", () => {
   beforeAll(async () => {
     [joins, stays] = await Promise.all([createNamespace(cluster, "joins"), createNamespace(cluster, "stays")]);
     tenant = await accountKubeconfig(cluster, stays, [], { name: "sre" });
-    await cluster.apply(...[joins, stays].map(workloads.unschedulablePod), workloads.podFor(stays, "complete-pod"));
+    await cluster.apply(
+      workloads.DEFAULT_STORAGE_CLASS,
+      ...[joins, stays].map(workloads.unschedulablePod),
+      workloads.podFor(stays, "complete-pod"),
+    );
     await install(cluster, HOME, valuesWith({ enforceNamespaces: ["ci-*", work], enforceNamespaceSelector: selector }));
   });
 
@@ -393,14 +433,14 @@ describe("with namespaces that opt in", () => {
     expect(await history()).toEqual(before);
   });
 
-  test("a tenant can fix its own namespace, but not where a node must be held", async () => {
+  test("a tenant can fix its own namespace, but not where room must be reserved", async () => {
     await waitFor("both actions to be due", async () => {
       const { stdout } = await runCli(["fix", `--kubeconfig=${tenant}`, "--dry-run", "-n", stays]);
       return /Succeeded/.test(stdout) && !stdout.includes("not-due");
     });
     const fixed = await runCli(["fix", `--kubeconfig=${tenant}`, "--yes", "-n", stays]);
     expect(fixed.stderr).toContain("using the exporter's configuration");
-    expect(fixed.stdout).toContain("node-room");
+    expect(fixed.stdout).toMatch(/node-room|phase-lock/);
     expect(fixed.code).toBe(1);
     expect(await cluster.list("pods", stays)).toMatchObject([
       { metadata: { name: "complete-pod" }, status: { phase: "Running" } },
@@ -411,31 +451,116 @@ describe("with namespaces that opt in", () => {
   });
 });
 
-test("uninstalling stops it cleanly, and leaves only its state and its evidence", async () => {
+/** Returns once a held pod is completed, its sidecar still runs, and another pod waits for its room. */
+async function inMidCompletion(home: string, namespace: string) {
+  const resource = `example.com/${namespace}`;
+  const capacity = JSON.stringify({ status: { capacity: { [resource]: "1" } } });
+  await cluster.kubectl(["patch", "node", NODE_NAME, "--subresource=status", `--patch=${capacity}`]);
+  const { held, waiting } = workloads.heldAndWaiting(namespace, resource);
+  await cluster.apply(held);
+  const phase = async () => (await cluster.list("pods", namespace, "job-name=held"))[0]?.status.phase;
+  await waitFor("the completion", async () => (await phase()) === "Succeeded").catch(async (error) => {
+    throw new Error(`${error.message}\n${await exporterLog(home)}`);
+  });
+  await cluster.apply(waiting);
+  const [made] = await cluster.list("pods", RESERVATIONS);
+  expect(made).toMatchObject({ status: { phase: "Pending" } });
+  return made as ApiObject;
+}
+
+const phaseOf = async (name: string, namespace: string) => (await cluster.get("pod", name, namespace)).status.phase;
+const watching = (namespace: string, values: object = {}) => ({
+  evidence: { claim: { create: false } },
+  config: {
+    grace: { "main-terminated": "0s" },
+    remediation: { mode: "enforce", trigger: "watch", actions: ["complete-pod"], enforceNamespaces: [namespace] },
+  },
+  ...values,
+});
+
+test("uninstalled in the middle of a completion, it stops cleanly, and the node takes pods again", async () => {
+  const namespace = await createNamespace(cluster, "uninstall");
+  await install(cluster, HOME, watching(namespace, { evidence: {} }));
   const follow = ["logs", `--kubeconfig=${cluster.kubeconfig}`, `-n=${HOME}`, "deploy/kube-limbo", "--follow"];
   const follower = startDaemon([cluster.address.kubectl, ...follow], scratchFile("log", ""));
   await follower.until("the log", () => follower.log().includes('"msg":"ready"'));
+  await inMidCompletion(HOME, namespace);
   await helm(["uninstall", "kube-limbo", `--namespace=${HOME}`, `--kubeconfig=${cluster.kubeconfig}`]);
   await follower.exited;
   expect(follower.log()).toContain('"msg":"stopped"');
+
+  await waitFor("the reservation to end", async () =>
+    (await cluster.list("pods", RESERVATIONS)).every(({ status }) => status.phase === "Failed"),
+  );
+  await waitFor(
+    "the waiting pod to be placed",
+    async () => (await cluster.get("pod", "waiting", namespace)).spec.nodeName,
+  );
+  expect((await cluster.get("node", NODE_NAME)).spec.taints).toBeUndefined();
   const kinds = "clusterroles,clusterrolebindings,roles,rolebindings,validatingadmissionpolicies,configmaps,pvc";
-  const left = await cluster.list(kinds, undefined, "app.kubernetes.io/name=kube-limbo");
+  const left = await cluster.list(
+    `${kinds},namespaces,priorityclasses`,
+    undefined,
+    "app.kubernetes.io/name=kube-limbo",
+  );
   // On 1.30 an empty list of policies comes back as an item.
   const objects = left.filter(({ kind }) => kind !== "ValidatingAdmissionPolicyList");
-  expect(objects.map(({ metadata }) => metadata.name)).toEqual(["kube-limbo-state", "kube-limbo-evidence"]);
+  expect(objects.map(({ metadata }) => metadata.name)).toEqual([
+    "kube-limbo-state",
+    "kube-limbo-evidence",
+    RESERVATIONS,
+    "kube-limbo-reservation",
+  ]);
+  await cluster.kubectl(["delete", "pods", "--all", `-n=${RESERVATIONS}`]);
 });
 
-test("doctor names a node whose hold has expired with no exporter to remove it", async () => {
-  const taint = (suffix: string) => cluster.kubectl(["taint", "nodes", "--all", "--overwrite", HOLD_TAINT + suffix]);
-  const afterHolding = async (seconds: number) => {
-    await taint(`=${Math.floor(Date.now() / 1000) + seconds}:NoSchedule`);
-    return runCli(["doctor", `--kubeconfig=${cluster.kubeconfig}`]);
-  };
-  onTestFinished(async () => void (await taint("-")));
-  expect((await afterHolding(600)).stdout).toMatch(/^ok +held nodes +1 node held/m);
-  const expired = await afterHolding(-600);
-  expect(expired.stdout).toMatch(/^FAIL +held nodes +held past the expiry.*\n +fix: .*kubectl taint node/m);
-  expect(expired.code).toBe(1);
+test("in namespaced mode it completes a pod, and killed for good, leaves only a reservation that expires", async () => {
+  const [home, namespace] = [await createNamespace(cluster, "alone"), await createNamespace(cluster, "killed")];
+  await installPhaseLock(cluster);
+  await install(cluster, home, watching(namespace, { namespaces: [namespace], rbac: { acceptUnconfinedPatch: true } }));
+  const { metadata } = await inMidCompletion(home, namespace);
+  // Without its rights, it can tidy nothing on its way out.
+  await cluster.kubectl(["delete", "rolebindings", "--all", `-n=${RESERVATIONS}`]);
+  await cluster.kubectl(["scale", "deploy/kube-limbo", "--replicas=0", `-n=${home}`]);
+
+  const untilExpiry = Date.parse(metadata.annotations["kube-limbo/expires-at"]) - Date.now();
+  const hasStarted = async () => (await phaseOf("waiting", namespace)) !== "Pending";
+  await waitFor("the waiting pod", hasStarted, untilExpiry + 90_000);
+  expect(await phaseOf("waiting", namespace)).toBe("Running");
+  expect(await cluster.list("pods", RESERVATIONS)).toMatchObject([
+    { metadata: { uid: metadata.uid }, status: { phase: "Failed" } },
+  ]);
+  expect(await cluster.list("pods", namespace, "job-name=held")).toMatchObject([{ status: { phase: "Succeeded" } }]);
+});
+
+test("releases stand beside the manifest and each other, and an installer needs no rights outside its own", async () => {
+  const [first, second, own] = await Promise.all([0, 1, 2].map(() => createNamespace(cluster, "beside")));
+  const tryInstall = (namespace: string, values: object, kubeconfig = cluster.kubeconfig) =>
+    helm(["install", ...releaseArgs({ ...values, replicas: 0 }, { namespace }), `--kubeconfig=${kubeconfig}`]);
+  for (const namespace of [first, second]) await tryInstall(namespace, watching(namespace));
+  await helm(["uninstall", "kube-limbo", `--namespace=${first}`, `--kubeconfig=${cluster.kubeconfig}`]);
+  expect((await cluster.get("namespace", RESERVATIONS)).status.phase).toBe("Active");
+
+  const installer = await accountKubeconfig(cluster, own, [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }]);
+  const withRights = (rbac: object, values: object = {}) =>
+    watching(own, { namespaces: [own], rbac: { acceptUnconfinedPatch: true, ...rbac }, ...values });
+  await expect(tryInstall(own, withRights({}), installer)).rejects.toThrow("set rbac.reservations to false");
+  await expect(tryInstall(own, withRights({ reservations: false }, { evidence: {} }), installer)).rejects.toThrow(
+    "set evidence.claim.storageClassName",
+  );
+  const notes = await tryInstall(own, withRights({ reservations: false }), installer);
+  const [, command] = /run: kube-limbo (.*) \| kubectl apply/.exec(notes);
+  await cluster.kubectl(["apply", "-f=-"], { input: (await runCli(command.split(" "))).stdout });
+  const doctor = await runCli(["doctor", `--kubeconfig=${cluster.kubeconfig}`, `--service-account=${own}/kube-limbo`]);
+  expect(doctor.stdout).toContain("0 failed, 0 warnings");
+});
+
+test("doctor names a node whose kubelet does not end an expired reservation", async () => {
+  const expired = reservation("overdue", "silent-node", {}, { "kube-limbo/expires-at": "2020-01-01T00:00:00Z" });
+  await cluster.apply(expired);
+  const { code, stdout } = await runCli(["doctor", `--kubeconfig=${cluster.kubeconfig}`]);
+  expect(stdout).toMatch(/^FAIL +held nodes +a reservation past its expiry still takes room on silent-node/m);
+  expect(code).toBe(1);
 });
 
 test("the API server accepts the plain manifests, and the built-in kinds with every option", async () => {
@@ -460,7 +585,8 @@ test("in namespaced mode, two replicas under Roles alone clear an AWX pod over T
     config: { grace: GRACE, remediation: { mode: "enforce", actions: ["delete-pod"] } },
   });
   onTestFailed(async () => console.log(await exporterLog(home)));
-  expect(await cluster.list("clusterrolebindings", undefined, "app.kubernetes.io/name=kube-limbo")).toEqual([]);
+  const bindings = await cluster.list("clusterrolebindings", undefined, "app.kubernetes.io/name=kube-limbo");
+  expect(bindings.filter(({ subjects }) => subjects[0].namespace === home)).toEqual([]);
   const can = async (verb: string, namespace: string) => {
     const account = `--as=system:serviceaccount:${home}:kube-limbo`;
     return (await cluster.tryKubectl(["auth", "can-i", verb, "pods", `-n=${namespace}`, account])).stdout.trim();

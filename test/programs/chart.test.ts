@@ -1,19 +1,20 @@
 import { copyFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { load } from "js-yaml";
+import { dump, load, loadAll } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
-import { HOLD_TAINT } from "../../src/model/names.js";
+import { readValues } from "../../src/doctor/values.js";
+import { UserError } from "../../src/model/errors.js";
 import { ACTION_NAMES } from "../../src/model/remediation.js";
 import { TO_ACT } from "../../src/policy/permissions.js";
 import { dashboardFiles } from "../../tools/dashboards/files.js";
 import { ALERT_DEFAULTS } from "../../tools/deploy/alert-settings.js";
-import { CHART } from "../../tools/deploy/chart.js";
+import { CHART, PHASE_LOCK_MANIFEST } from "../../tools/deploy/chart.js";
 import { plainManifests } from "../../tools/deploy/manifests.js";
 import { valuesSchema } from "../../tools/deploy/values.js";
 import { ruleGroups } from "../../tools/rules/groups.js";
 import { alertmanagerConfigSpec } from "../../tools/rules/routing.js";
 import { EVERY_OPTION, enforcing, helm, releaseArgs, render } from "../deploy/chart.js";
-import { type ApiObject, output, program, scratchDir, scratchFile } from "../harness/index.js";
+import { type ApiObject, output, program, runCli, scratchDir, scratchFile } from "../harness/index.js";
 
 function one(objects: ApiObject[], kind: string, name = "kube-limbo") {
   const found = objects.filter((object) => object.kind === kind && object.metadata.name === name);
@@ -37,6 +38,9 @@ const writes = (objects: ApiObject[]) => grants(objects).filter((grant) => !/ (g
 const configOf = (objects: ApiObject[]) =>
   loadConfig(scratchFile("config.yaml", one(objects, "ConfigMap").data["config.yaml"]));
 const podOf = (objects: ApiObject[]) => one(objects, "Deployment").spec.template;
+const TO_RESERVE = ["create pods", "delete pods", "get namespaces", "get pods", "list pods", "watch pods"].map(
+  (grant) => `kube-limbo-reservations ${grant}`,
+);
 const STATE = ["kube-limbo create configmaps", "kube-limbo update configmaps"];
 
 test("the chart passes helm lint, and two renders with every option are identical", async () => {
@@ -76,7 +80,7 @@ describe("permissions", () => {
     const reading = grants(await render());
     const own = TO_ACT[action].flatMap(({ verbs, resource }) => verbs.map((verb) => `awx ${verb} ${resource}`));
     const common = ["awx create events", "awx get pods/log", ...STATE];
-    const hold = action === "complete-pod" ? ["* patch nodes"] : [];
+    const hold = action === "complete-pod" ? TO_RESERVE : [];
     expect(grants(objects)).toEqual([...reading, ...own, ...common, ...hold].sort());
     expect((await configOf(objects)).remediation).toMatchObject({ actions: [action], enforceNamespaces: ["awx"] });
   });
@@ -106,12 +110,16 @@ describe("permissions", () => {
     },
   );
 
-  test("it may patch nodes only under the policy, or where an unconfined patch is accepted", async () => {
-    const accepted = { rbac: { acceptUnconfinedPatch: true } };
-    const patchesNodes = async (values: object) =>
-      writes(await render(enforcing(["complete-pod"], {}, values))).includes("* patch nodes");
-    expect(await patchesNodes({ ...accepted, admissionPolicy: { enabled: false } })).toBe(true);
-    expect(await patchesNodes({ ...accepted, namespaces: ["awx"] })).toBe(false);
+  test("in namespaced mode it may reserve, unless the installer has no rights there, and a tenant never may", async () => {
+    const under = (rbac: object) =>
+      render(enforcing(["complete-pod"], {}, { namespaces: ["awx"], rbac: { acceptUnconfinedPatch: true, ...rbac } }));
+    const reserving = (objects: ApiObject[]) =>
+      objects.filter(({ metadata }) => metadata.namespace === "kube-limbo-reservations");
+    const objects = await under({ tenants: { awx: [{ kind: "Group", name: "awx-sre" }] } });
+    expect(objects.filter(({ metadata }) => !metadata.namespace)).toEqual([]);
+    expect(grants(reserving(objects))).toEqual(TO_RESERVE);
+    expect(reserving(objects).flatMap(({ subjects = [] }) => subjects)).toMatchObject([{ name: "kube-limbo" }]);
+    expect(reserving(await under({ reservations: false }))).toEqual([]);
   });
 
   test.for([{ enforceNamespaces: ["awx", "ci-*"] }, { enforceNamespaceSelector: "enforce=true" }])(
@@ -131,7 +139,7 @@ describe("permissions", () => {
     },
   );
 
-  test("a tenant gets the listed actions in its namespace, but none that needs a node, and the exporter gets nothing", async () => {
+  test("a tenant gets the listed actions in its namespace, but none that needs a reservation, and the exporter gets nothing", async () => {
     const team = { kind: "Group", name: "billing-sre" };
     const values = { rbac: { tenants: { billing: [team] } } };
     const objects = await render(enforcing(["complete-pod", "fail-job"], { mode: "dry-run" }, values));
@@ -140,6 +148,7 @@ describe("permissions", () => {
     expect(grants(added).filter((grant) => !grant.startsWith("billing "))).toEqual([
       "kube-limbo get configmaps",
       "kube-limbo list configmaps",
+      "kube-limbo watch configmaps",
     ]);
     expect(added.flatMap(({ subjects = [] }) => subjects)).toEqual([team, team]);
   });
@@ -150,7 +159,7 @@ describe("permissions", () => {
   });
 });
 
-test.for<[string, object]>([
+test.for<[string, object | string]>([
   ["list the actions", { config: { remediation: { mode: "enforce" } } }],
   ["list the actions", enforcing([])],
   ["set webhook.existingSecret", enforcing(ACTION_NAMES, {}, { webhook: {} })],
@@ -168,8 +177,97 @@ test.for<[string, object]>([
   ["stateNamespace", enforcing(ACTION_NAMES, { stateNamespace: "default" })],
   ["/alerts/warningFor", { alerts: { warningFor: "15" } }],
   ["replicaCount", { replicaCount: 2 }],
-])("bad values are refused with %s", async ([message, values]) => {
+  ["ReadWriteMany", enforcing(["delete-pod"], {}, { replicas: 2, evidence: {} })],
+  ["has other uses", enforcing(["complete-pod"], { nodeHold: { namespace: "default" } })],
+  ["acceptUnconfinedPatch", enforcing(["fail-job"], {}, { namespaces: ["a"] })],
+  [
+    "needs the admission",
+    enforcing(["delete-pod"], { enforceNamespaces: ["a-*"] }, { admissionPolicy: { enabled: false } }),
+  ],
+  ["/image/tag", "image: {tag: 1.10}"],
+  ["/namespaces/0", "namespaces: [off]"],
+  ["enable", { serviceMonitor: { enable: true } }],
+  ["kube-limbo", { "kube-limbo": { replicas: 2 } }],
+])("bad values are refused with %s, and by doctor too", async ([message, values]) => {
   await expect(render(values)).rejects.toThrow(message);
+  await expect(readValues(scratchFile("values.yaml", values))).rejects.toBeInstanceOf(UserError);
+});
+
+test.for<object | string>([
+  "# Nothing is set.",
+  "serviceMonitor: {enabled: yes}\npodLabels: {istio.io/dataplane-mode: null}\nresources: null",
+  EVERY_OPTION,
+  enforcing(["delete-pod"], { trigger: "watch" }, { webhook: {}, namespaces: ["a", "b"], namespacesDenylist: ["b"] }),
+  enforcing(["delete-pod"], { enforceNamespaces: ["ci-*"] }, { evidence: { maxSize: "5Mi" } }),
+  enforcing(["delete-pod"], {}, { replicas: 2, evidence: { claim: { accessMode: "ReadWriteMany" } } }),
+])("doctor reads good values as the chart does (%#)", async (values) => {
+  const { mode, trigger, actions, enforceNamespaces, evidence } = (await configOf(await render(values))).remediation;
+  const { config } = await readValues(scratchFile("values.yaml", values));
+  expect(config.remediation).toMatchObject({ mode, trigger, actions, enforceNamespaces, evidence });
+});
+
+test("Helm and doctor agree on which values may be left empty", async () => {
+  const passes = (reading: Promise<unknown>) =>
+    reading.then(
+      () => true,
+      () => false,
+    );
+  for (const key of Object.keys(load(readFileSync(`${CHART}/values.yaml`, "utf8")) as object)) {
+    const values = `${key}:`;
+    expect.soft(await passes(readValues(scratchFile("values.yaml", values))), key).toBe(await passes(render(values)));
+  }
+});
+
+test("doctor names a mistyped value's nearest key, and an umbrella chart's key", async () => {
+  const read = (values: object) => readValues(scratchFile("values.yaml", values));
+  await expect(read({ evidence: { claims: {} } })).rejects.toThrow(
+    '"evidence.claims"; the nearest known one is "claim"',
+  );
+  await expect(read({ limbo: enforcing(["delete-pod"]) })).rejects.toThrow(/umbrella chart's values.* "limbo"/);
+});
+
+describe("what completion needs", () => {
+  const specs = (objects: ApiObject[]) =>
+    objects
+      .filter(({ metadata }) => !metadata.namespace && /^(phase-lock|admit|keep)\.|-reservation/.test(metadata.name))
+      .map(({ kind, spec, value }) =>
+        JSON.stringify(
+          [kind, value, { ...spec, policyName: undefined }].map((part) =>
+            dump(part, { sortKeys: true, skipInvalid: true }),
+          ),
+        ),
+      )
+      .sort();
+  const printed = async (...flags: string[]) => loadAll((await runCli(["manifest", ...flags])).stdout) as ApiObject[];
+
+  test("`kube-limbo manifest` prints the file", async () => {
+    expect((await runCli(["manifest"])).stdout).toBe(readFileSync(PHASE_LOCK_MANIFEST, "utf8"));
+  });
+
+  test("the chart and the command agree, in another namespace too", async () => {
+    const byChart = await render(enforcing(["complete-pod"], { nodeHold: { namespace: "2024" } }));
+    const byHand = await printed("--reservation-namespace=2024", "--service-account=team/limbo");
+    expect(specs(byHand)).toHaveLength(7);
+    expect(specs(byChart)).toEqual(specs(byHand));
+    for (const objects of [byChart, byHand]) one(objects, "Namespace", "2024");
+    expect(grants(byHand)).toEqual(grants(byChart).filter((grant) => grant.startsWith("2024 ")));
+    expect((await configOf(byChart)).remediation.nodeHold.image).toBe(podOf(byChart).spec.containers[0].image);
+    expect(specs(await render(enforcing(["delete-pod"])))).toEqual([]);
+  });
+
+  test.for(["default", "team", "a b"])("the command will not make %s the reservations' namespace", async (name) => {
+    const result = await runCli(["manifest", `--reservation-namespace=${name}`, "--service-account=team/limbo"]);
+    expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("--reservation-namespace") });
+  });
+});
+
+test("under enforce the evidence is on a claim that outlasts the release, and the old pod frees it first", async () => {
+  const objects = await render(enforcing(["delete-pod"], {}, { evidence: {} }));
+  const claim = one(objects, "PersistentVolumeClaim", "kube-limbo-evidence");
+  expect(claim.metadata.annotations["helm.sh/resource-policy"]).toBe("keep");
+  expect(podOf(objects).spec.volumes.at(-1).persistentVolumeClaim).toEqual({ claimName: claim.metadata.name });
+  expect(one(objects, "Deployment").spec.strategy.rollingUpdate.maxSurge).toBe(0);
+  expect(podOf(await render()).spec.volumes.at(-1)).toEqual({ name: "evidence", emptyDir: {} });
 });
 
 test("a change of configuration restarts the pod, and the exporter's state is not the chart's", async () => {
@@ -180,13 +278,6 @@ test("a change of configuration restarts the pod, and the exporter's state is no
   expect(after.filter(({ kind, metadata }) => kind === "Secret" || metadata.name === "kube-limbo-state")).toEqual([]);
 });
 
-test("its pod tolerates a held node, beside the user's own tolerations", async () => {
-  const hold = { key: HOLD_TAINT, operator: "Exists", effect: "NoSchedule" };
-  const own = { key: "dedicated", value: "monitoring" };
-  expect(podOf(await render()).spec.tolerations).toEqual([hold]);
-  expect(podOf(await render({ tolerations: [own] })).spec.tolerations).toEqual([hold, own]);
-});
-
 test("its ConfigMap tells the terminal which namespaces the exporter watches", async () => {
   expect(Object.keys(one(await render(), "ConfigMap").data)).toEqual(["config.yaml"]);
   const { data } = one(await render({ namespaces: ["a", "b"], namespacesDenylist: ["2024"] }), "ConfigMap");
@@ -194,17 +285,12 @@ test("its ConfigMap tells the terminal which namespaces the exporter watches", a
 });
 
 // With --reuse-values, Helm takes the installed chart's defaults in place of the new chart's.
-test.for([{}, EVERY_OPTION, { evidence: { claim: { create: true } } }])(
-  "an upgrade with --reuse-values renders as a new install does, with the memory request that it had (%#)",
-  async (values) => {
-    const chart = scratchDir("chart");
-    cpSync(CHART, chart, { recursive: true });
-    copyFileSync("test/fixtures/released/values.yaml", `${chart}/values.yaml`);
-    const upgraded = await helm(["template", ...releaseArgs(values).map((arg) => (arg === CHART ? chart : arg))]);
-    const resources = { requests: { memory: "128Mi" } };
-    expect(upgraded).toBe(await helm(["template", ...releaseArgs({ ...values, resources })]));
-  },
-);
+test("an upgrade with --reuse-values is refused, and the right flag is named", async () => {
+  const chart = scratchDir("chart");
+  cpSync(CHART, chart, { recursive: true });
+  copyFileSync("test/fixtures/released/values.yaml", `${chart}/values.yaml`);
+  await expect(helm(["template", chart])).rejects.toThrow("--reset-then-reuse-values");
+});
 
 describe("monitoring", () => {
   const operator = {

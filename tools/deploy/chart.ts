@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dump } from "js-yaml";
-import { JOB_FINALIZER, STATE_NAME } from "../../src/model/names.js";
+import { BUILT_IN_NAMESPACES, JOB_FINALIZER, RESERVATION_NAMESPACE, STATE_NAME } from "../../src/model/names.js";
 import * as permissions from "../../src/policy/permissions.js";
 import { jsonSchemaFile } from "../config-schema.js";
 import { dashboardFiles } from "../dashboards/files.js";
@@ -11,15 +11,18 @@ import { ALERT_DEFAULTS } from "./alert-settings.js";
 import { valuesSchema } from "./values.js";
 
 export const CHART = "deploy/helm/kube-limbo";
+export const PHASE_LOCK_MANIFEST = "deploy/manifests/phase-lock.yaml";
 
 function generated(source: string, content: object): string {
   return `# Generated from ${source} by \`npm run generate\`.\n${dump(content, { lineWidth: -1, noRefs: true })}`;
 }
 
+function textOf(path: string): string {
+  return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+}
+
 function chartMetadata(): object {
-  const { name, description, version } = JSON.parse(
-    readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
-  );
+  const { name, description, version } = JSON.parse(textOf("package.json"));
   return { apiVersion: "v2", type: "application", name, description, version, appVersion: version };
 }
 
@@ -38,7 +41,13 @@ function alerting(): object {
 
 /** Sorted, since the order of a module's exports depends on what loads it. */
 function permissionTable(): object {
-  const entries = Object.entries({ ...permissions, STATE_NAME, JOB_FINALIZER });
+  const entries = Object.entries({
+    ...permissions,
+    STATE_NAME,
+    JOB_FINALIZER,
+    RESERVATION_NAMESPACE,
+    BUILT_IN_NAMESPACES,
+  });
   return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
@@ -52,7 +61,8 @@ export function chartFiles(): Record<string, string> {
   return {
     "Chart.yaml": generated("package.json", chartMetadata()),
     "values.schema.json": jsonSchemaFile(valuesSchema, "kube-limbo chart values"),
-    "files/permissions.yaml": generated("src/remediation/permissions.ts", permissionTable()),
+    "files/permissions.yaml": generated("src/policy/permissions.ts", permissionTable()),
+    "files/completion.yaml": `# Copied from ${PHASE_LOCK_MANIFEST} by \`npm run generate\`.\n${textOf(PHASE_LOCK_MANIFEST)}`,
     "files/alerting.yaml": generated("tools/rules", alerting()),
     "files/dashboards.yaml": generated("tools/dashboards", dashboards()),
   };

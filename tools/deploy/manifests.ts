@@ -4,7 +4,6 @@ import { fileURLToPath } from "node:url";
 import { output, program } from "../../test/harness/index.js";
 import { CHART } from "./chart.js";
 
-export const PHASE_LOCK_MANIFEST = "deploy/manifests/phase-lock.yaml";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 const NAMESPACE = `apiVersion: v1

@@ -64,9 +64,10 @@ export const valuesSchema = section({
   rbac: section({
     acceptUnconfinedPatch: flag,
     readAllLogs: flag,
+    reservations: flag,
     tenants: z.record(namespace, z.array(subject).nullable()),
   }),
-  page: section({ expose: flag }),
+  page: section({ expose: flag, allowedHosts: z.array(text.regex(/^[\w.-]+(:\d+)?$/)) }),
   tls: section({ existingSecret: text }),
   operatorLabels: labels,
   serviceMonitor: section({ enabled: flag, interval: duration, relabelings: z.array(fields) }),

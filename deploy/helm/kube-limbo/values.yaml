@@ -13,7 +13,7 @@ imagePullSecrets: []
 replicas: 1
 
 # Watch only these, with Roles alone: nothing cluster-wide is installed, not even the admission policy.
-# No node can be held then, so complete-pod also needs config.remediation.acceptUnheldNode.
+# complete-pod then needs an administrator to apply deploy/manifests/phase-lock.yaml first.
 namespaces: []
 # Watch all but these.
 namespacesDenylist: []
@@ -26,6 +26,8 @@ config:
     #   enforceNamespaces: [awx, ci-*]
     #   enforceNamespaceSelector: kube-limbo/enforce=true
     mode: dry-run
+    # alert: act when Alertmanager calls the webhook. watch: act at once, with no Prometheus, Alertmanager or token.
+    trigger: alert
 
 webhook:
   # A Secret in the release's namespace with the key `token`. Without one the webhook is closed.
@@ -34,10 +36,11 @@ webhook:
 # Each pod's manifest, Events and last log lines, saved before an action.
 evidence:
   enabled: true
-  # Without a claim, the evidence goes when the pod does. Several replicas need ReadWriteMany.
   claim:
-    create: false
+    # Default: true under enforce. With false, the evidence goes when the pod does.
+    # create: true
     size: 1Gi
+    # Several replicas need ReadWriteMany.
     accessMode: ReadWriteOnce
     # Default: the cluster's.
     storageClassName: ""
@@ -50,21 +53,25 @@ evidence:
 # Under enforce, confines the account's writes to those of the listed actions. Needs Kubernetes 1.30.
 admissionPolicy:
   enabled: true
-  # With complete-pod, a second policy keeps a busy kubelet from taking back the phase of a completed pod.
+  # With complete-pod, installs all of deploy/manifests/phase-lock.yaml. Without that, complete-pod is refused.
   phaseLock: true
 
 rbac:
-  # Without the admission policy, `patch` also lets the account change a pod's image, and with complete-pod
-  # any node. True accepts that.
+  # Without the admission policy, `patch` also lets the account change a pod's image or labels. True accepts that.
   acceptUnconfinedPatch: false
   # Where patterns or a selector choose the enforced namespaces, logs can be kept only by a right to read them everywhere.
   readAllLogs: false
+  # With complete-pod, a Role in the reservations' namespace. If you have no rights there, set this to false and have an
+  # administrator apply `kube-limbo manifest --service-account NAMESPACE/NAME`.
+  reservations: true
   # Who may run `kube-limbo fix` in which namespace, as in `billing: [{kind: Group, name: billing-sre}]`.
   tenants: {}
 
 page:
   # The findings page has no login and shows every tenant's pods. While this is false, only a port-forward reaches it.
   expose: false
+  # The names under which a proxy or an Ingress serves it.
+  allowedHosts: []
 
 tls:
   # A Secret with tls.crt, tls.key and ca.crt, for SERVICE.NAMESPACE.svc. Both ports then serve HTTPS.

@@ -393,7 +393,8 @@ patterns:
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) > 0)
+            ) > 0
+            unless on (cluster) min by (cluster) (limbo_remediation_trigger{trigger="watch", __selector__}) == 1)
             * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
               topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
                 2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
@@ -409,7 +410,8 @@ patterns:
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
               )
-            ) > 0)
+            ) > 0
+            unless on (cluster) min by (cluster) (limbo_remediation_trigger{trigger="watch", __selector__}) == 1)
           for: __remediateFor__
           labels:
             severity: none
@@ -432,6 +434,7 @@ patterns:
               )
             ) > 0
             unless on (cluster) sum by (cluster) (increase(limbo_webhook_requests_total{code="202", __selector__}[__remediationWindow__1ms])) > 0
+            unless on (cluster) min by (cluster) (limbo_remediation_trigger{trigger="watch", __selector__}) == 1
             unless on (cluster) limbo_remediation_mode{mode="disabled", __selector__} == 1
           for: __remediationIdleFor__
           labels:
@@ -555,20 +558,21 @@ patterns:
           labels:
             severity: warning
           annotations:
-            summary: kube-limbo has left a node closed to new pods.
-            description: Node {{ $labels.node }} still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired {{ humanizeDuration $value }} ago.
+            summary: A reservation still takes room on a node after its expiry.
+            description: Node {{ $labels.node }} still has a reservation that expired {{ humanizeDuration $value }} ago.
             runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbonodeheld{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=3587349{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
         - alert: LimboPhaseLockMissing
           expr: |
-            max by (cluster) (limbo_phase_lock{__selector__}) == 0
-            and on (cluster) limbo_remediations_total{action="complete-pod", outcome="done", __selector__} > 0
+            sum by (cluster) (limbo_remediation_refusals_total{guard="phase-lock", __selector__}) > 0
+            unless on (cluster) limbo_phase_lock{__selector__} == 1
+            unless on (cluster) min by (cluster) (limbo_remediation_mode{mode="dry-run", __selector__}) == 1
           for: __warningFor__
           labels:
             severity: warning
           annotations:
-            summary: Pods are being completed without the phase lock.
-            description: kube-limbo has used complete-pod, and the cluster has no phase lock. In rare cases a Job may run its work twice.
+            summary: Pods cannot be completed without the phase lock.
+            description: kube-limbo has refused complete-pod, since the phase lock is missing or does not cover the pod.
             runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbophaselockmissing{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=11308351{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-remediation?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}
     - name: kube-limbo.exporter

@@ -1,7 +1,13 @@
-# Generated from src/remediation/permissions.ts by `npm run generate`.
+# Generated from src/policy/permissions.ts by `npm run generate`.
+BUILT_IN_NAMESPACES:
+  - default
+  - kube-system
+  - kube-public
+  - kube-node-lease
 HOLD_NODES:
   - complete-pod
 JOB_FINALIZER: batch.kubernetes.io/job-tracking
+RESERVATION_NAMESPACE: kube-limbo-reservations
 STATE_NAME: kube-limbo-state
 TO_ACT:
   complete-pod:

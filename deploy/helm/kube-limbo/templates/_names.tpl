@@ -36,3 +36,9 @@ namespace: {{ .namespace | default .root.Release.Namespace | quote }}
 labels:
   {{- merge (include "kube-limbo.selector" .root | fromYaml) (.labels | default dict) | toYaml | nindent 2 }}
 {{- end -}}
+
+{{/* The annotations of an object that neither Helm nor Argo CD may delete. */}}
+{{- define "kube-limbo.keep" -}}
+helm.sh/resource-policy: keep
+argocd.argoproj.io/sync-options: Prune=false,Delete=false
+{{- end -}}

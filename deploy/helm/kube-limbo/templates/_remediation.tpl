@@ -10,8 +10,9 @@ the configuration that the pod reads, so the three cannot disagree.
 {{- if and $enforce (empty $settings.actions) -}}
 {{- fail "config.remediation.mode is enforce, so list the actions to allow in config.remediation.actions, such as [complete-pod, delete-pod]" -}}
 {{- end -}}
-{{- if and $enforce (empty .Values.webhook.existingSecret) -}}
-{{- fail "config.remediation.mode is enforce, but no alert can arrive: set webhook.existingSecret to a Secret with the key token" -}}
+{{- $byAlert := ne ($settings.trigger | default "alert") "watch" -}}
+{{- if and $enforce $byAlert (empty .Values.webhook.existingSecret) -}}
+{{- fail "config.remediation.mode is enforce, but no alert can arrive: set webhook.existingSecret to a Secret with the key token, or config.remediation.trigger to watch" -}}
 {{- end -}}
 
 {{- $watched := list -}}
@@ -52,18 +53,29 @@ the configuration that the pod reads, so the three cannot disagree.
 {{- end -}}
 
 {{- $actions := ternary ($settings.actions | default list | uniq) list $enforce -}}
-{{- $needsHold := false -}}
-{{- range (.Files.Get "files/permissions.yaml" | fromYaml).HOLD_NODES -}}
-{{- $needsHold = or $needsHold (has . $actions) -}}
+{{- $completes := and (has "complete-pod" $actions) (or $everywhere $selects (not (empty $namespaces))) -}}
+{{- $bringsPolicies := and $completes $confined .Values.admissionPolicy.phaseLock -}}
+
+{{- $table := .Files.Get "files/permissions.yaml" | fromYaml -}}
+{{- $reservations := dig "nodeHold" "namespace" $table.RESERVATION_NAMESPACE $settings -}}
+{{- if has $reservations (concat $table.BUILT_IN_NAMESPACES $watched $listed (list .Release.Namespace)) -}}
+{{- fail (printf "the namespace %s has other uses, and reservations need one of their own: change config.remediation.nodeHold.namespace" $reservations) -}}
 {{- end -}}
-{{- $anywhere := or $everywhere $selects (not (empty $namespaces)) -}}
+{{- /* The right to create pods is safe only under the policies, so it waits for the manifest, which labels the namespace. */ -}}
+{{- $reserves := and $completes .Values.rbac.reservations -}}
+{{- if and $reserves (not $bringsPolicies) (lookup "v1" "ServiceAccount" .Release.Namespace "") -}}
+{{- $reserves = include "looking for the reservations' namespace; with no rights there, set rbac.reservations to false" $reservations | empty | not -}}
+{{- end -}}
 
 {{- dict
   "enforce" $enforce
+  "byAlert" $byAlert
   "confined" $confined
   "actions" $actions
-  "holdsNodes" (and $needsHold $anywhere (empty $watched) (or $confined .Values.rbac.acceptUnconfinedPatch))
-  "lacksNodes" (and $needsHold (not (empty $watched)) (not $settings.acceptUnheldNode))
+  "completes" $completes
+  "bringsPolicies" $bringsPolicies
+  "reserves" $reserves
+  "reservations" $reservations
   "rules" ($settings.rules | default list)
   "watched" $watched
   "everywhere" $everywhere
@@ -75,6 +87,11 @@ the configuration that the pod reads, so the three cannot disagree.
   "withholdsLogs" (and $selects (not .Values.rbac.readAllLogs))
   "excluded" $excluded
   | toJson -}}
+{{- end -}}
+
+{{/* A refused lookup cannot be caught, but Helm's error quotes this name. */}}
+{{- define "looking for the reservations' namespace; with no rights there, set rbac.reservations to false" -}}
+{{- if eq (dig "metadata" "labels" "app.kubernetes.io/name" "" (lookup "v1" "Namespace" "" .)) "kube-limbo" }}found{{ end -}}
 {{- end -}}
 
 {{/*
@@ -107,20 +124,17 @@ release. `helm template` sees no cluster, and in namespaced mode the installer m
 {{- required "config.remediation.enforceNamespaceSelector names no label" (join " && " $terms) -}}
 {{- end -}}
 
-{{/* The name of the claim that holds the evidence, if there is one. */}}
-{{- define "kube-limbo.evidenceClaim" -}}
-{{- with .Values.evidence -}}
-{{- if and .existingClaim (.claim).create }}{{ fail "set evidence.existingClaim or evidence.claim.create, not both" }}{{ end -}}
-{{- if .enabled }}{{ if (.claim).create }}{{ include "kube-limbo.name" $ }}-evidence{{ else }}{{ .existingClaim | default "" }}{{ end }}{{ end -}}
-{{- end -}}
-{{- end -}}
-
 {{- define "kube-limbo.config" -}}
+{{- $remediation := include "kube-limbo.remediation" . | fromJson -}}
 {{- $config := deepCopy (.Values.config | default dict) -}}
 {{- if .Values.evidence.enabled -}}
 {{- $evidence := set (pick .Values.evidence "maxSize" "logLines") "directory" "/var/lib/kube-limbo/evidence" -}}
-{{- if (include "kube-limbo.remediation" . | fromJson).withholdsLogs }}{{ $_ := set $evidence "logLines" 0 }}{{ end -}}
+{{- if $remediation.withholdsLogs }}{{ $_ := set $evidence "logLines" 0 }}{{ end -}}
 {{- $_ := set $config "remediation" (set ($config.remediation | default dict) "evidence" $evidence) -}}
+{{- end -}}
+{{- if $remediation.completes -}}
+{{- /* A reservation's image is never pulled, but an image policy must allow it. */ -}}
+{{- $_ := merge $config.remediation (dict "nodeHold" (dict "image" (include "kube-limbo.image" .))) -}}
 {{- end -}}
 {{- toYaml $config -}}
 {{- end -}}

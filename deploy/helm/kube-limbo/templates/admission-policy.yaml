@@ -23,7 +23,7 @@ spec:
       - apiGroups: ["", batch, events.k8s.io]
         apiVersions: ["*"]
         operations: ["*"]
-        resources: [pods, pods/status, pods/eviction, pods/portforward, jobs, configmaps, events, nodes]
+        resources: [pods, pods/status, pods/eviction, pods/portforward, jobs, configmaps, events]
         scope: "*"
   matchConditions:
     - name: only-kube-limbo
@@ -34,10 +34,15 @@ spec:
         request.resource.resource
         + (has(request.subResource) && request.subResource != '' ? '/' + request.subResource : '')
     - name: isPatch
-      expression: request.operation == 'UPDATE' && !(variables.target in ['configmaps', 'nodes'])
-    # The rest are the state, the nodes, and the Events in `default` about a Terminating namespace.
+      expression: request.operation == 'UPDATE' && variables.target != 'configmaps'
+    # A policy on that namespace says what a reservation may hold.
+    - name: isReservation
+      expression: >-
+        variables.target == 'pods' && request.namespace == '{{ $remediation.reservations }}' && request.operation != 'UPDATE'
+        && dyn(request.operation == 'CREATE' ? object : oldObject).metadata.?labels[?'kube-limbo/reservation'].orValue('') == 'true'
+    # The rest are the state, the reservations, and the Events in `default` about a Terminating namespace.
     - name: isAction
-      expression: "!(variables.target in ['configmaps', 'nodes']) && request.resource.group != 'events.k8s.io'"
+      expression: variables.target != 'configmaps' && !variables.isReservation && request.resource.group != 'events.k8s.io'
     - name: namespaceLabels
       expression: "has(namespaceObject.metadata.labels) ? namespaceObject.metadata.labels : {}"
     # Untyped, so that one expression serves every kind, and covers fields that Kubernetes has yet to add.
@@ -59,33 +64,9 @@ spec:
     - name: annotationChanges
       expression: >-
         {{- include "kube-limbo.changedKeys" (list "variables.beforeAnnotations" "variables.afterAnnotations") | nindent 8 }}
-    {{- range $side := list "after" "before" }}
-    - name: {{ $side }}Taints
-      expression: "has(variables.{{ $side }}.spec.taints) ? variables.{{ $side }}.spec.taints : []"
-    {{- end }}
-    - name: addedTaints
-      expression: variables.afterTaints.filter(taint, !(taint in variables.beforeTaints))
-    - name: removedTaints
-      expression: variables.beforeTaints.filter(taint, !(taint in variables.afterTaints))
-    # CEL has no clock. The kubelet reports every few minutes, and this account cannot change the report.
-    - name: heartbeats
-      expression: >-
-        (has(variables.before.status.conditions) ? variables.before.status.conditions : [])
-        .filter(condition, has(condition.lastHeartbeatTime) && condition.lastHeartbeatTime != null)
-        .map(condition, int(timestamp(condition.lastHeartbeatTime)))
   validations:
-    - message: kube-limbo may change nothing on a node but its own NoSchedule taint
-      expression: >-
-        variables.target != 'nodes' || (request.operation == 'UPDATE'
-        && variables.metadataChanges.all(key, key in ['managedFields', 'generation', 'resourceVersion'])
-        && variables.specChanges.all(key, key == 'taints')
-        && (variables.addedTaints + variables.removedTaints).all(taint,
-        taint.key == '{{ $table.HOLD_TAINT }}' && taint.effect == 'NoSchedule'))
-    - message: the value of kube-limbo's taint must be its expiry in Unix seconds, within a day of the node's last report
-      expression: >-
-        variables.target != 'nodes' || variables.addedTaints.all(taint,
-        has(taint.value) && taint.value.matches('^[0-9]{1,10}$')
-        && (size(variables.heartbeats) == 0 || variables.heartbeats.exists(time, int(taint.value) <= time + 86400)))
+    - message: kube-limbo may create no pod but a reservation
+      expression: variables.target != 'pods' || request.operation != 'CREATE' || variables.isReservation
     - message: kube-limbo may not act in an excluded namespace
       expression: "!variables.isAction || !request.namespace.matches('{{ $remediation.excluded }}')"
     {{- if not $remediation.everywhere }}
@@ -126,7 +107,7 @@ spec:
     # The server has filled in the grace by now: the pod's own, or 0 where no container can be running.
     - message: kube-limbo may not force a delete
       expression: >-
-        request.operation != 'DELETE' || !has(dyn(request).options.gracePeriodSeconds)
+        request.operation != 'DELETE' || variables.isReservation || !has(dyn(request).options.gracePeriodSeconds)
         || !has(variables.before.spec.nodeName) || variables.before.status.phase in ['Succeeded', 'Failed']
         || dyn(request).options.gracePeriodSeconds >= variables.before.spec.terminationGracePeriodSeconds
     - message: kube-limbo may not force an eviction

@@ -34,15 +34,7 @@ spec:
       securityContext:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-      # Only kube-limbo removes its hold on a node, so it must be able to start on a held one.
-      tolerations:
-        - key: {{ (.Files.Get "files/permissions.yaml" | fromYaml).HOLD_TAINT }}
-          operator: Exists
-          effect: NoSchedule
-        {{- with .Values.tolerations }}
-        {{- toYaml . | nindent 8 }}
-        {{- end }}
-      {{- range $key := list "imagePullSecrets" "nodeSelector" "affinity" "priorityClassName" }}
+      {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
       {{- with get $.Values $key }}
       {{- dict $key . | toYaml | nindent 6 }}
       {{- end }}
@@ -78,6 +70,9 @@ spec:
             {{- end }}
             {{- if .Values.page.expose }}
             - --page-host=0.0.0.0
+            {{- end }}
+            {{- with .Values.page.allowedHosts }}
+            - --page-allowed-hosts={{ join "," . }}
             {{- end }}
           {{- with .Values.env }}
           env:

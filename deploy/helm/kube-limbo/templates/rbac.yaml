@@ -38,8 +38,9 @@ metadata:
 {{- include "kube-limbo.role" (dict "root" . "purpose" "record" "namespace" "default" "needs" (list $table.TO_RECORD_WHILE_TERMINATING)) }}
 {{- end }}
 
-{{- if $remediation.holdsNodes }}
-{{- include "kube-limbo.role" (dict "root" . "purpose" "hold" "namespace" false "needs" (list $table.TO_HOLD_NODES)) }}
+{{- if $remediation.reserves }}
+{{- $toReserve := prepend $table.TO_SEE_RESERVATIONS $table.TO_RESERVE }}
+{{- include "kube-limbo.role" (dict "root" . "purpose" "reserve" "namespace" $remediation.reservations "needs" $toReserve) }}
 {{- end }}
 
 {{- /* The exporter makes the ConfigMap itself: if the chart did, Argo CD would undo each pause. RBAC cannot limit a create by name. */}}
@@ -48,11 +49,11 @@ metadata:
 {{- include "kube-limbo.role" (dict "root" . "purpose" "state" "namespace" .Release.Namespace "needs" (list $create $keep)) }}
 {{- else }}
 {{- /* A dry run obeys a pause, so that a pause can be tried before anything is enforced. */}}
-{{- $read := merge (dict "name" $table.STATE_NAME "verbs" (list "get")) $table.TO_KEEP_STATE }}
+{{- $read := merge (dict "name" $table.STATE_NAME "verbs" (without $table.TO_KEEP_STATE.verbs "create" "update")) $table.TO_KEEP_STATE }}
 {{- include "kube-limbo.role" (dict "root" . "purpose" "state" "namespace" .Release.Namespace "needs" (list $read)) }}
 {{- end }}
 
-{{- /* Tenants get no right on nodes, so `fix` would refuse an action that holds one. They get no right for it either. */}}
+{{- /* Whoever can reserve can fill any node, so tenants cannot. `fix` then refuses complete-pod, and needs no right for it. */}}
 {{- $settings := dig "remediation" dict (.Values.config | default dict) }}
 {{- $toFix := concat $table.TO_WATCH (list $table.TO_WATCH_OWN_NAMESPACE $table.TO_RECORD) (ternary (list $table.TO_KEEP_LOGS) list $keepsLogs) }}
 {{- range $action, $needs := $table.TO_ACT }}
@@ -69,6 +70,6 @@ metadata:
 {{- end }}
 {{- with $tenants }}
 {{- /* `fix` finds the configuration and the pause by their labels, and RBAC cannot limit a list by label. */}}
-{{- $toRead := set (deepCopy $table.TO_KEEP_STATE) "verbs" (list "get" "list") }}
+{{- $toRead := set (deepCopy $table.TO_KEEP_STATE) "verbs" (without $table.TO_KEEP_STATE.verbs "create" "update") }}
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "read-state" "namespace" $.Release.Namespace "needs" (list $toRead) "subjects" (uniq .)) }}
 {{- end }}
