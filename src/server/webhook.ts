@@ -16,6 +16,9 @@ const LIMITS = { bytes: MAX_BYTES, values: 2000, depth: 32 };
 /** For all the requests that are being read. Each counts for REQUEST_BYTES more than it has sent. */
 const MAX_BYTES_AT_ONCE = 80 * MIB;
 const REQUEST_BYTES = 32 * 1024;
+/** The parser keeps each unpaired surrogate as a string of its own, which takes this many bytes. */
+const SURROGATE_BYTES = 64;
+const SURROGATE = /\\ud[89a-f]/gi;
 const MAX_VALUE_LENGTH = 512;
 
 class Refusal extends Error {
@@ -90,7 +93,7 @@ async function readAlerts(
   for await (const chunk of chunksOf(request)) {
     size += chunk.length;
     if (size > MAX_BYTES) throw TOO_LARGE;
-    charge(chunk.length);
+    charge(chunk.length + SURROGATE_BYTES * (chunk.toString("latin1").match(SURROGATE)?.length ?? 0));
     const used = stream.value === undefined ? stream.write(chunk) : 0;
     if (used !== undefined && chunk.toString("latin1", used).trim() !== "") throw FAULTS.syntax;
   }

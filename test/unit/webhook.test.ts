@@ -92,3 +92,8 @@ test("large payloads at once are told to try again, and one that breaks off free
   await waitFor("all three to end", () => codes.length === 3);
   expect(await Promise.all([post(`${start}}`), post(`${start}}`)])).toMatchObject([{ status: 202 }, { status: 202 }]);
 });
+
+test("a text that costs ten times its size is charged at its cost", async () => {
+  const { begin } = await receiver();
+  expect(await begin(`{"message":"${"\\ud800".repeat(2 * MIB)}`).answer).toMatchObject({ status: 503 });
+});
