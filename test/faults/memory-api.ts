@@ -13,6 +13,12 @@ import { kubeconfigOf, listenOnLoopback } from "./kubeconfig.js";
 const PATH = /^\/(?:api|apis\/[^/]+)\/v1(?:\/namespaces\/([^/]+)(?=\/))?\/([^/]+)(?:\/([^/]+))?(?:\/([^/]+))?$/;
 const VERBS = { POST: "create", PUT: "update", PATCH: "patch", DELETE: "delete" };
 
+const PROOFS = {
+  lock: "the phase lock is in force",
+  admit: "only reservations are admitted here",
+  keep: "reservations stay until they expire",
+};
+
 export interface Call {
   verb: string;
   resource: string;
@@ -22,10 +28,15 @@ export interface Call {
   query: ApiObject;
   body: ApiObject;
   at: number;
+  dryRun: boolean;
 }
 
 export function refusal(code: number, reason: string, details = {}): ApiError {
   return errorOf({ code, reason, message: reason, details });
+}
+
+export function denial(message: string): ApiError {
+  return errorOf({ code: 422, reason: "Invalid", message: `ValidatingAdmissionPolicy denied request: ${message}` });
 }
 
 function merged(target, patch) {
@@ -72,10 +83,13 @@ export class MemoryApi implements Cluster {
   readonly ownNamespace = "kube-limbo";
   /** The writes that were accepted. */
   readonly writes: Call[] = [];
+  readonly dryRuns: Call[] = [];
+  /** The admission policies that answer a probe. */
+  policies = ["lock", "admit", "keep"];
   /** By container. */
   readonly logs: Record<string, string> = {};
-  /** Sees each call first, and may throw. */
-  before: (call: Call) => void = () => undefined;
+  /** Sees each call first, and may throw or keep it waiting. */
+  before: (call: Call) => unknown = () => undefined;
   allows: (call: Partial<Call>) => boolean = () => true;
   /** How long the containers of a completed pod take to stop. */
   timeToStop = 5000;
@@ -116,17 +130,31 @@ export class MemoryApi implements Cluster {
     const [, namespace, resource, name, subresource] = PATH.exec(path);
     const verb = VERBS[method] ?? (query.watch ? "watch" : name ? "get" : "list");
     const sent = body && JSON.parse(JSON.stringify(body));
-    const call = { verb, resource, namespace, name, subresource, query, body: sent, at: Date.now() };
+    const call = {
+      verb,
+      resource,
+      namespace,
+      name,
+      subresource,
+      query,
+      body: sent,
+      at: Date.now(),
+      dryRun: Boolean(verb === "delete" ? sent.dryRun : query.dryRun),
+    };
     const answer = (chunks) => ({ contentType: "application/json", chunks });
     if (resource === "selfsubjectaccessreviews") {
       return answer(chunksOf(JSON.stringify({ status: { allowed: this.allows(sent.spec.resourceAttributes) } })));
     }
     if (!this.allows(call)) throw new ApiError(403, `cannot ${verb} resource "${resource}"`);
-    this.before(call);
+    if (call.dryRun) this.dryRuns.push(call);
+    await this.before(call);
+    const marks = sent?.metadata?.annotations ?? {};
+    const probe = "kube-limbo/probe-at" in marks ? "lock" : marks["kube-limbo/probe"];
+    if (this.policies.includes(probe)) throw denial(`kube-limbo probe: ${PROOFS[probe]}`);
     if (verb === "watch") return answer(this.watch(call, signal));
     if (subresource === "log") return answer(chunksOf(this.logs[call.query.container as string] ?? ""));
     const result = verb === "list" ? this.list(call) : this.answer(call);
-    if (VERBS[method]) this.writes.push(call);
+    if (VERBS[method] && !call.dryRun) this.writes.push(call);
     return answer(chunksOf(JSON.stringify(result)));
   }
 
@@ -194,10 +222,11 @@ export class MemoryApi implements Cluster {
     }
   }
 
-  private answer({ verb, resource, namespace, name, subresource, body }: Call): ApiObject {
+  private answer({ verb, resource, namespace, name, subresource, body, dryRun }: Call): ApiObject {
     if (name === undefined) {
       if (this.get(resource, body.metadata.name)) throw refusal(409, "AlreadyExists");
-      return this.store(resource, merged(body, { metadata: { namespace } }));
+      const metadata = { namespace, uid: `uid-made-${this.history.length}` };
+      return dryRun ? body : this.store(resource, merged(body, { metadata }));
     }
     const object = this.objects.get([resource, namespace, name].join("/"));
     if (!object) throw refusal(404, "NotFound", { kind: resource, name });
@@ -205,6 +234,7 @@ export class MemoryApi implements Cluster {
     const expected = (body.deleteOptions ?? body).preconditions ?? body.metadata ?? {};
     if (["uid", "resourceVersion"].some((key) => expected[key] && expected[key] !== object.metadata[key]))
       throw refusal(409, "Conflict");
+    if (dryRun) return object;
     if (verb === "delete" || subresource === "eviction") return this.store(resource, object, true);
     const changed = verb === "update" ? body : Array.isArray(body) ? jsonPatched(object, body) : merged(object, body);
     if (subresource === "status") setTimeout(() => this.stopContainers(name), this.timeToStop);
@@ -221,7 +251,8 @@ export class MemoryApi implements Cluster {
 
   /** What the kubelet reports once a pod's last container has stopped. */
   stopContainers(name: string, phase?: string): void {
-    const { status } = this.get("pods", name);
+    const { status } = this.get("pods", name) ?? {};
+    if (!status) return;
     const terminated = { exitCode: 0, finishedAt: new Date().toISOString() };
     const containerStatuses = status.containerStatuses.map((each) =>
       each.state.running ? { ...each, state: { terminated } } : each,

@@ -1,4 +1,4 @@
-// The enforcing pipeline, from an alert to the write, against an API server in memory and under a fake clock.
+// The real loop, from a trigger to the write, against an API server in memory and under a fake clock.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -6,10 +6,10 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } fro
 import { ApiError } from "../../src/cluster/errors.js";
 import { followCluster } from "../../src/cluster/follow.js";
 import { postToPod } from "../../src/cluster/port-forward.js";
-import { COMPLETED_ANNOTATION, HOLD_TAINT, STATE_NAME } from "../../src/model/names.js";
+import { COMPLETED_ANNOTATION, RESERVATION_NAMESPACE, STATE_NAME } from "../../src/model/names.js";
 import { ACTION_NAMES } from "../../src/model/remediation.js";
 import { SECOND } from "../../src/model/time.js";
-import { Worker } from "../../src/remediation/worker.js";
+import { ARMED_FOR, Controller, MAX_ARMED_OWNERS } from "../../src/remediation/controller.js";
 import { OwnerTable } from "../../src/state/owners.js";
 import { Store } from "../../src/state/store.js";
 import {
@@ -31,7 +31,7 @@ import {
   waiting,
   withBadImage,
 } from "../builders.js";
-import { MemoryApi, refusal } from "../faults/memory-api.js";
+import { denial, MemoryApi, refusal } from "../faults/memory-api.js";
 import { scratchDir, startExporter, waitFor } from "../harness/index.js";
 
 // The fake clock replaces only the global timers.
@@ -48,12 +48,13 @@ vi.mock("node:timers/promises", async (original) => ({
 vi.mock("node:fs/promises", { spy: true });
 vi.mock("../../src/cluster/port-forward.js");
 
-beforeEach(() => void vi.useFakeTimers({ now: NOW, toFake: ["setTimeout", "clearTimeout", "Date", "performance"] }));
+beforeEach(
+  () =>
+    void vi.useFakeTimers({ now: NOW, toFake: ["setTimeout", "clearTimeout", "setImmediate", "Date", "performance"] }),
+);
 afterEach(() => void vi.useRealTimers());
 
 const TICK = 100;
-const TOLERATES_ALL = { tolerations: [{ operator: "Exists" }] };
-const NO_NODES = ({ resource }) => resource !== "nodes";
 
 const aNode = (name = "node-1", { taints = [], labels = {} } = {}) => ({
   apiVersion: "v1",
@@ -61,38 +62,50 @@ const aNode = (name = "node-1", { taints = [], labels = {} } = {}) => ({
   metadata: { name, uid: `uid-${name}`, labels },
   spec: { taints },
 });
-const aHold = (secondsLeft) => ({ key: HOLD_TAINT, value: `${NOW / SECOND + secondsLeft}`, effect: "NoSchedule" });
-const aState = (data) => ({
+const aState = (data, uid = "uid-state") => ({
   apiVersion: "v1",
   kind: "ConfigMap",
-  metadata: { namespace: "kube-limbo", name: STATE_NAME },
+  metadata: { namespace: "kube-limbo", name: STATE_NAME, uid },
   data,
 });
-const queued = (spec = {}, more = {}) =>
-  aPod([container("main", waiting("ContainerCreating"))], {
-    name: "queued",
-    namespace: "other",
+const aReservation = (secondsLeft, name = "task") =>
+  aPod([container("reservation", waiting())], {
+    name: `reservation-uid-${name}`,
+    namespace: RESERVATION_NAMESPACE,
     phase: "Pending",
-    age: 0,
-    spec: { nodeName: undefined, ...spec },
-    ...more,
+    labels: { "kube-limbo/reservation": "true" },
+    annotations: { "kube-limbo/expires-at": ago(-secondsLeft / 60), "kube-limbo/reserved-for": `ci/${name}` },
   });
 const begun = (more = {}) => heldBySidecar({ annotations: { [COMPLETED_ANNOTATION]: ago(0) }, ...more });
-const apiWith = (...objects) => new MemoryApi(aNamespace(), aNode(), ...objects);
-const holdsIn = (taints) => taints.filter(({ key }) => key === HOLD_TAINT);
+const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const apiWith = (...objects) =>
+  new MemoryApi(aNamespace(), aNamespace(RESERVATION_NAMESPACE, { uid: "uid-home" }), aNode(), ...objects);
+const withFolder = (more = {}) => ({ evidence: { directory: scratchDir("evidence"), ...more } });
+const filesIn = ({ evidence: { directory } }) =>
+  readdirSync(directory).map((name) => readFileSync(join(directory, name), "utf8"));
+const WATCH = { trigger: "watch" };
+const RESERVED = ["reserve task", "Succeeded task", "release task"];
 
-/** The writes to nodes, pods and Jobs, each in a few words. */
+/** The writes to pods and Jobs, each in a few words. */
 function stepsIn(api) {
-  return api.writes.flatMap(({ verb, resource, name, subresource, body, at }) => {
+  return api.writes.flatMap(({ verb, resource, namespace, name, subresource, body, at }) => {
     if (resource === "configmaps" || resource === "events") return [];
-    if (resource === "nodes")
-      return { at, what: `${holdsIn(body.spec.taints).length > 0 ? "taint" : "untaint"} ${name}` };
-    return { at, what: `${body.status?.phase ?? subresource ?? verb} ${name}` };
+    if (namespace !== RESERVATION_NAMESPACE)
+      return { at, what: `${body.status?.phase ?? subresource ?? verb} ${name}` };
+    const held = (name ?? body.metadata.name).replace("reservation-uid-", "");
+    return { at, what: `${verb === "create" ? "reserve" : "release"} ${held}` };
   });
 }
 
-/** An enforcing worker with its watches, and with the loops that src/exporter.ts gives it. */
-async function start(api, remediation = {}, settings = {}) {
+/** The most reservations that stood at once among the pods whose names match. */
+function mostReserved(steps, pattern = /./) {
+  let count = 0;
+  const own = steps.filter((step) => pattern.test(step));
+  return Math.max(0, ...own.map((step) => (count += { reserve: 1, release: -1 }[step.split(" ")[0]] ?? 0)));
+}
+
+/** An enforcing controller with its watches. After `kill` none of its requests arrives any more. */
+async function start(api, remediation = {}, settings = {}, { settle = SECOND } = {}) {
   const config = configWith({ ...settings, remediation: { mode: "enforce", ...remediation } });
   const store = new Store({ config, scope: EVERYWHERE, origin: "watch", clock: api.now });
   const lines = [];
@@ -100,54 +113,68 @@ async function start(api, remediation = {}, settings = {}) {
   const log = { debug() {}, info: note, warn: note, error: note };
   const stop = new AbortController();
   const { signal } = stop;
+  const cluster = { ...api, send: (request) => (signal.aborted ? new Promise(() => {}) : api.send(request)) };
   const counters = { countOutcome() {}, countRefusal() {} };
-  const worker = new Worker({
-    cluster: api,
+  const owners = new OwnerTable(store);
+  const controller = new Controller({
+    cluster,
     store,
-    owners: new OwnerTable(store),
+    scope: EVERYWHERE,
+    owners,
     counters,
+    webhookOpen: true,
     log,
     signal,
-    hardStopSignal: signal,
   });
-  void followCluster(api, EVERYWHERE, store.feed, log, signal);
-  void worker.holds.follow(signal);
-  onTestFinished(() => stop.abort());
+  void followCluster(cluster, EVERYWHERE, store.feed, log, signal);
+  void controller.run();
+  const sweep = () => {
+    if (signal.aborted) return;
+    store.sweep();
+    controller.dispatch();
+    setTimeout(sweep, TICK);
+  };
+  sweep();
+  let ended = false;
+  onTestFinished(() => {
+    ended = true;
+    stop.abort();
+  });
 
   const until = async (condition) => {
     while (!condition()) {
-      if (signal.aborted) throw new Error("the test has ended");
+      if (ended) throw new Error("the test has ended");
       await vi.advanceTimersByTimeAsync(TICK);
-      store.sweep();
-      worker.resume();
-      if (Date.now() % SECOND === 0) void Promise.all([worker.refresh(), worker.releaseNodes()]);
     }
   };
   const pass = (duration) => {
     const end = Date.now() + duration;
     return until(() => Date.now() >= end);
   };
-  const alert = () =>
-    worker.offer(
-      [...store.findings()].map(({ finding: { condition, owner, object } }) => ({
-        condition,
-        owner,
-        namespace: object.namespace,
-        alert: { name: "LimboRemediate" },
-      })),
+  const alert = (name?) =>
+    controller.offer(
+      [...store.findings()]
+        .filter(({ finding }) => (name ?? finding.owner.name) === finding.owner.name)
+        .map(({ finding: { condition, owner, object } }) => ({
+          condition,
+          owner,
+          namespace: object.namespace,
+          alert: { name: "LimboRemediate" },
+        })),
     );
   const results = () => lines.filter(({ outcome, guard }) => outcome || guard);
-  /** Alerts, and gives the next outcomes or refusals once the nodes have had time to open. */
+  /** Alerts, and gives the next outcomes or refusals. */
   const remediate = async (count = 1) => {
     const known = results().length;
     alert();
     await until(() => results().length >= known + count);
-    await pass(2 * SECOND);
+    await pass(SECOND);
     return results().slice(known);
   };
   await until(() => store.ready);
-  await pass(SECOND);
-  return { worker, lines, until, pass, alert, results, remediate, steps: () => stepsIn(api).map(({ what }) => what) };
+  await pass(settle);
+  const steps = () => stepsIn(api).map(({ what }) => what);
+  return { controller, store, lines, until, pass, alert, results, remediate, steps, kill: () => stop.abort() };
 }
 
 describe("an alert leads to the write of", () => {
@@ -159,7 +186,7 @@ describe("an alert leads to the write of", () => {
     status: { lastScheduleTime: ago(600), active: [{ uid: "uid-work" }] },
   };
   const CASES = {
-    "complete-pod": [[heldBySidecar(ofJob(), 1), aJob()], [], ["taint node-1", "Failed task", "untaint node-1"]],
+    "complete-pod": [[heldBySidecar(ofJob(), 1), aJob()], [], ["reserve task", "Failed task", "release task"]],
     "delete-pod": [[withBadImage()], [], ["delete task"]],
     "evict-pod": [[withBadImage()], [{ reasons: ["ImagePull"], action: "evict-pod" }], ["eviction task"]],
     "remove-finalizer": [[finished({ ...ofJob(), deletionTimestamp: ago(60) })], [], ["patch task"]],
@@ -172,7 +199,7 @@ describe("an alert leads to the write of", () => {
     const [objects, rules, writes] = CASES[action];
     const api = apiWith(...objects);
     vi.mocked(postToPod).mockImplementation(async () => void api.stopContainers("task", "Succeeded"));
-    const { remediate, steps, pass, lines, worker } = await start(api, { rules });
+    const { remediate, steps, pass, lines, controller } = await start(api, { rules });
     // The store waits before it believes that a Job is gone.
     await pass(MINUTE);
     expect(steps(), "before the alert").toEqual([]);
@@ -182,7 +209,7 @@ describe("an alert leads to the write of", () => {
     expect(steps()).toEqual(writes);
     expect(lines.filter(({ evidence }) => evidence)).toMatchObject([{ evidence: { action, uid: "uid-task" } }]);
     expect(api.all("events")).toMatchObject([{ action, metadata: { namespace: "ci" } }]);
-    expect(worker.status().budgetRemaining).toBe(99);
+    expect(controller.status().budgetRemaining).toBe(99);
   });
 
   test.each(ACTION_NAMES)("nothing for %s in a dry run or a pause", async (action) => {
@@ -195,324 +222,491 @@ describe("an alert leads to the write of", () => {
       const { remediate, steps, pass } = await start(api, { mode, rules });
       await pass(MINUTE);
       expect(await remediate()).toMatchObject([{ action, ...result }]);
-      expect(mode === "dry-run" ? api.writes : steps()).toEqual([]);
+      expect(mode === "dry-run" ? [...api.writes, ...api.dryRuns] : steps()).toEqual([]);
     }
   });
 });
 
-describe("the hold on a node", () => {
-  test("begins 2 s before the phase is set, ends 1 s after the containers have stopped, and keeps other taints", async () => {
-    const taints = [{ key: "gpu", value: "true", effect: "NoExecute", timeAdded: ago(60) }];
-    const late = { key: "maintenance", effect: "NoSchedule" };
-    const api = apiWith(aNode("node-1", { taints }), heldBySidecar());
-    api.before = ({ verb, resource }) => {
-      if (verb !== "patch" || resource !== "nodes") return;
-      // Someone else's taint comes between our read and our write.
-      api.change("nodes", "node-1", { spec: { taints: [...taints, late] } });
-      api.before = () => undefined;
-    };
+describe("the trigger", () => {
+  test("watch needs no alert, and says so in the evidence", async () => {
+    const { until, results, lines } = await start(apiWith(heldBySidecar()), WATCH);
+    await until(() => results().length > 0);
+    expect([results(), lines.find(({ evidence }) => evidence).evidence.trigger]).toMatchObject([
+      [{ outcome: "done" }],
+      { by: "watch" },
+    ]);
+  });
+
+  test("alert arms its owner for pods that fall due later, and no other owner", async () => {
+    const api = apiWith(withBadImage({ name: "task-1" }), withBadImage({ name: "other" }));
+    const { alert, pass, steps } = await start(api);
+    alert("task");
+    await pass(ARMED_FOR - 10 * SECOND);
+    api.add(withBadImage({ name: "task-2" }));
+    await pass(20 * SECOND);
+    api.add(withBadImage({ name: "task-3" }));
+    await pass(MINUTE);
+    expect(steps()).toEqual(["delete task-1", "delete task-2"]);
+  });
+
+  test("stops a backlog soon after a silence", async () => {
+    const api = apiWith(...many(200, (index) => heldBySidecar({ name: `task-${index}` })));
+    api.timeToStop = 25 * SECOND;
+    const { alert, pass } = await start(api, { budget: { actions: 1000 } });
+    const lastAlertAt = Date.now();
+    alert();
+    await pass(10 * MINUTE);
+
+    const starts = stepsIn(api).filter(({ what }) => what.startsWith("reserve"));
+    expect(starts.length).toSatisfy((count) => count > 40 && count < 200);
+    expect(starts.at(-1).at - lastAlertAt).toBeLessThanOrEqual(ARMED_FOR);
+  });
+
+  test("keeps a bounded number of owners armed, and duplicates take no room", async () => {
+    const { controller } = await start(apiWith());
+    const hint = (name) => ({ condition: "stuck", namespace: "ci", owner: { kind: "None", name }, alert: {} });
+    expect(controller.offer(many(MAX_ARMED_OWNERS, (index) => hint(`${index}`)))).toBe(true);
+    expect([controller.offer([hint("0")]), controller.offer([hint("new")])]).toEqual([true, false]);
+  });
+});
+
+describe("a reservation", () => {
+  test("asks for all that the pod holds, comes before the phase, and goes 1 s after the containers have stopped", async () => {
+    const requests = { cpu: "1100m", "example.com/gpu": "2", "hugepages-2Mi": "4Mi", "ephemeral-storage": "1k" };
+    const containers = [container("main", exited(0), { resources: { requests } }), container("istio-proxy", running())];
+    const api = apiWith(aPod(containers, { spec: { overhead: { cpu: "100m" } } }));
 
     await (await start(api)).remediate();
 
-    const [taint, phase, untaint] = stepsIn(api);
-    expect([taint.what, phase.what, untaint.what]).toEqual(["taint node-1", "Succeeded task", "untaint node-1"]);
-    expect(phase.at - taint.at).toBeGreaterThanOrEqual(2 * SECOND);
-    expect(untaint.at - phase.at).toBeGreaterThanOrEqual(api.timeToStop + SECOND);
-    const [held, released] = api.writes
-      .filter(({ resource }) => resource === "nodes")
-      .map(({ body }) => body.spec.taints);
-    expect(held).toEqual([...taints, late, { key: HOLD_TAINT, value: expect.any(String), effect: "NoSchedule" }]);
-    expect(held[2].value * SECOND).toBeGreaterThan(phase.at + 30 * SECOND);
-    expect(released).toEqual([...taints, late]);
+    const [, phase, release] = stepsIn(api);
+    expect(stepsIn(api).map(({ what }) => what)).toEqual(RESERVED);
+    expect(release.at - phase.at).toBeGreaterThanOrEqual(api.timeToStop + SECOND);
+    const { metadata, spec } = api.writes.find(({ verb, resource }) => verb === "create" && resource === "pods").body;
+    const limits = { "example.com/gpu": "2", "hugepages-2Mi": "4194304" };
+    expect(spec.containers[0].resources).toEqual({
+      requests: { cpu: "1200m", memory: "0", "ephemeral-storage": "1000", ...limits },
+      limits,
+    });
+    expect(Date.parse(metadata.annotations["kube-limbo/expires-at"])).toBeGreaterThan(phase.at + 30 * SECOND);
   });
 
-  test("covers a node's pods in one wave, and leaves a gap before the next", async () => {
-    const api = apiWith(...["a", "b", "c"].map((name) => heldBySidecar({ name })));
-    const { remediate, steps, pass } = await start(api);
+  test("stands ten times at most on a node, and on every node at once", async () => {
+    const on = (node) => many(25, (index) => heldBySidecar({ name: `${node}x-${index}`, spec: { nodeName: node } }));
+    const api = apiWith(...["a", "b", "c"].flatMap(on));
+    const { remediate, steps } = await start(api);
 
-    await remediate(3);
-    api.add(heldBySidecar({ name: "d" }));
-    await pass(SECOND);
-    await remediate();
-
-    expect(
-      steps()
-        .map((step) => step.split(" ")[0])
-        .join(),
-    ).toBe("taint,Succeeded,Succeeded,Succeeded,untaint,taint,Succeeded,untaint");
-    const [opened, closed] = stepsIn(api).slice(4);
-    expect(closed.at - opened.at).toBeGreaterThan(10 * SECOND);
-  });
-
-  test("covers 50 pods in one wave though each request takes 200 ms, and takes each from the budget", async () => {
-    const api = apiWith(...Array.from({ length: 50 }, (_, index) => heldBySidecar({ name: `pod-${index}` })));
-    const send = api.send.bind(api);
-    api.send = (request) => new Promise((resolve) => setTimeout(resolve, 200)).then(() => send(request));
-    const { alert, until, steps, worker } = await start(api, { budget: { actions: 60 } });
-
-    alert();
-    await until(() => steps().includes("untaint node-1"));
-
-    expect(steps().filter((step) => step.startsWith("Succeeded"))).toHaveLength(50);
-    expect(worker.status().budgetRemaining).toBe(10);
-  });
-
-  test("is taken once by two replicas that get the same alerts", async () => {
-    const api = apiWith(...["a", "b"].map((name) => heldBySidecar({ name })));
-    const [one, two] = [await start(api), await start(api)];
-
-    one.alert();
-    two.alert();
-    await one.until(() => one.steps().includes("untaint node-1"));
-    await two.pass(30 * SECOND);
-
-    expect(one.steps().sort()).toEqual(["Succeeded a", "Succeeded b", "taint node-1", "untaint node-1"]);
+    expect(await remediate(75)).toMatchObject(Array(75).fill({ outcome: "done" }));
+    expect([/ ax/, / bx/, / cx/, /./].map((pods) => mostReserved(steps(), pods))).toEqual([10, 10, 10, 30]);
   });
 
   test.each([
     [5, 1],
     [50, 3],
   ])("is on no more than %i percent of six nodes, and on at least one", async (maxPercent, most) => {
-    const names = Array.from({ length: 6 }, (_, index) => `node-${index}`);
+    const names = many(6, (index) => `node-${index}`);
     const api = apiWith(
       ...names.flatMap((name) => [aNode(name), heldBySidecar({ name: `on-${name}`, spec: { nodeName: name } })]),
     );
     const { remediate, steps } = await start(api, { nodeHold: { maxPercent } });
 
     expect(await remediate(6)).toMatchObject(Array(6).fill({ outcome: "done" }));
-
-    let held = 0;
-    const counts = steps().map((step) => (held += { taint: 1, untaint: -1 }[step.split(" ")[0]] ?? 0));
-    expect([Math.max(...counts), held]).toEqual([most, 0]);
+    expect(mostReserved(steps())).toBe(most);
   });
 
-  test("ends at its expiry if the containers never stop", async () => {
+  test("is made once by two replicas, which spend and report each completion once", async () => {
+    const api = apiWith();
+    const [one, two] = [await start(api, WATCH), await start(api, WATCH)];
+
+    api.add(...many(30, (index) => heldBySidecar({ name: `task-${index}` })));
+    await one.pass(2 * MINUTE);
+
+    expect(one.steps().sort()).toEqual(
+      many(30, (index) => RESERVED.map((step) => `${step}-${index}`))
+        .flat()
+        .sort(),
+    );
+    expect([...one.results(), ...two.results()].filter(({ outcome }) => outcome)).toMatchObject(
+      Array(30).fill({ outcome: "done" }),
+    );
+    expect([one.controller.status().budgetRemaining, api.all("events").length]).toEqual([70, 30]);
+  });
+
+  test("goes at its expiry if the containers never stop, and holds up no other node meanwhile", async () => {
     const api = apiWith(heldBySidecar());
     api.timeToStop = 60 * MINUTE;
-    const { alert, until, steps } = await start(api);
+    const { until, pass, steps, results, controller } = await start(api, WATCH);
+    await until(() => steps().length === 2);
+    expect(controller.status().heldNodes).toEqual([{ name: "node-1", expiresAt: NOW + MINUTE }]);
 
-    alert();
-    await until(() => steps().length === 3);
+    api.timeToStop = SECOND;
+    api.add(heldBySidecar({ name: "next", spec: { nodeName: "node-2" } }));
+    await pass(10 * SECOND);
+    expect(results()).toMatchObject([{ pod: "next", outcome: "done" }]);
+    await pass(5 * MINUTE);
 
-    const expiry = holdsIn(api.writes.find(({ resource }) => resource === "nodes").body.spec.taints)[0].value * SECOND;
-    expect(stepsIn(api)[2]).toEqual({
-      what: "untaint node-1",
-      at: expect.toSatisfy((at) => at >= expiry && at <= expiry + 2 * SECOND),
+    expect(stepsIn(api).slice(5)).toEqual([
+      { what: "release task", at: expect.toSatisfy((at) => at >= NOW + MINUTE && at <= NOW + 75 * SECOND) },
+    ]);
+    expect(results()[1]).toMatchObject({
+      pod: "task",
+      outcome: "failed",
+      message: expect.stringContaining("no effect"),
     });
   });
 
-  test.each([
-    ["has expired", aHold(-1), [], 0, 3],
-    ["has no expiry", { ...aHold(0), value: "soon" }, [], 0, 3],
-    ["covers no pod", aHold(3600), [], 12, 17],
-    [
-      "covers only a pod whose annotation is in the future",
-      aHold(3600),
-      [aPod([container("main", running())], { annotations: { [COMPLETED_ANNOTATION]: ago(-600) } })],
-      12,
-      17,
-    ],
-  ])("is removed by the next start if it %s", async (_, hold, pods, soonest, latest) => {
-    const api = apiWith(aNode("node-1", { taints: [hold] }), aState({ pause: "{}" }), ...pods);
-    const { pass, worker } = await start(api);
-
-    await pass(latest * SECOND);
-
-    expect(stepsIn(api)).toEqual([
-      { what: "untaint node-1", at: expect.toSatisfy((at) => at >= NOW + soonest * SECOND) },
-    ]);
-    expect(worker.status().heldNodes).toEqual([]);
-  });
-
-  test("that was left behind stays until the containers under it have stopped", async () => {
-    const api = apiWith(aNode("node-1", { taints: [aHold(60)] }), begun({ phase: "Succeeded" }));
-    const { pass, steps, worker } = await start(api);
-
-    await pass(25 * SECOND);
-    expect([steps(), worker.status().heldNodes]).toEqual([[], [{ name: "node-1", expiresAt: NOW + MINUTE }]]);
-    api.stopContainers("task");
-    await pass(3 * SECOND);
-
-    expect(steps()).toEqual(["untaint node-1"]);
-  });
-
-  test("is counted, and not touched, in a dry run", async () => {
-    const api = apiWith(aNode("node-1", { taints: [aHold(-1)] }));
-    const { pass, worker } = await start(api, { mode: "dry-run" });
+  test("is no finding, and a dry run counts it and leaves it", async () => {
+    const api = apiWith(aReservation(-1), {
+      ...aReservation(60, "copy"),
+      metadata: { ...aReservation(60, "copy").metadata, namespace: "ci" },
+    });
+    const { pass, controller, store } = await start(api, { mode: "dry-run" });
     await pass(20 * SECOND);
-    expect([api.writes, worker.status().heldNodes.length]).toEqual([[], 1]);
+    expect([api.writes, controller.status().heldNodes.length]).toEqual([[], 1]);
+    expect([...store.findings()].map(({ finding }) => finding.object.namespace)).toEqual(["ci"]);
   });
 
-  test("must be in place: if the taint is denied, no phase is set and no budget is used", async () => {
+  test("that the server refuses holds the completion back, in the server's words and at no cost", async () => {
     const api = apiWith(heldBySidecar());
-    api.before = ({ verb, resource }) => {
-      if (verb === "patch" && resource === "nodes") throw refusal(422, "Invalid");
+    api.before = ({ verb, resource, body }) => {
+      if (verb === "create" && resource === "pods" && !body.metadata.annotations["kube-limbo/probe"])
+        throw new ApiError(403, "exceeded quota: small");
     };
-    const { remediate, steps, worker } = await start(api);
+    const { remediate } = await start(api, { acceptUnheldNode: true });
+    const before = api.writes.length;
 
-    expect(await remediate()).toMatchObject([
-      { guard: "node-room", why: expect.stringContaining("could not be held") },
-    ]);
-    expect([steps(), worker.status().budgetRemaining]).toEqual([[], 100]);
-  });
-
-  test.each([
-    ["paused", aState({ pause: "{}" })],
-    ["node-room", queued(TOLERATES_ALL)],
-  ])("is not taken if %s has come to refuse while the pod waited for its wave", async (guard, object) => {
-    const api = apiWith(aNode("node-2", { taints: [aHold(10)] }), heldBySidecar());
-    const { alert, pass, until, results, steps } = await start(api);
-    alert();
-    await pass(3 * SECOND);
-
-    api.add(object);
-    await until(() => results().length > 0);
-
-    expect([results(), steps()]).toMatchObject([[{ guard }], ["untaint node-2"]]);
+    expect(await remediate()).toMatchObject([{ guard: "node-room", why: expect.stringContaining("exceeded quota") }]);
+    expect(api.writes.slice(before)).toEqual([]);
   });
 });
 
-describe("the guard node-room", () => {
-  const HELD = ["taint node-1", "Succeeded task", "untaint node-1"];
+describe("the guards phase-lock and node-room", () => {
   const UNHELD = ["Succeeded task"];
   const slow = heldBySidecar({ spec: { terminationGracePeriodSeconds: 301 } });
-  const inZone = (operator) => ({
-    ...TOLERATES_ALL,
-    affinity: {
-      nodeAffinity: {
-        requiredDuringSchedulingIgnoredDuringExecution: {
-          nodeSelectorTerms: [{ matchExpressions: [{ key: "zone", operator, values: ["a"] }] }],
-        },
-      },
-    },
-  });
-  const zoned = aNode("node-1", { labels: { zone: "a" } });
-  const onlyOurs = { tolerations: [{ key: HOLD_TAINT, operator: "Exists" }] };
-  const ownPodsOnly = (call) => NO_NODES(call) && !call.query?.fieldSelector?.startsWith("spec.nodeName");
+  const withMain = (more) => aPod([container("main", exited(0), more), container("istio-proxy", running())]);
+  const withPort = withMain({ ports: [{ containerPort: 80, hostPort: 8080 }] });
   const accepting = { acceptUnheldNode: true };
-  const ofLongJob = (spec = {}) => [heldBySidecar({ ...ofJob(), spec }), aJob({ spec: { completions: 2 } })];
+  const noRight = { allows: ({ namespace }) => namespace !== RESERVATION_NAMESPACE };
 
-  async function tryWith(objects, remediation, allows) {
-    const api = apiWith(heldBySidecar(), ...objects);
-    api.allows = allows ?? api.allows;
-    const { remediate, steps } = await start(api, remediation);
+  async function tryWith(objects, remediation = {}, server = {}) {
+    const { remediate, steps } = await start(Object.assign(apiWith(heldBySidecar(), ...objects), server), remediation);
     return [await remediate(), steps()];
   }
 
   test.for([
-    ["an ordinary pod waits", HELD, [queued()]],
-    ["a tolerating pod selects other nodes", HELD, [zoned, queued({ ...TOLERATES_ALL, nodeSelector: { zone: "b" } })]],
-    ["a tolerating pod's affinity rules the node out", HELD, [zoned, queued(inZone("NotIn"))]],
-    [
-      "another taint keeps a tolerating pod off",
-      HELD,
-      [aNode("node-1", { taints: [{ key: "gpu", effect: "NoSchedule" }] }), queued(onlyOurs)],
-    ],
-    ["a pod tolerates only NoExecute", HELD, [queued({ tolerations: [{ operator: "Exists", effect: "NoExecute" }] })]],
-    ["the tolerating pod is a DaemonSet's", HELD, [queued(TOLERATES_ALL, controlledBy("DaemonSet", "agent"))]],
-    [
-      "the tolerating pod is another replica of ours",
-      HELD,
-      [queued(onlyOurs, controlledBy("ReplicaSet", "kube-limbo"))],
-    ],
-    ["maxGrace allows a long grace", HELD, [slow], { nodeHold: { maxGrace: "6m" } }],
-    ["the node can be held, whatever acceptUnheldNode says", HELD, [queued()], accepting],
+    ["maxGrace allows a long grace", RESERVED, [slow], { nodeHold: { maxGrace: "6m" } }],
+    ["room can be reserved, whatever acceptUnheldNode says", RESERVED, [], accepting],
+    ["a host port is accepted", RESERVED, [withPort], accepting],
     [
       "the node is Fargate's",
       UNHELD,
-      [aNode("node-1", { labels: { "eks.amazonaws.com/compute-type": "fargate" } }), slow, queued(TOLERATES_ALL)],
+      [aNode("node-1", { labels: { "eks.amazonaws.com/compute-type": "fargate" } }), slow],
     ],
-    ["only the pod claims to be Fargate's", HELD, [heldBySidecar({ spec: { schedulerName: "fargate-scheduler" } })]],
-    ["it has no right on nodes and no pod waits", UNHELD, [], {}, NO_NODES],
-    ["it has no right on nodes, a pod waits, and that is accepted", UNHELD, [queued()], accepting, NO_NODES],
-    ["it cannot see who waits, and that is accepted", UNHELD, [], accepting, ownPodsOnly],
-  ])("lets a completion pass where %s", async ([, steps, objects, remediation, allows]) => {
-    expect(await tryWith(objects, remediation, allows)).toMatchObject([[{ outcome: "done" }], steps]);
+    [
+      "only the pod claims to be Fargate's",
+      RESERVED,
+      [heldBySidecar({ spec: { schedulerName: "fargate-scheduler" } })],
+    ],
+    ["it may not read nodes", RESERVED, [], {}, { allows: ({ resource }) => resource !== "nodes" }],
+    ["it may not reserve, and that is accepted", UNHELD, [], accepting, noRight],
+    ["a policy is missing, and that is accepted", UNHELD, [], accepting, { policies: ["lock", "keep"] }],
+  ])("let a completion pass where %s", async ([, steps, ...scene]) => {
+    expect(await tryWith(...scene)).toMatchObject([[{ outcome: "done" }], steps]);
   });
 
   test.for([
-    ["a waiting pod tolerates every taint", /pod other\/queued tolerates/, [queued(TOLERATES_ALL)]],
-    ["one tolerates the hold by its key", /pod other\/queued tolerates/, [queued(onlyOurs)]],
-    ["a tolerating pod's affinity fits the node", /pod other\/queued/, [zoned, queued(inZone("In"))], accepting],
-    ["its Job's next pod would tolerate the hold", /next pod of Job work tolerates/, ofLongJob(TOLERATES_ALL)],
-    ["the grace is past maxGrace", /5m1s.*maxGrace/, [slow], accepting],
+    ["the phase lock is missing", "phase-lock", /kube-limbo manifest/, [], accepting, { policies: ["admit", "keep"] }],
+    ["any pod would be admitted", "node-room", /lacks a policy.*manifest/, [], {}, { policies: ["lock", "keep"] }],
+    ["a reservation would not be kept", "node-room", /lacks a policy/, [], {}, { policies: ["lock", "admit"] }],
+    ["it may not reserve", "node-room", /acceptUnheldNode.*403/, [], {}, noRight],
+    ["the grace is past maxGrace", "node-room", /5m1s.*maxGrace/, [slow], accepting],
+    ["the pod has a host port", "node-room", /host port 8080/, [withPort]],
+    ["it has a DRA claim", "node-room", /claim gpu/, [heldBySidecar({ spec: { resourceClaims: [{ name: "gpu" }] } })]],
+    [
+      "it has a pod ENI",
+      "node-room",
+      /pod ENI/,
+      [withMain({ resources: { limits: { "vpc.amazonaws.com/pod-eni": "1" } } })],
+    ],
     [
       "the node is a virtual kubelet",
+      "node-room",
       /virtual kubelet/,
       [aNode("node-1", { labels: { type: "virtual-kubelet" } })],
       accepting,
     ],
     [
       "the node has a virtual kubelet's taint",
+      "node-room",
       /virtual kubelet/,
       [aNode("node-1", { taints: [{ key: "virtual-kubelet.io/provider", effect: "NoSchedule" }] })],
     ],
-    [
-      "it has no right on nodes and a pod waits",
-      /other\/queued.*patch nodes.*acceptUnheldNode/,
-      [queued()],
-      {},
-      NO_NODES,
-    ],
-    [
-      "it may only read nodes and a pod waits",
-      /other\/queued/,
-      [queued()],
-      {},
-      (call) => NO_NODES(call) || call.verb !== "patch",
-    ],
-    ["it has no right on nodes and its Job has more to run", /next pod of Job work/, ofLongJob(), {}, NO_NODES],
-    ["it cannot see who waits", /cannot see.*acceptUnheldNode/, [], {}, ownPodsOnly],
-  ])("refuses where %s", async ([, why, objects, remediation, allows]) => {
-    expect(await tryWith(objects, remediation, allows)).toMatchObject([
-      [{ guard: "node-room", why: expect.stringMatching(why) }],
-      [],
+  ])("refuse where %s", async ([, guard, why, ...scene]) => {
+    expect(await tryWith(...scene)).toMatchObject([[{ guard, why: expect.stringMatching(why) }], []]);
+  });
+
+  test("take no other denial for proof", async () => {
+    const before = ({ body }) => {
+      if (body?.metadata?.annotations?.["kube-limbo/probe-at"]) throw denial("no new annotations");
+    };
+    expect(await tryWith([], {}, { before })).toMatchObject([[{ guard: "phase-lock" }], []]);
+  });
+});
+
+describe("a completion that was left half done", () => {
+  describe.each([
+    ["paused", { pause: "{}" }, {}],
+    ["budget", {}, { budget: { actions: 0 } }],
+  ])("under the guard %s", (guard, data, remediation) => {
+    test("is not shown by the annotation alone, which anyone can set", async () => {
+      const { pass, results, steps } = await start(apiWith(begun(), aState(data)), { ...WATCH, ...remediation });
+      await pass(MINUTE);
+      expect([results(), steps()]).toMatchObject([[{ guard }], []]);
+    });
+
+    test("is not shown by a Job's release either", async () => {
+      const { pass, results, steps } = await start(
+        apiWith(begun(controlledBy("Job", "work")), aJob(), aState(data)),
+        remediation,
+      );
+      await pass(MINUTE);
+      expect([results(), steps()]).toMatchObject([[{ guard }], []]);
+    });
+
+    test("goes on from its reservation, with no alert", async () => {
+      const { pass, results, steps } = await start(
+        apiWith(heldBySidecar(), aReservation(60), aState(data)),
+        remediation,
+      );
+      await pass(20 * SECOND);
+      expect([results(), steps()]).toMatchObject([[{ outcome: "done" }], ["Succeeded task", "release task"]]);
+    });
+
+    test("has an overwritten phase put right", async () => {
+      const { pass, results, steps } = await start(apiWith(begun({ phase: "Failed" }), aState(data)), remediation);
+      await pass(20 * SECOND);
+      expect([results(), steps()]).toMatchObject([[{ outcome: "done" }], ["Succeeded task"]]);
+    });
+  });
+
+  test("keeps its reservation until the containers have stopped", async () => {
+    const api = apiWith(begun({ phase: "Succeeded" }), aReservation(60));
+    const { pass, steps } = await start(api);
+    await pass(25 * SECOND);
+    expect(steps()).toEqual([]);
+    api.stopContainers("task");
+    await pass(15 * SECOND);
+    expect(steps()).toEqual(["release task"]);
+  });
+
+  test.each([
+    ["has expired", [aReservation(-1), heldBySidecar()]],
+    ["would expire before the containers stop", [aReservation(35), heldBySidecar()]],
+    ["is for a pod that is gone", [aReservation(60)]],
+  ])("loses a reservation that %s, and no phase is set under it", async (_, objects) => {
+    const { pass, steps } = await start(apiWith(...objects));
+    await pass(15 * SECOND);
+    expect(steps()).toEqual(["release task"]);
+  });
+
+  test("skips no guard on the pod", async () => {
+    const optedOut = heldBySidecar({ annotations: { "kube-limbo/remediate": "false" } });
+    const { pass, steps } = await start(apiWith(optedOut, aReservation(60)));
+    await pass(2 * MINUTE);
+    expect(steps()).toEqual(["release task"]);
+  });
+
+  test("is reported as failed if its Job may have counted the wrong phase", async () => {
+    const { until, results } = await start(apiWith(begun({ phase: "Failed", ...controlledBy("Job", "work") }), aJob()));
+    await until(() => results().length > 0);
+    expect(results()).toMatchObject([{ outcome: "failed", message: expect.stringContaining("may have counted") }]);
+  });
+
+  test("gets its outcome into the evidence that the killed process saved", async () => {
+    const [api, folder] = [apiWith(heldBySidecar()), withFolder()];
+    const first = await start(api, { ...WATCH, ...folder }, {}, { settle: 0 });
+    await first.until(() => first.steps().length === 2);
+    first.kill();
+
+    const second = await start(api, folder);
+    await second.until(() => second.results().length > 0);
+
+    expect(filesIn(folder).map((text) => JSON.parse(text))).toMatchObject([
+      { outcome: "done", trigger: { by: "watch" } },
     ]);
   });
 
-  test("still sees a waiting pod when the list of them has to start again", async () => {
-    const api = apiWith(heldBySidecar(), queued(), queued({}, { name: "second" }));
-    api.allows = NO_NODES;
-    const { remediate } = await start(api);
-    api.pageSize = 1;
-    api.before = ({ query }) => {
-      if (!query.continue) return;
-      api.before = () => undefined;
-      throw refusal(429, "TooManyRequests");
+  test("is finished, 24 times over, by an exporter that is killed every second", async () => {
+    const api = apiWith(...many(24, (index) => heldBySidecar({ name: `task-${index}` })));
+    const send = api.send.bind(api);
+    api.send = (request) => new Promise((resolve) => setTimeout(resolve, 30)).then(() => send(request));
+
+    for (let life = 0; life < 60; life++) (await start(api, WATCH, {}, { settle: 300 + (life % 7) * TICK })).kill();
+
+    const steps = stepsIn(api).map(({ what }) => what);
+    expect(steps.sort()).toEqual(
+      many(24, (index) => RESERVED.map((step) => `${step}-${index}`))
+        .flat()
+        .sort(),
+    );
+    expect(JSON.parse(api.get("configmaps", STATE_NAME).data.spends)).toHaveLength(24);
+  });
+
+  test("is not looked at again once it has settled, even if it ended Failed", async () => {
+    const api = apiWith(heldBySidecar({}, 1));
+    const { remediate, pass, store } = await start(api);
+    expect(await remediate()).toMatchObject([{ outcome: "done" }]);
+    const looks = [vi.spyOn(store, "situationOf"), vi.spyOn(store, "onPodAssessed")];
+    api.before = vi.fn();
+
+    await pass(5 * MINUTE);
+
+    for (const look of looks) expect(look).not.toHaveBeenCalled();
+    expect(api.before.mock.calls.filter(([{ name }]) => name === "task")).toEqual([]);
+  });
+});
+
+describe("owners take turns", () => {
+  const shares = (steps, verb) =>
+    ["first", "second"].map((owner) => steps.filter((step) => step.startsWith(`${verb} ${owner}`)).length);
+  const backlogs = (make) =>
+    ["first", "second"].flatMap((owner) => many(40, (index) => make({ name: `${owner}-${index}` })));
+
+  test("at completions on one node, though one's alert comes first", async () => {
+    const { alert, pass, steps } = await start(apiWith(...backlogs(heldBySidecar)), { budget: { actions: 40 } });
+    alert("first");
+    await pass(2 * SECOND);
+    alert("second");
+    await pass(2 * MINUTE);
+    expect(shares(steps(), "Succeeded")).toEqual([20, 20]);
+  });
+
+  test("at a budget that one of them has used up", async () => {
+    const { alert, pass, steps } = await start(apiWith(...backlogs(withBadImage)), {
+      budget: { actions: 10, per: "1m" },
+    });
+    alert("first");
+    await pass(10 * SECOND);
+    alert("second");
+    await pass(MINUTE);
+    expect(shares(steps(), "delete")).toEqual([15, 5]);
+  });
+
+  test("while a kubelet that does not answer holds up only its own node", async () => {
+    const far = many(40, (index) => heldBySidecar({ name: `far-${index}`, age: 700, spec: { nodeName: "far" } }));
+    const api = apiWith(...far);
+    api.before = ({ subresource, name }) => subresource === "log" && name.startsWith("far") && new Promise(() => {});
+    const { until, results } = await start(api, { ...WATCH, ...withFolder() });
+
+    api.add(heldBySidecar(), heldBySidecar({ name: "far-99" }));
+    api.before = ({ subresource, name }) =>
+      subresource === "log" && /^far-\d?[0-8]$/.test(name) && new Promise(() => {});
+    await until(() => results().length === 2);
+
+    expect(
+      results()
+        .map(({ pod, outcome }) => `${pod} ${outcome}`)
+        .sort(),
+    ).toEqual(["far-99 done", "task done"]);
+  });
+});
+
+describe("a write that keeps going wrong", () => {
+  const alertFor = async ({ alert, pass }, minutes) => {
+    for (let minute = 0; minute < minutes; minute++) await pass(MINUTE * Number(alert()));
+  };
+
+  test.each([
+    ["complete-pod", heldBySidecar(), 0],
+    ["delete-pod", withBadImage(), 1],
+  ])("is tried ever less often, and only as a dry run, once admission denies %s", async (_, pod, realTries) => {
+    const api = apiWith(pod);
+    const tries = [];
+    api.before = (call) => {
+      if (call.name !== "task" || call.verb === "get") return;
+      if (!call.body.metadata?.annotations?.["kube-limbo/probe-at"]) tries.push(call);
+      throw denial("frozen for the audit");
     };
+    const exporter = await start(api);
 
-    expect(await remediate()).toMatchObject([{ guard: "node-room" }]);
+    await alertFor(exporter, 20);
+
+    expect([tries.length, tries.filter(({ dryRun }) => !dryRun).length]).toEqual([6, realTries]);
+    expect(exporter.results()[0]).toMatchObject({ outcome: "blocked", message: expect.stringContaining("frozen") });
+    expect(exporter.lines.filter(({ evidence }) => evidence)).toHaveLength(realTries);
+    expect([exporter.steps(), api.all("events"), exporter.controller.status().budgetRemaining]).toEqual([[], [], 100]);
+  });
+
+  test("rests for an hour after it has taken from the budget three times in vain", async () => {
+    vi.mocked(postToPod).mockResolvedValue(500);
+    const exporter = await start(apiWith(heldBySidecar()), {
+      rules: [{ condition: "main-terminated", action: "stop-sidecars" }],
+    });
+
+    await alertFor(exporter, 59);
+    expect(exporter.results().map(({ outcome, guard }) => outcome ?? guard)).toEqual([
+      "failed",
+      "failed",
+      "failed",
+      "no-effect",
+    ]);
+    await alertFor(exporter, 3);
+    expect(exporter.results()).toHaveLength(5);
+  });
+
+  test.each([409, 429, 503])("does not cost a completion its reservation for a passing %i", async (code) => {
+    const api = apiWith(heldBySidecar());
+    let faults = 2;
+    api.before = ({ subresource, dryRun }) => {
+      if (subresource === "status" && !dryRun && faults-- > 0) throw refusal(code, "Passing");
+    };
+    const { remediate, steps, controller } = await start(api);
+    expect([await remediate(), steps(), controller.status().budgetRemaining]).toMatchObject([
+      [{ outcome: "done" }],
+      RESERVED,
+      99,
+    ]);
   });
 });
 
-describe.each([
-  ["paused", { pause: "{}" }, {}],
-  ["budget", {}, { budget: { actions: 0 } }],
-])("resuming under the guard %s", (guard, data, remediation) => {
-  test("takes no new hold for a Running pod, which anyone can annotate", async () => {
-    const { until, results, steps } = await start(apiWith(begun(), aState(data)), remediation);
-    await until(() => results().length > 0);
-    expect([results(), steps()]).toMatchObject([[{ guard }], []]);
+describe("the state ConfigMap", () => {
+  test.each([
+    ["deleted", () => undefined],
+    ["replaced by an empty one", (api) => api.add(aState({}, "uid-new"))],
+  ])("keeps a fresh pause when it is %s", async (_, replace) => {
+    const api = apiWith(withBadImage(), aState({}));
+    const { remediate, steps } = await start(api);
+
+    api.change("configmaps", STATE_NAME, { data: { pause: "{}" } });
+    api.remove("configmaps", STATE_NAME);
+    replace(api);
+
+    expect([await remediate(), steps()]).toMatchObject([[{ guard: "paused" }], []]);
+    expect(api.get("configmaps", STATE_NAME).data).toHaveProperty("pause");
+    api.change("configmaps", STATE_NAME, { data: { pause: null } });
+    expect(await remediate()).toMatchObject([{ outcome: "done" }]);
   });
 
-  test("holds the node for a pod whose phase is terminal already", async () => {
-    const api = apiWith(begun({ phase: "Succeeded" }), aState(data));
-    const { pass, results, steps } = await start(api, remediation);
-    await pass(20 * SECOND);
-    expect(steps()).toEqual(["taint node-1"]);
+  test("is not refilled by its deletion under two replicas", async () => {
+    const api = apiWith(...many(30, (index) => withBadImage({ name: `task-${index}` })));
+    const [idle, busy] = [await start(api, { budget: { actions: 10 } }), await start(api, { budget: { actions: 10 } })];
+    busy.alert();
+    await busy.until(() => busy.steps().length === 10);
 
-    api.stopContainers("task");
-    await pass(3 * SECOND);
+    api.remove("configmaps", STATE_NAME);
+    idle.alert();
+    await idle.pass(MINUTE);
 
-    expect([results(), steps()]).toMatchObject([[{ outcome: "done" }], ["taint node-1", "untaint node-1"]]);
+    expect(idle.steps()).toHaveLength(10);
   });
-});
 
-test("a terminal pod whose containers never stop does not close its node past maxGrace", async () => {
-  const api = apiWith(begun({ phase: "Succeeded", spec: { terminationGracePeriodSeconds: 3600 } }));
-  const { pass, steps } = await start(api, { nodeHold: { maxGrace: "10s" } });
-  await pass(MINUTE);
-  expect(steps()).toEqual([]);
+  test("dates a pause that was written by hand from its write", async () => {
+    const state = aState({ pause: "{}" });
+    state.metadata.managedFields = [
+      { time: ago(90), fieldsV1: { "f:data": { "f:spends": {} } } },
+      { time: ago(5), fieldsV1: { "f:data": { "f:pause": {} } } },
+    ];
+    expect((await start(apiWith(state))).controller.status().pause.since).toBe(NOW - 5 * MINUTE);
+  });
 });
 
 describe("the record", () => {
@@ -521,10 +715,6 @@ describe("the record", () => {
       if (matches(call)) throw error;
     };
   };
-  const withFolder = (more = {}) => ({ evidence: { directory: scratchDir("evidence"), ...more } });
-  const filesIn = ({ evidence: { directory } }) =>
-    readdirSync(directory).map((name) => readFileSync(join(directory, name), "utf8"));
-
   test.each([
     ["get", "the API server's", refusal(404, "NotFound", { kind: "pods", name: "task" }), { outcome: "gone" }],
     ["delete", "the API server's", refusal(404, "NotFound", { kind: "pods", name: "task" }), { outcome: "gone" }],
@@ -599,6 +789,16 @@ describe("the record", () => {
     expect(JSON.stringify([lines, file, ours])).not.toContain("hunter2");
   });
 
+  test("holds the cause that only an Event gave", async () => {
+    const pod = aPod([container("main", waiting("ContainerCreating"))], { phase: "Pending" });
+    const event = { ...kubeletEvent("FailedMount"), type: "Warning", message: 'secret "keys" not found' };
+    const { remediate, lines } = await start(apiWith(pod, event), {
+      rules: [{ reasons: ["Creating"], action: "delete-pod" }],
+    });
+    await remediate();
+    expect(lines.find(({ evidence }) => evidence).evidence.detail).toContain('FailedMount: secret "keys" not found');
+  });
+
   test("keeps the end of a long log, and says that the rest is missing", async () => {
     const api = apiWith(heldBySidecar());
     api.logs.main = `the start ${"x".repeat(100_000)}\nthe cause\n`;
@@ -666,5 +866,31 @@ test.each([
       "delete-pod: done",
     ]);
     expect(api.all("pods")).toEqual([]);
+  },
+);
+
+test.each([
+  ["alert", 1],
+  ["watch", 0],
+])(
+  "serve under the trigger %s, with no token, warns %i times that nothing can trigger it",
+  async (trigger, warnings) => {
+    vi.useRealTimers();
+    const api = apiWith();
+    const { kubeconfig, close } = await api.listen();
+    onTestFinished(close);
+    const exporter = await startExporter({
+      kubeconfig,
+      config: { remediation: { mode: "enforce", trigger } },
+      token: false,
+    });
+    onTestFinished(async () => void (await exporter.stop()));
+
+    const state = await waitFor("its state", () => api.get("configmaps", STATE_NAME));
+
+    expect(state.metadata.namespace, "where doctor and pause look").toBe("kube-limbo");
+    expect(
+      exporter.logs().filter(({ level, msg }) => level === "warn" && /nothing can trigger/.test(msg)),
+    ).toHaveLength(warnings);
   },
 );
