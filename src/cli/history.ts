@@ -24,11 +24,17 @@ function sinceOf(text: string): Timestamp {
   throw new UserError(`--since: "${text}" is neither a duration such as 12h nor an RFC 3339 time`);
 }
 
+/** With no record at all, an empty list would read as if nothing had been done. */
+function onlyOwnRuns(why: string): HistoryEntry[] {
+  if (!existsSync(userEvidenceFolder())) throw new UserError(`${why}, so nothing is on record`);
+  warn(`${why}, so only your own runs of fix are listed`);
+  return [];
+}
+
 async function exportersHistory(flags: HistoryFlags, since: Timestamp): Promise<HistoryEntry[]> {
   if (flags.config !== undefined) {
     const { evidence } = (await loadConfig(flags.config)).remediation;
-    if (!evidence)
-      throw new UserError(`${flags.config} sets no remediation.evidence.directory, so nothing is on record`);
+    if (!evidence) return onlyOwnRuns(`${flags.config} sets no remediation.evidence.directory`);
     if (!existsSync(evidence.directory))
       warn(`${evidence.directory} is not on this machine; without --config, the exporter is asked`);
     return readHistory(evidence.directory, since, warn);
@@ -40,7 +46,7 @@ async function exportersHistory(flags: HistoryFlags, since: Timestamp): Promise<
       warn("only your own runs of fix are listed; if the exporter is elsewhere, give --state-namespace");
       return [];
     }
-    if (folder === undefined) throw new UserError("the exporter keeps no evidence, so nothing is on record");
+    if (folder === undefined) return onlyOwnRuns("the exporter keeps no evidence");
     return existsSync(folder) ? readHistory(folder, since, warn) : fetchHistory(cluster, installedIn, since);
   });
 }

@@ -319,10 +319,11 @@ export class Controller {
   private async review(): Promise<void> {
     const { store, log } = this.options;
     for (const [key, { until }] of this.armed) if (until < performance.now()) this.armed.delete(key);
-    this.audit.review(store, (podId) => this.queue.get(podId) !== undefined);
+    const isQueued = (podId: string): boolean => this.queue.get(podId) !== undefined;
+    this.audit.review(store, isQueued);
     this.queue.prune((item) => this.dueItemOf(store.findingOfPod(keyOf(item)))?.uid === item.uid);
     this.enqueueDue(false);
-    for (const reconciler of [this.enforcing, this.dryRun]) reconciler?.forgetSetbacks();
+    for (const reconciler of [this.enforcing, this.dryRun]) reconciler?.forgetSetbacks(isQueued);
     if (this.enforcing && store.config.remediation.actions.includes(completePod.name))
       await this.reservations?.deleteExpired(log);
   }

@@ -79,6 +79,8 @@ interface Setbacks {
   notBefore: Timestamp;
 }
 
+const NO_SETBACKS: Setbacks = { refusals: 0, conflicts: 0, failures: 0, notBefore: 0 };
+
 /** When to look again, if at all. */
 type Again = Duration | undefined;
 
@@ -109,9 +111,10 @@ export class Reconciler {
     return this.attempts.has(podIdOf(item));
   }
 
-  forgetSetbacks(): void {
-    const oldest = this.environment.clock() - HOUR;
-    for (const [podId, { notBefore }] of this.setbacks) if (notBefore < oldest) this.setbacks.delete(podId);
+  forgetSetbacks(isQueued: (podId: string) => boolean): void {
+    const now = this.environment.clock();
+    for (const [podId, { notBefore, failures }] of this.setbacks)
+      if (now > notBefore + (failures > 0 ? HOUR : 0) && !isQueued(podId)) this.setbacks.delete(podId);
   }
 
   async reconcile(item: WorkItem): Promise<Again> {
@@ -132,7 +135,7 @@ export class Reconciler {
     const { reader, writer, config, clock, isEnforced } = this.environment;
     const { planned } = item;
     const { failures = 0, notBefore = 0 } = this.setbacks.get(podIdOf(item)) ?? {};
-    if (failures > 0 && clock() < notBefore) {
+    if ((planned || failures > 0) && clock() < notBefore) {
       const why = `it has failed ${failures} times; the next try is after ${formatTimestamp(notBefore)}`;
       if (planned && failures >= MAX_FAILURES)
         this.environment.report(planned, { is: "refused", guard: "no-effect", why });
@@ -383,7 +386,8 @@ export class Reconciler {
     const { report, retries, clock } = this.environment;
     report(planned, { is: "ended", ...ending });
     if (!retries || (ending.outcome !== "failed" && ending.outcome !== "blocked")) {
-      this.setbacks.delete(podIdOf(planned.finding.object));
+      // The watch may not have shown the effect yet, and the pod would be tried again for nothing.
+      this.setbacks.set(podIdOf(planned.finding.object), { ...NO_SETBACKS, notBefore: clock() + CLAIM_TIME });
       return undefined;
     }
     const setbacks = this.setbacksOf(planned);
@@ -395,12 +399,7 @@ export class Reconciler {
 
   private setbacksOf({ finding }: Planned): Setbacks {
     const podId = podIdOf(finding.object);
-    const setbacks = this.setbacks.get(podId) ?? {
-      refusals: 0,
-      conflicts: 0,
-      failures: 0,
-      notBefore: this.environment.clock(),
-    };
+    const setbacks = this.setbacks.get(podId) ?? { ...NO_SETBACKS };
     this.setbacks.set(podId, setbacks);
     return setbacks;
   }

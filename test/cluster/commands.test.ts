@@ -24,8 +24,9 @@ async function scene(remediation = {}, grace = {}) {
     grace,
   );
   const config = scratchFile("limbo.yaml", settings);
+  const env = { XDG_STATE_HOME: scratchDir("state") };
   const cli = (args, { kubeconfig = cluster.kubeconfig, input = undefined } = {}) =>
-    runCli([...args, "--kubeconfig", kubeconfig, "--config", config], { input });
+    runCli([...args, "--kubeconfig", kubeconfig, "--config", config], { input, env });
   const names = async () => (await cluster.list("pods", namespace)).map(({ metadata }) => metadata.name);
   return { cluster, namespace, cli, names };
 }
@@ -61,6 +62,19 @@ describe.concurrent("commands on a real cluster", () => {
       stdout: expect.stringContaining("two: delete-pod done"),
     });
     expect(await names()).toEqual(["kept"]);
+    const { actions } = JSON.parse((await cli(["history", "-o", "json"])).stdout);
+    expect(actions.map(({ name, outcome }) => `${name} ${outcome}`).sort(), "with no evidence configured").toEqual([
+      "one done",
+      "two done",
+    ]);
+  });
+
+  test("fix says why a named pod has nothing to be done", async () => {
+    const { cluster, namespace, cli } = await scene({}, { unschedulable: "1h" });
+    await cluster.apply(unscheduledPod(namespace, "young"));
+    expect((await cli(["fix", `${namespace}/young`])).stdout).toMatch(
+      /young is pending-timeout.* within its grace, which ends in (59m|1h)/,
+    );
   });
 
   test("pause fails where it finds no state, and once it has found one, fix and explain obey it", async () => {
@@ -106,7 +120,7 @@ describe.concurrent("commands on a real cluster", () => {
     expect([code, JSON.parse(stdout).findings.map(({ reason }) => reason)]).toEqual([1, ["Creating", "NoPods"]]);
   });
 
-  // The command for complete-pod closes the node to other tests' pods, so test/isolated/phase-lock.test.ts runs it.
+  // test/isolated/phase-lock.test.ts runs the command for complete-pod.
   test("the commands that explain prints do what they say", async () => {
     const { cluster, namespace, cli, names } = await scene({ rules: [{ ...DELETE_UNSCHEDULED, action: "evict-pod" }] });
     const [orphan] = await Promise.all([

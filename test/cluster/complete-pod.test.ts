@@ -1,18 +1,33 @@
 import { describe, expect, test } from "vitest";
-import { lockPhasesIn } from "../deploy/chart.js";
-import { accountKubeconfig, createNamespace, sharedCluster, startExporter, waitFor } from "../harness/index.js";
+import {
+  accountKubeconfig,
+  createNamespace,
+  NODE_NAME,
+  RESERVATIONS,
+  reservation,
+  sharedCluster,
+  startExporter,
+  waitFor,
+} from "../harness/index.js";
 import { keepKilling, runCounter, SHAPES, tally } from "../scenes/completions.js";
-import { enforcing, keepAlerting, outcomeFor, outcomesIn, refusalFor, rightsFor } from "../scenes/remediation.js";
+import {
+  allowReserving,
+  enforcing,
+  keepAlerting,
+  outcomeFor,
+  outcomesIn,
+  refusalFor,
+  rightsFor,
+} from "../scenes/remediation.js";
 import { jobOutcome, pod, shell, sleeper } from "../scenes/workloads.js";
 
 const LONG = 280_000;
 const ANNOTATION = "kube-limbo/completed-at";
 
-async function scene(onTestFinished, { replicas = 1, remediation = {}, start = true, lock = true } = {}) {
+async function scene(onTestFinished, { replicas = 1, remediation = {}, start = true } = {}) {
   const cluster = sharedCluster();
   const namespace = await createNamespace(cluster, "complete");
-  // Only with the lock is exactly once a promise; without it a busy kubelet would now and then fail a test.
-  if (lock) onTestFinished(await lockPhasesIn(cluster, namespace));
+  await allowReserving(cluster, namespace);
   const kubeconfig = await accountKubeconfig(cluster, namespace, rightsFor("complete-pod"));
   const launch = async () => {
     const exporter = await startExporter({
@@ -145,10 +160,8 @@ describe.concurrent("complete-pod", () => {
     expect((await waitFor("the Job to fail", outcome, LONG)).message).toMatch(/istio-proxy .* exit code 137/);
   });
 
-  test("an ownerless pod ends Completed, no sooner than 30 s after its main, and its sidecar gets its grace", async ({
-    onTestFinished,
-  }) => {
-    const { cluster, namespace, exporters } = await scene(onTestFinished, { lock: false });
+  test("an ownerless pod ends Completed, and its sidecar gets its grace", async ({ onTestFinished }) => {
+    const { cluster, namespace, exporters } = await scene(onTestFinished);
     const flushing = shell("istio-proxy", "trap 'sleep 3; echo flushed; exit 1' TERM; while :; do sleep 1; done");
     await cluster.apply(
       pod(namespace, "task", [shell("work", "true"), flushing], { spec: { terminationGracePeriodSeconds: 60 } }),
@@ -156,48 +169,66 @@ describe.concurrent("complete-pod", () => {
 
     expect(await outcomeFor(exporters[0], "task", LONG)).toMatchObject({ outcome: "done", action: "complete-pod" });
 
-    const { metadata, status } = await cluster.get("pod", "task", namespace);
+    const { status } = await cluster.get("pod", "task", namespace);
     const [proxy, work] = status.containerStatuses.map(({ state }) => state.terminated);
     expect([status.phase, work.exitCode, proxy.exitCode]).toEqual(["Succeeded", 0, 1]);
-    expect(Date.parse(metadata.annotations[ANNOTATION]) - Date.parse(work.finishedAt)).toBeGreaterThanOrEqual(30_000);
     expect(await cluster.kubectl(["logs", "-n", namespace, "task", "-c", "istio-proxy"])).toContain("flushed");
     const events = await cluster.list("events", namespace);
     expect(events.filter(({ reason }) => reason === "LimboRemediated")).toHaveLength(1);
   });
 
-  test("a start-up finishes what was begun, with no alert or budget, and believes no forged annotation", async ({
+  test("a start-up finishes what has a reservation, with no alert or budget, and believes no forged annotation", async ({
     onTestFinished,
   }) => {
     const remediation = { budget: { actions: 0 } };
-    const { cluster, namespace, counter, launch } = await scene(onTestFinished, {
-      start: false,
-      lock: false,
-      remediation,
-    });
-    const annotations = { [ANNOTATION]: "2026-01-01T00:00:00Z" };
+    const { cluster, namespace, launch } = await scene(onTestFinished, { start: false, remediation });
     const ended = [shell("work", "true"), sleeper("istio-proxy")];
+    const spec = { terminationGracePeriodSeconds: 1 };
     await cluster.apply(
-      pod(namespace, "begun", ended, { annotations }),
-      pod(namespace, "working", [sleeper("work"), sleeper("istio-proxy")], { annotations }),
-      pod(namespace, "unknown", [shell("work", "true"), sleeper("uploader")], { annotations }),
-      pod(namespace, "opted-out", ended, { annotations: { ...annotations, "kube-limbo/remediate": "false" } }),
-      counter.job(namespace, "reverted", { completions: 1 }),
+      pod(namespace, "begun", ended, { spec }),
+      pod(namespace, "forged", ended, { annotations: { [ANNOTATION]: "2026-01-01T00:00:00Z" } }),
+      pod(namespace, "working", [sleeper("work"), sleeper("istio-proxy")]),
+      pod(namespace, "unknown", [shell("work", "true"), sleeper("uploader")]),
+      pod(namespace, "opted-out", ended, { annotations: { "kube-limbo/remediate": "false" } }),
     );
-    await waitFor("the mains to end", async () => {
-      const pods = await cluster.list("pods", namespace);
-      return pods.filter(({ status }) => status.containerStatuses?.some(({ state }) => state.terminated)).length === 4;
+    const pods = await waitFor("the mains to end", async () => {
+      const all = await cluster.list("pods", namespace);
+      return (
+        all.filter(({ status }) => status.containerStatuses?.some(({ state }) => state.terminated)).length === 4 && all
+      );
     });
-    const [{ pods }] = await tally(cluster, namespace, counter);
-    await cluster.kubectl(["annotate", "-n", namespace, "pod", pods[0], `${ANNOTATION}=2026-01-01T00:00:00Z`]);
+    const expiry = { "kube-limbo/expires-at": new Date(Date.now() + LONG).toISOString() };
+    const reservations = pods
+      .filter(({ metadata }) => metadata.name !== "forged")
+      .map(({ metadata: { name, uid } }) =>
+        reservation(
+          `reservation-${uid}`,
+          NODE_NAME,
+          {},
+          { ...expiry, "kube-limbo/reserved-for": `${namespace}/${name}` },
+        ),
+      );
+    await cluster.apply(...reservations);
+    const names = reservations.map(({ metadata }) => metadata.name);
+    onTestFinished(async () => {
+      await cluster.kubectl(["delete", "pod", "-n", RESERVATIONS, ...names, "--force", "--ignore-not-found"]);
+    });
 
     const exporter = await launch();
 
     expect((await outcomeFor(exporter, "begun", LONG)).outcome).toBe("done");
-    expect((await outcomeFor(exporter, "reverted", LONG)).outcome).toBe("done");
     await refusalFor(exporter, "opted-out", "opted-out");
-    const phaseOf = async (name) => (await cluster.get("pod", name, namespace)).status.phase;
-    const phases = await Promise.all(["begun", pods[0], "working", "unknown", "opted-out"].map(phaseOf));
-    expect(phases).toEqual(["Succeeded", "Succeeded", "Running", "Running", "Running"]);
+    const phases = (await cluster.list("pods", namespace)).map(
+      ({ metadata, status }) => `${metadata.name} ${status.phase}`,
+    );
+    expect(phases).toEqual([
+      "begun Succeeded",
+      "forged Running",
+      "opted-out Running",
+      "unknown Running",
+      "working Running",
+    ]);
+    expect(await cluster.find("pod", names[0], RESERVATIONS)).toBeUndefined();
   });
 
   test("a pod that its Job no longer tracks is refused, unless it is one that went back to Running", async ({

@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { connect } from "../../src/cluster/connect.js";
-import { actionNamed } from "../../src/remediation/actions/index.js";
-import { attempt } from "../../src/remediation/pipeline.js";
+import { deletePod } from "../../src/policy/actions.js";
+import { itemOf } from "../../src/remediation/queue.js";
 import { Reader } from "../../src/remediation/read.js";
-import { EMPTY_STATE, privateStore } from "../../src/remediation/state-store.js";
+import { Reconciler } from "../../src/remediation/reconcile.js";
+import { Reservations } from "../../src/remediation/reservations.js";
+import { PrivateStore } from "../../src/remediation/state-store.js";
 import { assess } from "../../src/state/assess.js";
 import { configWith } from "../builders.js";
 import { pass, startFaultProxy } from "../faults/proxy.js";
@@ -44,9 +46,9 @@ async function actWhile(when, meanwhile) {
   const client = await connect({ kubeconfig: cluster.kubeconfig });
   const config = configWith(enforcing(namespace, { rules: [{ reasons: ["ImagePull"], action: "delete-pod" }] }));
   const name = { namespace, name: "task" };
-  const reader = new Reader(client, config, "check");
+  const reader = new Reader(client, config, "assume");
   await cluster.apply(airflowPod(namespace, "task"));
-  const { finding } = await waitFor("a finding", async () => {
+  const { finding, plan } = await waitFor("a finding", async () => {
     const found = assess((await reader.read(name)).situation, config, Date.now());
     return found.verdict.is === "finding" && found.finding.reason === "ImagePull" && found;
   });
@@ -55,28 +57,24 @@ async function actWhile(when, meanwhile) {
     changing ??= meanwhile(cluster, namespace);
     return changing;
   };
-  const context = {
-    config,
-    clock: Date.now,
-    state: privateStore(async () => EMPTY_STATE),
-    whyStale: () => undefined,
-    whyOverBudget: () => undefined,
-    reader: {
-      read: async () => {
-        if (when === "before") await change();
-        const reading = await reader.read(name);
-        await change();
-        return reading;
-      },
-    },
-    writer: { cluster: client },
-    log: SILENT,
-    signal: new AbortController().signal,
-    hardStopSignal: new AbortController().signal,
+  const results = [];
+  const state = new PrivateStore([], Date.now);
+  const read = async () => {
+    if (when === "before") await change();
+    const reading = await reader.read(name);
+    await change();
+    return reading;
   };
-  const result = await attempt({ finding, action: actionNamed("delete-pod") }, { by: "fix", user: "test" }, context);
+  const reconciler = new Reconciler({
+    ...{ config, state, clock: Date.now, whyStale: () => undefined, log: SILENT, reader: { read } },
+    writer: { cluster: client, reservations: new Reservations(client, config.remediation.nodeHold) },
+    report: (_, result) => results.push(result),
+    signal: new AbortController().signal,
+  });
+  const item = itemOf({ finding, remedy: plan.remedy, action: deletePod }, { by: "fix", user: "test" });
+  while (results.length === 0) await reconciler.reconcile(item);
   client.close();
-  return { result, spends: (await context.state.read()).budget, pod: await cluster.get("pod", "task", namespace) };
+  return { result: results[0], spends: state.known.budget, pod: await cluster.get("pod", "task", namespace) };
 }
 
 describe.concurrent("guards on a real cluster", () => {
@@ -97,7 +95,7 @@ describe.concurrent("guards on a real cluster", () => {
   ])("a pod that %s just %s the last read is untouched", async ([, when, meanwhile]) => {
     const { result, pod, spends } = await actWhile(when, meanwhile);
 
-    expect(result).toMatchObject({ is: "refused", refusal: { guard: "changed" } });
+    expect(result).toMatchObject({ is: "refused", guard: "changed" });
     expect(JSON.stringify(pod.metadata)).not.toMatch(/kube-limbo\/|deletionTimestamp/);
     expect(spends).toEqual([]);
   });
@@ -147,6 +145,23 @@ describe.concurrent("guards on a real cluster", () => {
     expect((await cli("resume")).code).toBe(0);
     expect((await outcomeFor(exporter, "task")).outcome).toBe("done");
     expect((await exporter.metrics()).value("limbo_remediation_refusals_total", { guard: "paused" })).toBe(1);
+  });
+
+  test("a pause that is written by hand has its time, and outlasts a deletion straight after it", async ({
+    onTestFinished,
+  }) => {
+    const { cluster, namespace, exporter } = await scene(onTestFinished);
+    const state = await waitFor("the state", () => cluster.find("configmap", "kube-limbo-state", namespace));
+    const target = ["configmap", "kube-limbo-state", "-n", namespace];
+
+    await cluster.kubectl(["patch", ...target, "-p", '{"data":{"pause":"{}"}}']);
+    await cluster.kubectl(["delete", ...target]);
+    await cluster.apply(unscheduledPod(namespace, "task"));
+    onTestFinished(keepAlerting(exporter));
+
+    await refusalFor(exporter, "task", "paused");
+    const since = (await exporter.metrics()).value("limbo_remediation_paused_since_timestamp_seconds");
+    expect(since * 1000).toBeGreaterThanOrEqual(Date.parse(state.metadata.creationTimestamp));
   });
 
   test("pause -n stops that namespace alone, but everything if it is the exporter's own", async ({

@@ -1,11 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
-import { phaseLock } from "../deploy/chart.js";
-import { createNamespace, startCluster, startExporter, waitFor } from "../harness/index.js";
+import { createNamespace, installPhaseLock, startCluster, startExporter, waitFor } from "../harness/index.js";
 import { runCounter, SHAPES, tally } from "../scenes/completions.js";
-import { dueAlerts, enforcing, keepAlerting, outcomesIn, refusalFor } from "../scenes/remediation.js";
+import { enforcing, keepAlerting, outcomesIn } from "../scenes/remediation.js";
 import { pod, shell, sleeper } from "../scenes/workloads.js";
 
-test("a kubelet reverts a bare phase unless the chart's lock holds it, and complete-pod waits out its restart", async () => {
+test("a kubelet reverts a bare phase unless the lock holds it, and completions outlast its restart", async () => {
   const cluster = await startCluster();
   onTestFinished(() => cluster.stop());
   const [namespace, bare] = await Promise.all(["work", "bare"].map((name) => createNamespace(cluster, name)));
@@ -15,11 +14,11 @@ test("a kubelet reverts a bare phase unless the chart's lock holds it, and compl
     args: ["-n", namespace],
   });
   onTestFinished(async () => void (await exporter.stop()));
+  await installPhaseLock(cluster);
   const counter = runCounter();
   const annotations = { "kube-limbo/completed-at": "2026-01-01T00:00:00Z" };
   const held = [shell("work", "true"), sleeper("istio-proxy")];
   await cluster.apply(
-    ...(await phaseLock()),
     ...Object.entries(SHAPES).map(([name, shape]) =>
       counter.job(namespace, name, { ...shape, parallelism: 2, completions: 2 }),
     ),
@@ -42,14 +41,9 @@ test("a kubelet reverts a bare phase unless the chart's lock holds it, and compl
   expect((await setPhase("locked", "Running")).stderr).toContain("its phase stays");
   expect(await phaseOf("locked")).toBe("Succeeded");
 
-  const starts = async () =>
-    (await cluster.list("events", "default")).filter(({ reason }) => reason === "Starting").length;
-  const before = await starts();
-  await cluster.restartKubelet();
-  await waitFor("the kubelet to announce itself", async () => (await starts()) > before);
-  await exporter.sendAlert(...(await dueAlerts(exporter)));
-  await refusalFor(exporter, "never", "kubelet-starting");
   onTestFinished(keepAlerting(exporter));
+  await waitFor("a completion to begin", () => exporter.logs().some(({ evidence }) => evidence));
+  await cluster.restartKubelet();
 
   await waitFor("every completion", () => outcomesIn(exporter, "done").length === 8, 200_000);
   const jobs = await waitFor("the Jobs to end", async () => {

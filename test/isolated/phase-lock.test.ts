@@ -1,67 +1,64 @@
-import { dirname } from "node:path";
+import { symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { PHASE_LOCK_MANIFEST } from "../../tools/deploy/manifests.js";
-import { phaseLock } from "../deploy/chart.js";
 import {
   accountKubeconfig,
+  CLI,
   createNamespace,
   output,
+  RESERVATIONS,
   runCli,
+  scratchDir,
   scratchFile,
   startCluster,
+  startExporter,
   waitFor,
 } from "../harness/index.js";
 import { runCounter } from "../scenes/completions.js";
-import { enforcing, READ_ONLY } from "../scenes/remediation.js";
+import { enforcing, keepAlerting, READ_ONLY, refusalFor, rightsFor } from "../scenes/remediation.js";
 
-test("doctor and fix say when the phase lock is missing, and know the chart's and the separate one, and a pod is completed by hand", async () => {
+test("nothing is completed without the phase lock, and the commands that are printed install it and complete a pod", async () => {
   const cluster = await startCluster();
   onTestFinished(() => cluster.stop());
   const namespace = await createNamespace(cluster, "lock");
   await cluster.apply(runCounter().job(namespace, "held"));
-  const cli = (args, remediation = {}, kubeconfig = cluster.kubeconfig) => {
-    const config = scratchFile("limbo.yaml", enforcing(namespace, remediation));
-    return runCli([...args, "-n", namespace, "--kubeconfig", kubeconfig, "--config", config]);
-  };
-  const doctorSays = async (...how) =>
+  const bin = scratchDir("bin");
+  symlinkSync(CLI, join(bin, "kube-limbo"));
+  const PATH = [bin, dirname(cluster.address.kubectl), process.env.PATH].join(":");
+  const env = { PATH, KUBECONFIG: cluster.kubeconfig, XDG_STATE_HOME: scratchDir("state") };
+  const settings = enforcing(namespace);
+  const config = scratchFile("limbo.yaml", settings);
+  const cli = (args, kubeconfig = cluster.kubeconfig) =>
+    runCli([...args, "-n", namespace, "--kubeconfig", kubeconfig, "--config", config], { env });
+  const doctorSays = async (kubeconfig?) =>
     /^(\w+) +phase lock +(.*)/m
-      .exec((await cli(["doctor"], ...how)).stdout)
+      .exec((await cli(["doctor"], kubeconfig)).stdout)
       ?.slice(1)
       .join(": ");
-  const rehearse = (kubeconfig?) => cli(["fix", "--dry-run"], {}, kubeconfig);
+  const heldPod = async () => (await cluster.list("pods", namespace))[0];
 
-  expect(await doctorSays()).toMatch(/^warn: none is installed/);
-  expect(await doctorSays({ mode: "dry-run" })).toBeUndefined();
-  expect(await doctorSays({ actions: ["delete-pod"] })).toBeUndefined();
-  const reader = await accountKubeconfig(cluster, namespace, READ_ONLY);
-  expect(await doctorSays({}, reader)).toMatch(/^skipped: missing permission: list validatingadmissionpolicies/);
+  const exporter = await startExporter({ kubeconfig: cluster.kubeconfig, config: settings, args: ["-n", namespace] });
+  onTestFinished(async () => void (await exporter.stop()));
+  onTestFinished(keepAlerting(exporter));
+  await refusalFor(exporter, "held", "phase-lock", 200_000);
+  expect((await exporter.metrics()).select("limbo_phase_lock")).toMatchObject([{ value: 0 }]);
+  await exporter.stop();
+  expect(await doctorSays()).toMatch(/^fail/i);
+  expect(await doctorSays(await accountKubeconfig(cluster, namespace, READ_ONLY))).toMatch(/^skipped/);
+  expect((await cli(["fix", "--dry-run"])).stdout).toContain("refused (phase-lock)");
+  const refused = await cli(["fix", "--yes"]);
+  expect([refused.code, (await heldPod()).status.phase]).toEqual([1, "Running"]);
 
-  await waitFor("complete-pod to be due", async () => (await rehearse()).stdout.includes("1 action planned"), 200_000);
-  expect((await rehearse()).stderr).toMatch(new RegExp(`no phase lock.*kubectl apply -f ${PHASE_LOCK_MANIFEST}`));
-  expect((await rehearse(reader)).stderr).toContain("cannot see whether this cluster has the phase lock");
+  const [, install] = /administrator run:\n +(.*)/.exec(refused.stdout);
+  await output("sh", ["-c", install], { env, cwd: bin });
+  await waitFor("the policies to be in force", async () => (await cli(["fix"])).stdout.includes("Nothing was changed"));
+  expect(await doctorSays()).toMatch(/^ok/);
+  const team = await accountKubeconfig(cluster, namespace, rightsFor("complete-pod"));
+  expect((await cli(["fix", "--yes"], team)).stdout).toMatch(/refused \(node-room\).*missing permission/);
 
-  const [policy, binding] = await phaseLock();
-  await cluster.apply(policy);
-  expect(await doctorSays(), "with no binding").toMatch(/^warn/);
-  await cluster.apply({ ...binding, spec: { ...binding.spec, validationActions: ["Audit"] } });
-  expect(await doctorSays(), "with a binding that denies nothing").toMatch(/^warn/);
-  await cluster.apply(binding);
-  expect(await doctorSays()).toMatch(/^ok: phase-lock.kube-limbo.kube-limbo /);
-
-  await cluster.kubectl(["delete", "validatingadmissionpolicy", policy.metadata.name]);
-  expect(await doctorSays(), "with no policy").toMatch(/^warn/);
-  await cluster.kubectl(["apply", "-f", PHASE_LOCK_MANIFEST]);
-  expect(await doctorSays()).toMatch(/^ok: phase-lock.standalone-kube-limbo.cluster /);
-  expect(await rehearse()).toMatchObject({ stdout: expect.stringContaining("1 action planned"), stderr: "" });
-
-  const [{ metadata, spec }] = await cluster.list("pods", namespace);
-  const taints = async () => (await cluster.get("node", spec.nodeName)).spec.taints ?? [];
-  const [, command] = /^By hand: +(.*)$/m.exec((await cli(["explain", metadata.name])).stdout);
-  const env = { PATH: `${dirname(cluster.address.kubectl)}:${process.env.PATH}`, KUBECONFIG: cluster.kubeconfig };
-  expect(await output("sh", ["-c", command], { env })).toMatch(
-    / tainted\n.* patched\n.* condition met\n.* untainted\n/,
-  );
-  const { status } = await cluster.get("pod", metadata.name, namespace);
-  expect([status.phase, await taints()]).toEqual(["Succeeded", []]);
+  const [, command] = /^By hand: +(.*)$/m.exec((await cli(["explain", (await heldPod()).metadata.name])).stdout);
+  expect(await output("sh", ["-c", command], { env, input: "y\n" })).toContain("complete-pod done");
+  const { status } = await heldPod();
+  expect([status.phase, await cluster.list("pods", RESERVATIONS)]).toEqual(["Succeeded", []]);
   expect(status.containerStatuses.filter(({ state }) => !state.terminated)).toEqual([]);
 });

@@ -1,7 +1,15 @@
 // Running an exporter against a real cluster without waiting for graces, or for an alert chain.
 import { setTimeout as sleep } from "node:timers/promises";
-import { TO_ACT, TO_KEEP_STATE, TO_RECORD, TO_WATCH, TO_WATCH_OWN_NAMESPACE } from "../../src/policy/permissions.js";
-import { waitFor } from "../harness/index.js";
+import {
+  TO_ACT,
+  TO_KEEP_STATE,
+  TO_RECORD,
+  TO_RESERVE,
+  TO_SEE_RESERVATIONS,
+  TO_WATCH,
+  TO_WATCH_OWN_NAMESPACE,
+} from "../../src/policy/permissions.js";
+import { RESERVATIONS, waitFor } from "../harness/index.js";
 
 export const DELETE_UNSCHEDULED = { reasons: ["Unschedulable"], action: "delete-pod" };
 
@@ -14,8 +22,7 @@ export function enforcing(stateNamespace, remediation = {}, grace = {}) {
       "pending-timeout": "1s",
       ...grace,
     },
-    // An account that has only Roles cannot hold a node, and the shared node is never full.
-    remediation: { mode: "enforce", stateNamespace, acceptUnheldNode: true, ...remediation },
+    remediation: { mode: "enforce", stateNamespace, ...remediation },
   };
 }
 
@@ -28,6 +35,16 @@ export const READ_ONLY = rulesOf([...TO_WATCH, TO_WATCH_OWN_NAMESPACE]);
 /** No more than the manual says that these actions need. */
 export function rightsFor(...actions) {
   return [...READ_ONLY, ...rulesOf([TO_KEEP_STATE, TO_RECORD, ...actions.flatMap((action) => TO_ACT[action])])];
+}
+
+/** Lets the accounts of a namespace make reservations. */
+export async function allowReserving(cluster, namespace) {
+  const common = { apiVersion: "rbac.authorization.k8s.io/v1", metadata: { namespace: RESERVATIONS, name: namespace } };
+  const subjects = [{ kind: "Group", name: `system:serviceaccounts:${namespace}` }];
+  await cluster.apply(
+    { ...common, kind: "Role", rules: rulesOf([...TO_SEE_RESERVATIONS, TO_RESERVE]) },
+    { ...common, kind: "RoleBinding", roleRef: { kind: "Role", name: namespace }, subjects },
+  );
 }
 
 /** What `LimboRemediate` would carry now. */

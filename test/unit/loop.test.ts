@@ -828,14 +828,15 @@ describe("the record", () => {
 
 test("a pause that is set on a corrupt state outlasts that state's deletion", async () => {
   const api = apiWith(withBadImage(), aState({ spends: "[{" }));
-  const { remediate, pass, steps } = await start(api);
+  const { remediate, pass, steps, results } = await start(api);
   expect(await remediate()).toMatchObject([{ guard: "stale-data" }]);
 
   api.change("configmaps", STATE_NAME, { data: { pause: "{}" } });
   await pass(2 * SECOND);
   api.remove("configmaps", STATE_NAME);
 
-  expect([await remediate(), steps()]).toMatchObject([[{ guard: "paused" }], []]);
+  await pass(MINUTE);
+  expect([results().at(-1), steps()]).toMatchObject([{ guard: "paused" }, []]);
   expect(api.get("configmaps", STATE_NAME).data).toMatchObject({ spends: "[]", pause: expect.any(String) });
 });
 
@@ -890,7 +891,7 @@ test.each([
 
     expect(state.metadata.namespace, "where doctor and pause look").toBe("kube-limbo");
     expect(
-      exporter.logs().filter(({ level, msg }) => level === "warn" && /nothing can trigger/.test(msg)),
+      exporter.logs().filter(({ level, msg }) => level === 40 && /nothing can trigger/.test(msg)),
     ).toHaveLength(warnings);
   },
 );
