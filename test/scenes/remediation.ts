@@ -43,7 +43,12 @@ export async function allowReserving(cluster, namespace) {
   const subjects = [{ kind: "Group", name: `system:serviceaccounts:${namespace}` }];
   await cluster.apply(
     { ...common, kind: "Role", rules: rulesOf([...TO_SEE_RESERVATIONS, TO_RESERVE]) },
-    { ...common, kind: "RoleBinding", roleRef: { kind: "Role", name: namespace }, subjects },
+    {
+      ...common,
+      kind: "RoleBinding",
+      roleRef: { apiGroup: "rbac.authorization.k8s.io", kind: "Role", name: namespace },
+      subjects,
+    },
   );
 }
 
