@@ -6,6 +6,7 @@ platforms:
       - labels: {runnerset-name: "*"}
     main: [runner]
     sidecars: [{name: dind}, {name: docker}]
+    setUpInitContainers: [init-dind-externals]
     owner:
       kind: ActionsRunner
       from: [{label: actions.github.com/scale-set-name}, {label: runner-deployment-name}, {label: runnerset-name}]

@@ -14,6 +14,7 @@ platforms:
     main: [base]
     # It holds the task's result until Airflow has read it.
     helpers: [airflow-xcom-sidecar]
+    setUpInitContainers: [git-sync-init, git-sync-clone, dags-git-clone, kerberos-init, wait-for-airflow-migrations]
     owner: {kind: AirflowDag, from: [{label: dag_id}]}
     runId: [{annotation: run_id}, {label: run_id}]
     advice: Run "airflow kubernetes cleanup-pods" on a schedule, and set active_deadline_seconds on pod operator tasks.

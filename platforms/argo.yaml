@@ -6,6 +6,7 @@ platforms:
     main: [main]
     # They save outputs and artifacts once main's wrapper has written its exit code to a file.
     waitingHelpers: [wait, supervisor, "artifact-plugin-*"]
+    setUpInitContainers: [init, kfp-launcher]
     owner: {kind: Workflow, from: [{label: workflows.argoproj.io/workflow, stem: true}]}
     runId: [{label: pipeline/runid}, {label: workflows.argoproj.io/workflow}]
     completeUnder: [{kind: Workflow}]

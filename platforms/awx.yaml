@@ -6,6 +6,7 @@ platforms:
       - {name: "automation-job-*", controller: None}
     main: [worker]
     sidecars: [{name: authenticator}]
+    setUpInitContainers: [authenticator]
     owner: {kind: AWX, from: [{field: pod, stem: true}]}
     runId: [{label: ansible-awx-job-id}]
     # AWX itself waits this long for a node.

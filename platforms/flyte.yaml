@@ -13,6 +13,7 @@ platforms:
     mainFrom: {annotation: primary_container_name}
     # The uploader's prefix is a setting.
     helpers: ["*uploader", "flyte-copilot-*"]
+    setUpInitContainers: ["*downloader"]
     owner: {kind: FlyteWorkflow, from: [{label: workflow-name}]}
     runId: [{label: execution-id}]
     completeUnder: [{kind: flyteworkflow}]
@@ -21,8 +22,12 @@ platforms:
   - name: flyte-raw
     match:
       - {labels: {workflow-name: "*", execution-id: "*"}, controller: flyteworkflow}
+      # Flyte can be set to leave out the owner reference.
+      - {labels: {workflow-name: "*", execution-id: "*", node-id: "*"}, controller: None}
     helpers: ["*uploader", "flyte-copilot-*"]
+    setUpInitContainers: ["*downloader"]
     owner: {kind: FlyteWorkflow, from: [{label: workflow-name}]}
     runId: [{label: execution-id}]
-    completeUnder: [{kind: flyteworkflow}]
+    # On a failure it reads the first container that failed, which may be a sidecar that we stopped.
+    completeUnder: [{kind: flyteworkflow, onlySucceeded: true}, {kind: None, onlySucceeded: true}]
     readWhen: []

@@ -6,6 +6,7 @@ platforms:
     # It uploads artifacts and the cache.
     helpers: [helper]
     sidecars: [{name: "svc-*"}]
+    setUpInitContainers: [init-permissions]
     # A runner's name defaults to its host's: the manager pod's, new at each rollout.
     owner: {kind: GitLabRunner, from: [{label: manager.runner.gitlab.com/name, stem: true}]}
     runId: [{annotation: job.runner.gitlab.com/id}]

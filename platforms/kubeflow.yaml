@@ -33,5 +33,6 @@ platforms:
       - {kind: JAXJob}
       - {kind: MXJob}
       - {kind: MPIJob}
+    setUpInitContainers: [init-pytorch, kubectl-delivery]
     remakesDeleted: true
     readWhen: []

@@ -6,6 +6,7 @@ platforms:
     othersAreMains: true
     # It uploads logs and artifacts once each main's wrapper has written its marker file.
     waitingHelpers: [sidecar]
+    setUpInitContainers: [clonerefs, initupload, place-entrypoint]
     # The label is cut to 63 characters.
     owner: {kind: ProwJob, from: [{annotation: prow.k8s.io/job}, {label: prow.k8s.io/job}]}
     runId: [{label: prow.k8s.io/id}]

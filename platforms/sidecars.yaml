@@ -9,16 +9,16 @@ sidecars:
   - name: linkerd-proxy
     proxy: true
     quit: {port: 4191, path: /shutdown}
-    lastingFix: 'Annotate the pod template with config.beta.linkerd.io/proxy-enable-native-sidecar: "true". Before Linkerd 2.19 the prefix is config.alpha.linkerd.io.'
+    lastingFix: 'Annotate the pod template with config.linkerd.io/proxy-enable-native-sidecar: "true". An older Linkerd takes the prefix config.beta.linkerd.io or config.alpha.linkerd.io.'
   - name: consul-dataplane
     proxy: true
     quit: {port: 20600, path: /graceful_shutdown}
-    lastingFix: End the work with a POST to http://127.0.0.1:20600/graceful_shutdown.
+    lastingFix: 'Annotate the pod template with consul.hashicorp.com/enable-consul-dataplane-as-sidecar: "true", or on an older Consul end the work with a POST to http://127.0.0.1:20600/graceful_shutdown.'
   # A pod with several services has one for each, and each has its own quit port.
   - {name: "consul-dataplane-*", repository: "*consul-dataplane*", proxy: true}
   - name: kuma-sidecar
     proxy: true
-    lastingFix: Set the chart value experimental.sidecarContainers to true in Kuma's control plane.
+    lastingFix: Upgrade Kuma, which now always injects a native sidecar.
   - name: vault-agent
     quit: {port: 8200, path: /agent/v1/quit}
     lastingFix: 'If the secrets need no renewal, annotate the pod template with vault.hashicorp.com/agent-pre-populate-only: "true".'
@@ -27,11 +27,13 @@ sidecars:
     lastingFix: 'Annotate the pod template with dapr.io/enable-native-sidecar: "true", or on an older Dapr end the work with a POST to /v1.0/shutdown.'
   - name: azwi-proxy
     proxy: true
-    lastingFix: Use an Azure SDK that supports workload identity, and remove the annotation azure.workload.identity/inject-proxy-sidecar.
+    lastingFix: Upgrade Azure Workload Identity to 1.5 or later, which injects a native sidecar.
   - name: opentelemetry-auto-instrumentation
     lastingFix: Remove the annotation instrumentation.opentelemetry.io/inject-go from the pod template.
   - name: otc-container
-    lastingFix: Send to a collector outside the pod, and remove the annotation sidecar.opentelemetry.io/inject.
+    lastingFix: Upgrade the OpenTelemetry Operator to 0.132 or later, which injects a native sidecar.
+  - name: datadog-agent-injected
+    lastingFix: Remove the label agent.datadoghq.com/sidecar from the pod template, or write the agent into it as a native sidecar.
   - {name: jaeger-agent, repository: "*jaeger-agent*"}
   # App Mesh calls its containers envoy and xray-daemon.
   - {repository: "*/aws-appmesh-envoy", proxy: true}
@@ -47,5 +49,3 @@ sidecars:
   - {repository: "*/conjur-openshift-authenticator"}
 # It may have writes to flush to its bucket.
 helpers: [gke-gcsfuse-sidecar]
-# Velero's restore-wait is left out, since a restore can take hours.
-waitingInitContainers: [vault-agent-init, "consul-connect-inject-init*"]

@@ -5,6 +5,7 @@ platforms:
       - labels: {tekton.dev/taskRun: "*", tekton.dev/pipeline: "*"}
     main: ["step-*"]
     waitingHelpers: [sidecar-tekton-log-results]
+    setUpInitContainers: [prepare, place-scripts, place-tools, step-init, working-dir-initializer]
     owner: {kind: TektonPipeline, from: [{label: tekton.dev/pipeline, stem: true}]}
     runId: [{label: tekton.dev/pipelineRun}, {label: tekton.dev/taskRun}]
     remakesDeleted: true
@@ -16,6 +17,7 @@ platforms:
       - labels: {tekton.dev/taskRun: "*"}
     main: ["step-*"]
     waitingHelpers: [sidecar-tekton-log-results]
+    setUpInitContainers: [prepare, place-scripts, place-tools, step-init, working-dir-initializer]
     owner: {kind: TektonTask, from: [{label: tekton.dev/task}, {label: tekton.dev/taskRun, stem: true}]}
     runId: [{label: tekton.dev/taskRun}]
     remakesDeleted: true

@@ -5,7 +5,13 @@ import type { Settings } from "./schema.js";
 export const PLATFORMS_FOLDER = new URL("../../platforms/", import.meta.url);
 
 export type BuiltIn = {
-  [Key in "platforms" | "sidecars" | "helpers" | "waitingInitContainers" | "queues"]: NonNullable<Settings[Key]>;
+  [Key in
+    | "platforms"
+    | "sidecars"
+    | "helpers"
+    | "waitingInitContainers"
+    | "setUpInitContainers"
+    | "queues"]: NonNullable<Settings[Key]>;
 };
 
 /** A test validates the files, so no start has to. */
@@ -19,6 +25,7 @@ export function readBuiltIn(): BuiltIn {
     sidecars: files.flatMap(({ sidecars = [] }) => sidecars),
     helpers: files.flatMap(({ helpers = [] }) => helpers),
     waitingInitContainers: files.flatMap(({ waitingInitContainers = [] }) => waitingInitContainers),
+    setUpInitContainers: files.flatMap(({ setUpInitContainers = [] }) => setUpInitContainers),
     queues: files.flatMap(({ queues = [] }) => queues),
   };
 }

@@ -13,10 +13,9 @@ export interface Config {
   sidecars: readonly Sidecar[];
   isHelper: ContainerPattern;
   isWaitingInit: ContainerPattern;
+  isSetUpInit: ContainerPattern;
   /** Whether a scheduler's answer means that the pod waits its turn. */
   isQueueAnswer: (scheduler: string, message: string) => boolean;
   platforms: readonly Platform[];
-  /** The platforms as 0.1.0 chose among them, which say what it called a pod's owner. */
-  releasedPlatforms: readonly Platform[];
   remediation: RemediationConfig;
 }

@@ -45,33 +45,46 @@ function compileValues(patterns: MatchSettings["labels"] = {}): (values: StringM
     wanted.every(({ key, matches }) => Object.hasOwn(values, key) && matches((values[key] ?? "").toLowerCase()));
 }
 
-function compileMatch({ labels, annotations, name = "*", controller = "*" }: MatchSettings): Platform["matches"] {
+function compileMatch({
+  labels,
+  annotations,
+  name = "*",
+  controller = "*",
+  repository,
+}: MatchSettings): Platform["matches"] {
   const labelsMatch = compileValues(labels);
   const annotationsMatch = compileValues(annotations);
   const nameMatches = compilePattern(name);
   const kindMatches = compilePattern(controller);
+  const hasImage = repository === undefined ? undefined : compileContainer({ repository });
   const controllerMatches = ({ controller: owner }: Metadata): boolean =>
     kindMatches(owner?.kind ?? "None") || (!!owner && `${owner.kind}.${owner.apiVersion.split("/")[0]}` === controller);
   return (object) =>
     labelsMatch(object.labels) &&
     annotationsMatch(object.annotations) &&
     nameMatches(object.name) &&
-    controllerMatches(object);
+    controllerMatches(object) &&
+    (!hasImage || !!object.containers?.some(hasImage));
+}
+
+function anyMatch(settings: readonly MatchSettings[]): Platform["matches"] {
+  const compiled = settings.map(compileMatch);
+  return (object) => compiled.some((matches) => matches(object));
 }
 
 function compilePlatform(settings: PlatformSettings): Platform {
   if (!settings.match) throw new UserError(`platforms: "${settings.name}" is not built in, so it needs "match"`);
-  const matchers = settings.match.map(compileMatch);
-  const readWhen = settings.readWhen?.map(compileMatch);
+  const { group, readWhen } = settings;
   return {
     name: settings.name,
-    matches: (object: Metadata) => matchers.some((matches) => matches(object)),
+    matches: anyMatch(settings.match),
     isMain: settings.main && anyPattern(settings.main),
     mainFrom: settings.mainFrom,
     othersAreMains: settings.othersAreMains ?? false,
     isHelper: anyContainer([...(settings.helpers ?? []), ...(settings.waitingHelpers ?? [])]),
     isWaitingHelper: settings.waitingHelpers?.length ? anyContainer(settings.waitingHelpers) : undefined,
     isDependent: anyContainer(settings.dependents ?? []),
+    isSetUpInit: anyContainer(settings.setUpInitContainers ?? []),
     timeoutFrom: settings.timeoutFrom,
     sidecars: (settings.sidecars ?? []).map(compileSidecar),
     owner: settings.owner,
@@ -80,8 +93,15 @@ function compilePlatform(settings: PlatformSettings): Platform {
     deleteFinished: settings.deleteFinished ?? false,
     remakesDeleted: settings.remakesDeleted ?? false,
     completeUnder: (settings.completeUnder ?? []).map(({ kind, onlySucceeded = false }) => ({ kind, onlySucceeded })),
-    hasRead: (pod) => readWhen?.some((matches) => matches(pod)) ?? true,
+    hasRead: readWhen ? anyMatch(readWhen) : () => true,
     runsForever: settings.runsForever ?? false,
+    group: group && {
+      by: group.by,
+      isLeader: anyMatch(group.leader),
+      isFollower: anyMatch(group.followers),
+      isAlwaysLed: anyMatch(group.alwaysLed ?? []),
+    },
+    standbysBy: settings.standbysBy,
     advice: settings.advice,
   };
 }
@@ -96,36 +116,4 @@ export function compilePlatforms(own: readonly PlatformSettings[], builtIn: read
     return { ...platform, ...change, grace: { ...platform.grace, ...change?.grace } };
   });
   return [...added, ...changed].map(compilePlatform);
-}
-
-/** The built-in platforms of 0.1.0. This list never grows. */
-const RELEASED_PLATFORMS = new Set([
-  "actions-runner",
-  "airflow-spark",
-  "airflow",
-  "argo",
-  "awx",
-  "dagster",
-  "flyte-spark",
-  "flyte",
-  "flyte-raw",
-  "gitlab-runner",
-  "jenkins",
-  "kubeflow-katib",
-  "prefect",
-  "prefect-flow",
-  "spark",
-  "tekton-pipeline",
-  "tekton-task",
-]);
-
-/** An entry that only changes a newer platform is left out along with that platform. */
-export function compileReleasedPlatforms(
-  own: readonly PlatformSettings[],
-  builtIn: readonly PlatformSettings[],
-): Platform[] {
-  return compilePlatforms(
-    own.filter(({ name, match }) => match || RELEASED_PLATFORMS.has(name)),
-    builtIn.filter(({ name }) => RELEASED_PLATFORMS.has(name)),
-  );
 }

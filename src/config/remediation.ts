@@ -2,9 +2,10 @@ import { messageOf, UserError } from "../model/errors.js";
 import { type Condition, POD_REASONS } from "../model/finding.js";
 import { RESERVATION_NAMESPACE } from "../model/names.js";
 import type { StringMap } from "../model/objects.js";
-import type { Pattern } from "../model/platform.js";
+import type { Pattern, Platform } from "../model/platform.js";
 import { parseQuantity } from "../model/quantity.js";
 import { ACTION_CONDITIONS, ACTION_NAMES, type Action, type Mode, type TRIGGERS } from "../model/remediation.js";
+import { NAMED_BY_PEOPLE, stemOf } from "../model/stem.js";
 import type { Duration } from "../model/time.js";
 import { durationOf } from "./durations.js";
 import { anyPattern, compilePattern } from "./pattern.js";
@@ -71,10 +72,24 @@ function mistakeIn({ condition, reasons, action, finalizers }: RuleSettings): st
   return fits ? undefined : `${action} is only for the condition ${only}`;
 }
 
-function compileRule(settings: RuleSettings, index: number): Rule {
+const KUBERNETES_KINDS = [...NAMED_BY_PEOPLE, "Job", "ReplicaSet", "Pod", "None"];
+
+/** A rule for an owner that cannot exist would match nothing, and one that protects would do so in silence. */
+function mistakeInOwner({ owner }: RuleSettings, platforms: readonly Platform[]): string | undefined {
+  const { kind = "*", name = "*" } = owner ?? {};
+  if (kind.includes("*")) return undefined;
+  const ofKind = platforms.flatMap((platform) => (platform.owner?.kind === kind ? platform.owner : []));
+  const known = KUBERNETES_KINDS.find((each) => each.toLowerCase() === kind.toLowerCase());
+  if (known && known !== kind && ofKind.length === 0) return `no owner has the kind "${kind}": write "${known}"`;
+  const isVerbatim = NAMED_BY_PEOPLE.includes(kind) || ofKind.some(({ from }) => from.some(({ stem }) => !stem));
+  if (name.includes("*") || isVerbatim || stemOf(name) === name) return undefined;
+  return `no ${kind} owner can have the name "${name}", since numbers and IDs are dropped from it: write "${stemOf(name)}"`;
+}
+
+function compileRule(settings: RuleSettings, index: number, platforms: readonly Platform[]): Rule {
   const name = `remediation.rules[${index}]`;
   try {
-    const mistake = mistakeIn(settings);
+    const mistake = mistakeIn(settings) ?? mistakeInOwner(settings, platforms);
     if (mistake) throw new UserError(mistake);
     return {
       name,
@@ -118,7 +133,10 @@ export function evidenceFolderOf({
   return { directory, maxBytes: parseQuantity(maxSize) ?? 0, logLines };
 }
 
-export function resolveRemediation(settings: RemediationSettings = {}): RemediationConfig {
+export function resolveRemediation(
+  settings: RemediationSettings = {},
+  platforms: readonly Platform[] = [],
+): RemediationConfig {
   const { budget, nodeHold, evidence } = settings;
   return {
     mode: settings.mode ?? "dry-run",
@@ -138,7 +156,7 @@ export function resolveRemediation(settings: RemediationSettings = {}): Remediat
     acceptUnheldNode: settings.acceptUnheldNode ?? false,
     stateNamespace: settings.stateNamespace,
     evidence: evidence && evidenceFolderOf(evidence),
-    rules: (settings.rules ?? []).map(compileRule),
+    rules: (settings.rules ?? []).map((rule, index) => compileRule(rule, index, platforms)),
   };
 }
 

@@ -3,13 +3,7 @@ import { readBuiltIn } from "./built-in.js";
 import type { Config } from "./config.js";
 import { gracesOf } from "./durations.js";
 import { compilePattern } from "./pattern.js";
-import {
-  anyContainer,
-  compilePlatforms,
-  compileQueues,
-  compileReleasedPlatforms,
-  compileSidecar,
-} from "./platforms.js";
+import { anyContainer, compilePlatforms, compileQueues, compileSidecar } from "./platforms.js";
 import { resolveRemediation } from "./remediation.js";
 import type { Settings } from "./schema.js";
 
@@ -26,6 +20,7 @@ const DEFAULT_GRACE: Config["grace"] = {
 
 export function resolveConfig(settings: Settings = {}): Config {
   const builtIn = readBuiltIn();
+  const platforms = compilePlatforms(settings.platforms ?? [], builtIn.platforms);
   return {
     clusterName: settings.clusterName,
     teamLabel: settings.teamLabel ?? "team",
@@ -39,9 +34,9 @@ export function resolveConfig(settings: Settings = {}): Config {
     sidecars: [...(settings.sidecars ?? []), ...builtIn.sidecars].map(compileSidecar),
     isHelper: anyContainer([...(settings.helpers ?? []), ...builtIn.helpers]),
     isWaitingInit: anyContainer([...(settings.waitingInitContainers ?? []), ...builtIn.waitingInitContainers]),
+    isSetUpInit: anyContainer([...(settings.setUpInitContainers ?? []), ...builtIn.setUpInitContainers]),
     isQueueAnswer: compileQueues([...(settings.queues ?? []), ...builtIn.queues]),
-    platforms: compilePlatforms(settings.platforms ?? [], builtIn.platforms),
-    releasedPlatforms: compileReleasedPlatforms(settings.platforms ?? [], builtIn.platforms),
-    remediation: resolveRemediation(settings.remediation),
+    platforms,
+    remediation: resolveRemediation(settings.remediation, platforms),
   };
 }

@@ -58,10 +58,11 @@ const match = z
     annotations: valuePatterns.optional(),
     name: text.optional().describe("The pod's name; * is any text"),
     controller: text.optional().describe("The controller's kind, its kind.group, or None"),
+    repository: text.optional().describe("The image of any one container, without its tag and digest; * is any text"),
   })
   .refine(
-    ({ labels, annotations, name, controller }) =>
-      Object.keys({ ...labels, ...annotations }).length > 0 || name !== undefined || controller !== undefined,
+    ({ labels, annotations, name, controller, repository }) =>
+      Object.keys({ ...labels, ...annotations }).length > 0 || (name ?? controller ?? repository) !== undefined,
     "is empty, and would match every pod",
   );
 
@@ -74,6 +75,7 @@ const platform = z.strictObject({
   helpers: containers.optional().describe("Containers that must finish by themselves"),
   waitingHelpers: containers.optional().describe("Helpers that wait for a signal which a killed main cannot give"),
   dependents: containers.optional().describe("Containers that cannot work without the main, and whose failure counts"),
+  setUpInitContainers: containers.optional().describe("Init containers that only set this platform's pods up"),
   timeoutFrom: valueSource.optional().describe("Where the pod holds the platform's own timeout"),
   sidecars: z.array(sidecar).optional().describe("Sidecars in this platform's pods only"),
   owner: z.strictObject({ kind: text, from: z.array(valueSource).min(1) }).optional(),
@@ -90,6 +92,20 @@ const platform = z.strictObject({
     .optional()
     .describe("What shows that the platform has read a finished pod; [] if nothing does"),
   runsForever: z.boolean().optional().describe("Its pods are meant to run for ever, whatever their restartPolicy"),
+  group: z
+    .strictObject({
+      by: z.array(valueSource).min(1).describe("What the members of one group have in common"),
+      leader: z.array(match).min(1).describe("The pods and Jobs that lead a group"),
+      followers: z.array(match).min(1).describe("The pods that have no work once their leader has ended"),
+      alwaysLed: z.array(match).optional().describe("The followers whose leader is gone if it cannot be found"),
+    })
+    .optional()
+    .describe("How to find a pod's leader"),
+  standbysBy: z
+    .array(valueSource)
+    .min(1)
+    .optional()
+    .describe("Of the pods that have this in common only the leader is Ready, by design"),
   advice: text.optional().describe("The platform's own lasting cure"),
 });
 
@@ -105,6 +121,9 @@ export const settingsSchema = z.strictObject({
   waitingInitContainers: containers
     .optional()
     .describe("Init containers that only wait, and get the pending-timeout grace"),
+  setUpInitContainers: containers
+    .optional()
+    .describe("Init containers that only set a pod up, so that no work is lost with them"),
   queues: z
     .array(z.strictObject({ scheduler: text.optional(), messages: patterns.min(1) }))
     .optional()

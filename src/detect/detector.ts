@@ -1,13 +1,38 @@
 import type { Config } from "../config/config.js";
 import type { Condition, Finding, JobLookup, Reason, Verdict } from "../model/finding.js";
-import type { Job, Namespace, Pod } from "../model/objects.js";
+import type { ClusterEvent, Job, Namespace, Pod } from "../model/objects.js";
 import type { GraceName } from "../model/platform.js";
 import { type Duration, NEVER, type Timestamp } from "../model/time.js";
 import { graceFor, platformOf } from "./platform.js";
 
+/** What one pod or Job tells the others of its group. */
+export interface GroupPart {
+  group: string;
+  /** A leader at work, a leader that has ended for good, or another member that is not Ready. */
+  is: "leading" | "ended" | "unready";
+  name: string;
+  since: Timestamp | undefined;
+}
+
+export interface Group {
+  parts: readonly GroupPart[];
+  /** When a watch last saw a part go. */
+  changedAt?: Timestamp | undefined;
+}
+
+/** A Node's Ready condition. */
+export interface NodeReadiness {
+  ready: "True" | "False" | "Unknown" | undefined;
+  readySince: Timestamp | undefined;
+}
+
 export interface DetectInput {
   pod: Pod;
   job: JobLookup;
+  /** These three are undefined where they are not known. */
+  node?: NodeReadiness | undefined;
+  group?: Group | undefined;
+  events?: readonly ClusterEvent[] | undefined;
   config: Config;
   now: Timestamp;
 }

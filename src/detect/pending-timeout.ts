@@ -3,17 +3,9 @@ import { type Container, type Pod, repositoryOf } from "../model/objects.js";
 import { earliest, latest, type Timestamp } from "../model/time.js";
 import { describeExit, finalRunOf, firstStartOf, isPlannedRestart, lastRunOf, namesAre } from "./containers.js";
 import type { Detector } from "./detector.js";
+import { failsToPull, pullCauseOf } from "./pull.js";
 import { possibleMains } from "./roles.js";
 
-const PULL_FAILURES = new Set([
-  "ErrImagePull",
-  "ImagePullBackOff",
-  "ErrImageNeverPull",
-  "InvalidImageName",
-  "ImageInspectError",
-  "RegistryUnavailable",
-  "SignatureValidationFailed",
-]);
 const CONFIG_FAILURES = new Set(["CreateContainerConfigError", "CreateContainerError"]);
 /** A runtime that is busy, as after a large pull, gives CreateContainerError too. */
 const SLOW_RUNTIME = /deadline exceeded|is reserved|already in use/;
@@ -52,11 +44,11 @@ function firstTryOf(container: Container, pod: Pod): Timestamp | undefined {
 }
 
 function imagePull(pod: Pod): Cause | undefined {
-  const found = waitingFor(pod, PULL_FAILURES);
-  if (!found) return undefined;
-  const { name, image } = found.container;
-  const since = firstTryOf(found.container, pod);
-  const cause = found.message.replace(/^(ImagePullBackOff$|Back-off pulling image "[^"]*":? ?)/, "");
+  const container = pod.containers.find(failsToPull);
+  if (!container) return undefined;
+  const { name, image } = container;
+  const since = firstTryOf(container, pod);
+  const cause = pullCauseOf(container);
   return { reason: "ImagePull", since, detail: `${name} cannot pull the image ${image}${cause && `: ${cause}`}` };
 }
 

@@ -1,9 +1,9 @@
 import type { Config } from "../config/config.js";
 import type { Container, Job, Metadata, Pod } from "../model/objects.js";
 import type { GraceName, Platform, ValueSource } from "../model/platform.js";
+import { stemOf } from "../model/stem.js";
 import { type Duration, NEVER } from "../model/time.js";
 import { appsOf } from "./containers.js";
-import { stemOf } from "./stem.js";
 
 /** The containers that the platform names as the work, or undefined if it names none. */
 export function mainsNamedBy(platform: Platform, pod: Pod): Container[] | undefined {
@@ -39,10 +39,10 @@ function rawValue(object: Metadata, { label, annotation, field }: ValueSource): 
 }
 
 /** The first source that has a value. */
-export function valueFrom(object: Metadata, sources: readonly ValueSource[], stem = stemOf): string | undefined {
+export function valueFrom(object: Metadata, sources: readonly ValueSource[]): string | undefined {
   for (const source of sources) {
     const value = rawValue(object, source);
-    if (typeof value === "string" && value !== "") return source.stem ? stem(value) : value;
+    if (typeof value === "string" && value !== "") return source.stem ? stemOf(value) : value;
   }
   return undefined;
 }

@@ -74,12 +74,17 @@ export function possibleMains(pod: Pod, config: Config, job?: Job): readonly Con
   return presumed ? [...mains, ...unknown] : mains;
 }
 
-export function workHasStarted(pod: Pod, config: Config, job?: Job): boolean {
-  return possibleMains(pod, config, job).some(hasStarted);
+/** The ordinary init containers that have begun, and are not known only to set up or to wait. */
+export function workingInits(pod: Pod, config: Config): Container[] {
+  const begun = pod.containers.filter((container) => container.type === "init" && hasStarted(container));
+  const platform = begun.length > 0 ? platformOf(pod, config) : undefined;
+  return begun.filter(
+    (each) => !(config.isSetUpInit(each) || config.isWaitingInit(each) || platform?.isSetUpInit(each)),
+  );
 }
 
-export function workHasEnded(pod: Pod, config: Config, job?: Job): boolean {
-  return possibleMains(pod, config, job).some(endedForGood);
+export function workHasStarted(pod: Pod, config: Config, job?: Job): boolean {
+  return possibleMains(pod, config, job).some(hasStarted) || workingInits(pod, config).length > 0;
 }
 
 export function quitEndpointOf(container: Container, pod: Pod, config: Config): QuitEndpoint | undefined {

@@ -26,16 +26,6 @@ export type Condition = keyof typeof POD_REASONS;
 export type Reason = (typeof POD_REASONS)[Condition][number] | (typeof JOB_REASONS | typeof NAMESPACE_REASONS)[number];
 export const CONDITIONS = Object.keys(POD_REASONS) as [Condition, ...Condition[]];
 
-/** Added after the first release. They have no default action, and a rule must name them to match them. */
-export const NEWER_REASONS: ReadonlySet<Reason> = new Set([
-  "StillRunning",
-  "ContainerDied",
-  "Overdue",
-  "Queued",
-  ...POD_REASONS.leftover,
-  ...NAMESPACE_REASONS,
-]);
-
 export interface Owner {
   kind: string;
   name: string;
@@ -52,6 +42,8 @@ export interface Finding<Subject extends Pod | Job | Namespace = Pod | Job | Nam
   owner: Owner;
   platform: Platform | undefined;
   detail: string;
+  /** Why the finding may be wrong, so that nothing may act on it. */
+  doubt?: string;
   /** The reason of the Event that the detail quotes as the cause. */
   event?: string;
   /** For each sidecar that holds the pod, its injector's setting that ends the leak. Set only if one of them has that. */
@@ -77,13 +69,19 @@ export interface PodContext {
   /** Known only from a fresh read, or from a dump that holds it. */
   cronJob?: CronJob | undefined;
   namespace: Namespace | undefined;
-  /** Its owner as 0.1.0 named it. Set only if some rule forbids acting. */
-  releasedOwner?: Owner | undefined;
+  /** What else a person may call its owner. Set only if some rule forbids acting. */
+  aliases: readonly Owner[];
+  /** The pods of its Job, where they are known. */
+  jobPods: readonly Pod[];
+  /** The init containers that have begun, and may be doing the work. */
+  workingInits: readonly Container[];
+  /** A registry refuses one of its images only because of a rate limit. */
+  rateLimited: boolean;
   /** The containers that may be doing the work. */
   mains: readonly Container[];
   /** All its known sidecars, ended or not. */
   sidecarNames: readonly string[];
-  /** A main container has started in some pod of the same Job. */
+  /** Work has begun in some pod of the same Job. */
   siblingStarted: boolean;
   /** The known sidecars that outlive the mains. */
   lingeringSidecars: readonly LingeringSidecar[];

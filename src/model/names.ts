@@ -7,6 +7,7 @@ export const MAIN_CONTAINERS_ANNOTATION = "kube-limbo/main-containers";
 export const MAX_RUNTIME_ANNOTATION = "kube-limbo/max-runtime";
 export const COMPLETED_ANNOTATION = "kube-limbo/completed-at";
 export const DEFAULT_CONTAINER_ANNOTATION = "kubectl.kubernetes.io/default-container";
+export const HELM_HOOK_ANNOTATION = "helm.sh/hook";
 export const MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
 
 export const PHASE_LOCK_LABEL = "kube-limbo/phase-lock";

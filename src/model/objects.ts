@@ -1,5 +1,5 @@
-import { JOB_FINALIZER } from "./names.js";
-import { latest, type Timestamp } from "./time.js";
+import { HELM_HOOK_ANNOTATION, JOB_FINALIZER } from "./names.js";
+import { type Duration, latest, type Timestamp } from "./time.js";
 
 export type StringMap = Readonly<Record<string, string>>;
 
@@ -64,6 +64,8 @@ export interface Container {
   restarts: number;
   ready: boolean;
   started: boolean;
+  /** How long its startup probe lets it take, kept only until it has started. */
+  startupAllowance: Duration | undefined;
 }
 
 export interface PodCondition {
@@ -108,6 +110,8 @@ export interface Pod extends Metadata {
   containersReady: boolean;
   /** In the spec's order, init containers first. Ephemeral containers are left out. */
   containers: readonly Container[];
+  /** The names of its ephemeral containers that run, or are about to. */
+  debuggers: readonly string[];
 }
 
 export interface Job extends Metadata {
@@ -181,6 +185,11 @@ export function isFinished(pod: Pod): boolean {
 
 export function holdsJobFinalizer(pod: Pod): boolean {
   return pod.finalizers.includes(JOB_FINALIZER);
+}
+
+/** Helm waits for such a pod itself, and takes its deletion for its success. */
+export function isHelmHook(pod: Pod): boolean {
+  return !pod.controller && HELM_HOOK_ANNOTATION in pod.annotations;
 }
 
 /** Other API groups have a kind named Job too. */

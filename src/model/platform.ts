@@ -1,4 +1,4 @@
-import type { Metadata } from "./objects.js";
+import type { Metadata, Pod } from "./objects.js";
 import type { Duration } from "./time.js";
 
 export type Pattern = (text: string) => boolean;
@@ -42,9 +42,18 @@ export interface ValueSource {
   stem?: boolean;
 }
 
+/** How to find a pod's leader. A leader need not match the platform itself. */
+export interface GroupShape {
+  by: readonly ValueSource[];
+  isLeader: Platform["matches"];
+  isFollower: Platform["matches"];
+  /** Its leader was in the cluster, so one that cannot be found is gone. */
+  isAlwaysLed: Platform["matches"];
+}
+
 export interface Platform {
   name: string;
-  matches: (object: Metadata) => boolean;
+  matches: (object: Metadata & Partial<Pick<Pod, "containers">>) => boolean;
   isMain: Pattern | undefined;
   mainFrom: ValueSource | undefined;
   /** Every container without another role is a main. */
@@ -54,6 +63,7 @@ export interface Platform {
   isWaitingHelper: ContainerPattern | undefined;
   /** These work only for the main, so they may be stopped once it has ended. Unlike a sidecar's, their failure counts. */
   isDependent: ContainerPattern;
+  isSetUpInit: ContainerPattern;
   timeoutFrom: ValueSource | undefined;
   sidecars: readonly Sidecar[];
   owner: { kind: string; from: readonly ValueSource[] } | undefined;
@@ -67,5 +77,8 @@ export interface Platform {
   hasRead: (pod: Metadata) => boolean;
   /** Its pods are meant to run for ever, whatever their `restartPolicy`. */
   runsForever: boolean;
+  group: GroupShape | undefined;
+  /** Of the pods that have this in common only the leader is Ready, by design. */
+  standbysBy: readonly ValueSource[] | undefined;
   advice: string | undefined;
 }

@@ -15,14 +15,18 @@ import { JOB_FINALIZER, ONLY_THE_JOB_FINALIZER } from "./names.js";
 import type { Container, ContainerState, ExitCodeRule, Pod, PodCondition, Terminated } from "./objects.js";
 import { extendedResourcesOf, requestOf } from "./requests.js";
 import { slimMetadata } from "./slim-metadata.js";
-import { latest } from "./time.js";
+import { type Duration, latest, SECOND } from "./time.js";
 
 const MAX_MESSAGE = 1000;
+const KEPT_ENDING = 300;
+const STARTING = [undefined, "ContainerCreating", "PodInitializing"];
 const NOT_REPORTED: ContainerState = { is: "waiting", reason: undefined, message: undefined };
 
 function messageAt(parent: Fields): string | undefined {
   const message = textAt(parent, "message");
-  return message !== undefined && message.length > MAX_MESSAGE ? `${message.slice(0, MAX_MESSAGE)}...` : message;
+  if (message === undefined || message.length <= MAX_MESSAGE) return message;
+  // An error from Go names its cause last.
+  return `${message.slice(0, MAX_MESSAGE - KEPT_ENDING)}...${message.slice(-KEPT_ENDING)}`;
 }
 
 function terminatedIn(state: Fields): Terminated | undefined {
@@ -61,6 +65,26 @@ function restartRulesOf(spec: Fields): readonly ExitCodeRule[] {
   return rules.length === 0 ? NO_ITEMS : rules.map((rule) => slimExitCodeRule(fieldsAt(rule, "exitCodes")));
 }
 
+/** The defaults are the API's. A probe that hangs takes its timeout, if that is longer than its period. */
+function startupAllowanceOf(spec: Fields): Duration | undefined {
+  if (!spec.startupProbe) return undefined;
+  const probe = fieldsAt(spec, "startupProbe");
+  const period = Math.max(numberAt(probe, "periodSeconds") || 10, numberAt(probe, "timeoutSeconds") || 1);
+  return ((numberAt(probe, "initialDelaySeconds") ?? 0) + (numberAt(probe, "failureThreshold") || 3) * period) * SECOND;
+}
+
+/** An ephemeral container cannot be removed, so one that has failed to start must not count for ever. */
+function debuggersOf(spec: Fields, status: Fields, canStart: boolean): readonly string[] {
+  const statuses = objectsAt(status, "ephemeralContainerStatuses");
+  const names = objectsAt(spec, "ephemeralContainers").flatMap((container) => {
+    const name = textAt(container, "name");
+    const state = slimState(fieldsAt(statuses.find((each) => textAt(each, "name") === name) ?? {}, "state"));
+    const isStarting = canStart && state.is === "waiting" && STARTING.includes(state.reason);
+    return name !== undefined && (state.is === "running" || isStarting) ? name : [];
+  });
+  return names.length === 0 ? NO_ITEMS : names;
+}
+
 function slimContainer(
   spec: Fields,
   statuses: readonly Fields[],
@@ -83,6 +107,7 @@ function slimContainer(
     restarts: numberAt(status, "restartCount") ?? 0,
     ready: flagAt(status, "ready"),
     started: flagAt(status, "started"),
+    startupAllowance: flagAt(status, "started") ? undefined : startupAllowanceOf(spec),
   };
 }
 
@@ -162,5 +187,6 @@ export function slimPod(object: Fields): Pod {
     containers: objectsAt(spec, "initContainers")
       .map((container) => slimContainer(container, initStatuses, "init", restartPolicy))
       .concat(apps.map((container) => slimContainer(container, appStatuses, "app", restartPolicy))),
+    debuggers: debuggersOf(spec, status, !finished && metadata.deletedAt === undefined),
   };
 }

@@ -1,10 +1,11 @@
 // Control characters move a terminal's cursor; the others reorder or hide what is shown.
-const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\u200b-\u200f\u202a-\u202e\u2066-\u2069]/gu;
+const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Cf}\p{Cs}]/gu;
 
 /** Writes them as JSON would, so it can be applied to JSON text too. Line feeds stay. */
 export function escapeUnprintable(text: string): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return text.replace(UNPRINTABLE, (character) =>
-    character === "\n" ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    character === "\n" ? character : character.split("").map(escaped).join(""),
   );
 }
 

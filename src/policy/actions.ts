@@ -60,7 +60,12 @@ export function finalizerRemovals(pod: Pod, { finalizers }: Remedy): { op: strin
 export const completePod: ActionDefinition = {
   name: "complete-pod",
   permissions: [need("pods/status", ["patch"]), need("pods", ["delete"])],
-  whyUnfit: () => undefined,
+  whyUnfit({ finding: { object: pod, platform, reason } }) {
+    const known = platform?.completeUnder.find(({ kind }) => kind === (pod.controller?.kind ?? "None"));
+    return known?.onlySucceeded && reason !== "Succeeded"
+      ? `${platform?.name} would judge the failure by a sidecar's exit code`
+      : undefined;
+  },
   target: "pod",
   interruptsPod: false,
   removesPod: false,

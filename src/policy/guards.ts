@@ -1,6 +1,14 @@
 import { jobIn } from "../model/finding.js";
-import { COMPLETED_ANNOTATION, JOB_FINALIZER, MIRROR_ANNOTATION, REMEDIATE_ANNOTATION } from "../model/names.js";
-import { holdsJobFinalizer, isFinished, type StringMap } from "../model/objects.js";
+import {
+  COMPLETED_ANNOTATION,
+  IGNORE_ANNOTATION,
+  JOB_FINALIZER,
+  MAIN_CONTAINERS_ANNOTATION,
+  MAX_RUNTIME_ANNOTATION,
+  MIRROR_ANNOTATION,
+  REMEDIATE_ANNOTATION,
+} from "../model/names.js";
+import { type CronJob, holdsJobFinalizer, isFinished, type Job, type Namespace, type Pod } from "../model/objects.js";
 import { ACTION_CONDITIONS, type GuardName, type Pause, type Refusal, unfinishedJobOf } from "../model/remediation.js";
 import { formatDuration, formatTimestamp, type Timestamp } from "../model/time.js";
 import type { Proposal } from "./actions.js";
@@ -27,11 +35,31 @@ export interface GuardAnswer {
 /** A guard returns its reason to refuse, or nothing. */
 type Guards<Facts extends unknown[]> = Partial<Record<GuardName, (...facts: Facts) => string | undefined>>;
 
-/** Any value but "true" opts out, so that a misspelt one still protects. */
-function optsOut({ labels, annotations }: { labels: StringMap; annotations: StringMap }): string | undefined {
-  return [annotations[REMEDIATE_ANNOTATION], labels[REMEDIATE_ANNOTATION]].find(
-    (value) => value !== undefined && value.trim().toLowerCase() !== "true",
+const OUR_SETTINGS = [REMEDIATE_ANNOTATION, IGNORE_ANNOTATION, MAIN_CONTAINERS_ANNOTATION, MAX_RUNTIME_ANNOTATION];
+const LIKE_OUR_SETTINGS = /^kube-?limbo(\.\w+)?\/(rem|ign|ma[ix])/i;
+
+/** A mistake in a protecting annotation must not end the protection. */
+function whyOptedOut(holder: Pod | Job | CronJob | Namespace): string | undefined {
+  const { kind, name, labels, annotations } = holder;
+  const says = (key: string, harmless: string): string | undefined => {
+    const value = [annotations[key], labels[key]].find(
+      (each) => each !== undefined && each.trim().toLowerCase() !== harmless,
+    );
+    return value === undefined ? undefined : `${kind} ${name} has ${key}: ${JSON.stringify(value)}`;
+  };
+  const misspelt = Object.keys(annotations).find((key) => LIKE_OUR_SETTINGS.test(key) && !OUR_SETTINGS.includes(key));
+  return (
+    says(REMEDIATE_ANNOTATION, "true") ??
+    says(IGNORE_ANNOTATION, "false") ??
+    (misspelt && `${kind} ${name} has the annotation ${misspelt}, which is none of ${OUR_SETTINGS.join(", ")}`)
   );
+}
+
+/** The pods that the action ends. */
+function podsHit({ action, finding, context }: Proposal): readonly Pod[] {
+  return action.target === "job"
+    ? [finding.object, ...context.jobPods.filter((pod) => !isFinished(pod))]
+    : [finding.object];
 }
 
 function unlessAccepted({ remedy }: Proposal, why: string | undefined): string | undefined {
@@ -62,16 +90,22 @@ function whyUnread({ finding, context, action }: Proposal): string | undefined {
 /** These follow from the objects and the configuration alone. A finding that one refuses has no action. */
 const STANDING_GUARDS: Guards<[Proposal]> = {
   unconfirmed: ({ finding }) =>
-    finding.reason === "Unconfirmed" ? "a container that is not known to be a sidecar may be at work" : undefined,
+    finding.reason === "Unconfirmed" ? "a container that is not known to be a sidecar may be at work" : finding.doubt,
   "protected-pod": ({ finding: { object: pod } }) => {
     if (MIRROR_ANNOTATION in pod.annotations || pod.controller?.kind === "Node") return "it mirrors a static pod";
     // Fargate gives this class to every pod.
     if (pod.schedulerName === "fargate-scheduler" && pod.priorityClassName === "system-node-critical") return undefined;
     return /^system-.*-critical$/.test(pod.priorityClassName ?? "") ? `it is ${pod.priorityClassName}` : undefined;
   },
-  "opted-out": ({ finding, context: { job, cronJob, namespace } }) => {
-    const holder = [finding.object, jobIn(job), cronJob, namespace].find((each) => each && optsOut(each) !== undefined);
-    return holder && `${holder.kind} ${holder.name} has ${REMEDIATE_ANNOTATION}: ${JSON.stringify(optsOut(holder))}`;
+  "opted-out": (proposal) => {
+    const { job, cronJob, namespace } = proposal.context;
+    return [...podsHit(proposal), jobIn(job), cronJob, namespace]
+      .map((each) => each && whyOptedOut(each))
+      .find(Boolean);
+  },
+  debugging: (proposal) => {
+    const pod = podsHit(proposal).find(({ debuggers }) => debuggers.length > 0);
+    return pod && `someone may be working in the debug container ${pod.debuggers.join(", ")} of pod ${pod.name}`;
   },
   "excluded-namespace": ({ finding, config }) =>
     config.isExcluded(finding.object.namespace) ? "the configuration excludes its namespace" : undefined,

@@ -1,8 +1,9 @@
 import { dump } from "js-yaml";
 import type { RemediationConfig, Rule } from "../config/remediation.js";
-import { type Finding, jobIn, NEWER_REASONS, type Owner, type PodContext } from "../model/finding.js";
+import { mustBeNamed } from "../detect/reasons.js";
+import { type Finding, jobIn, type Owner, type PodContext } from "../model/finding.js";
 import { COMPLETED_ANNOTATION, ONLY_THE_JOB_FINALIZER } from "../model/names.js";
-import { cronJobRefOf, type Pod } from "../model/objects.js";
+import { cronJobRefOf, isHelmHook, type Pod } from "../model/objects.js";
 import type { Plan, PlannedFinding, Remedy } from "../model/remediation.js";
 import { type Duration, HOUR, MINUTE, type Timestamp } from "../model/time.js";
 import {
@@ -20,7 +21,7 @@ import { standingRefusal } from "./guards.js";
 
 export const PLAN_FOR_JOBS: Plan = { is: "none", why: "actions apply only to pods" };
 /** The others are used only where a rule names them. */
-export const DEFAULT_ACTIONS: readonly string[] = [completePod, deletePod, removeFinalizer, failJob].map(
+export const DEFAULT_ACTIONS: readonly string[] = [completePod, deletePod, removeFinalizer, failJob, failPod].map(
   ({ name }) => name,
 );
 
@@ -30,21 +31,20 @@ const TIME_TO_HEAL: Duration = HOUR;
 /** An action and how long after `since` it is due, or why there is none. */
 type Choice = { action: ActionDefinition; after: Duration } | string;
 
-function forEndedMain({ object: pod, platform, reason }: Finding<Pod>, { job }: PodContext): Choice {
+function forEndedMain({ object: pod, platform }: Finding<Pod>, { job }: PodContext): Choice {
   if (!pod.controller) return { action: platform?.deleteFinished ? deletePod : completePod, after: 0 };
   if (job.is === "none") {
     const { kind } = pod.controller;
-    const known = platform?.completeUnder.find((each) => each.kind === kind);
-    if (!known) return `it is not known what its ${kind} does with a completed pod`;
-    if (known.onlySucceeded && reason !== "Succeeded")
-      return `its ${kind} would judge the failure by a sidecar's exit code`;
+    if (!platform?.completeUnder.some((each) => each.kind === kind))
+      return `it is not known what its ${kind} does with a completed pod`;
   }
   const manager = jobIn(job)?.managedBy;
   return manager === undefined ? { action: completePod, after: 0 } : `its Job is managed by ${manager}`;
 }
 
-function forPodThatCannotStart({ object: pod }: Finding<Pod>, { job }: PodContext): Choice {
-  if (!pod.controller) return { action: deletePod, after: TIME_TO_HEAL };
+function forPodThatCannotStart({ object: pod }: Finding<Pod>, { job, rateLimited }: PodContext): Choice {
+  if (rateLimited) return "its pull is rate-limited, so it will start by itself once the limit resets";
+  if (!pod.controller) return { action: isHelmHook(pod) ? failPod : deletePod, after: TIME_TO_HEAL };
   if (job.is === "unknown") return job.why;
   if (job.is !== "found" || !cronJobRefOf(job.job)) return "a replacement would fail the same way";
   return { action: failJob, after: TIME_TO_HEAL };
@@ -72,17 +72,15 @@ export function ruleMatches(
   { object, condition, reason, owner }: Finding<Pod>,
   context: PodContext,
 ): boolean {
-  // An upgrade must not act on a new reason unasked. A rule that forbids acting may still cover it.
-  const unnamedIsFine = rule.action === "none" || rule.condition === "leftover" || !NEWER_REASONS.has(reason);
-  const covered = rule.reasons?.includes(reason) ?? unnamedIsFine;
-  // Nor may an upgrade that renames an owner end its protection.
-  const formerOwner = rule.action === "none" ? context.releasedOwner : undefined;
+  // A rule that forbids acting covers as much as it can, and one that acts as little.
+  const protects = rule.action === "none";
+  const covered = rule.reasons?.includes(reason) ?? (protects || rule.condition === "leftover" || !mustBeNamed(reason));
   const names = ({ kind, name }: Owner): boolean => rule.ownerKind(kind) && rule.ownerName(name);
   return (
     covered &&
     (rule.condition === undefined || rule.condition === condition) &&
     rule.namespace(object.namespace) &&
-    (names(owner) || (formerOwner !== undefined && names(formerOwner))) &&
+    (names(owner) || (protects && context.aliases.some(names))) &&
     rule.selects(object.labels)
   );
 }
@@ -137,13 +135,11 @@ export function planFor(
 }
 
 /** The action that a rule could give a finding that has no default, where one is of any use. */
-function actionToSuggest({ condition, reason, platform, object }: Finding<Pod>): ActionDefinition | undefined {
+function actionToSuggest({ condition, reason }: Finding<Pod>): ActionDefinition | undefined {
   if (condition === "leftover") return deletePod;
   // Beside a dead container the main may still be doing useful work, so no rule is offered for that.
   if (reason === "Overdue") return failPod;
-  if (reason !== "Succeeded" && reason !== "Failed") return undefined;
-  // A controller that is listed and still has no default is known to misread this result.
-  return platform?.completeUnder.some(({ kind }) => kind === object.controller?.kind) ? undefined : completePod;
+  return reason === "Succeeded" || reason === "Failed" ? completePod : undefined;
 }
 
 /** A rule to paste for a finding that nothing acts on. It is offered only if the guards would let it through. */

@@ -1,12 +1,17 @@
 import { endedForGood } from "../detect/containers.js";
-import { type Container, hasStarted, isFinished, type Job } from "../model/objects.js";
+import { type Container, hasStarted, isFinished, isHelmHook, type Job } from "../model/objects.js";
 import { unfinishedJobOf } from "../model/remediation.js";
 import { MINUTE } from "../model/time.js";
 import type { Proposal } from "./actions.js";
 
 /** The pods that did a Job's work may be gone, so its counts speak too. */
 function whyJobMayHaveWorked({ finding, context }: Proposal, job: Job): string | undefined {
-  if (job.succeeded > 0 || context.siblingStarted || context.mains.some(hasStarted)) {
+  if (
+    job.succeeded > 0 ||
+    context.siblingStarted ||
+    context.mains.some(hasStarted) ||
+    context.workingInits.length > 0
+  ) {
     return `Job ${job.name} has done work, which its next run would repeat`;
   }
   // A failure that the policy ignores is counted nowhere. Only a pod that is younger than its Job hints at one.
@@ -14,6 +19,10 @@ function whyJobMayHaveWorked({ finding, context }: Proposal, job: Job): string |
   const mayHaveIgnored = isReplacement && job.failureRules.some(({ action }) => action === "Ignore");
   if (job.failed === 0 && !mayHaveIgnored) return undefined;
   return `an earlier pod of Job ${job.name} may have begun the work, which its next run would repeat`;
+}
+
+function whyInitCosts({ name }: Container): string {
+  return `init container ${name} has begun, and may have done work that would be lost or run again (if it only sets up, add it to setUpInitContainers)`;
 }
 
 function whyInterruptionCosts({ finding, context, action }: Proposal): string | undefined {
@@ -24,13 +33,21 @@ function whyInterruptionCosts({ finding, context, action }: Proposal): string | 
       : undefined;
   }
   if (pod.restartPolicy === "Always" || platform?.runsForever) {
-    return pod.controller ? undefined : "it is meant to run for ever, and nothing would make it again";
+    if (!pod.controller) return "it is meant to run for ever, and nothing would make it again";
+    // Each of its replacements runs the init containers too, so only one in mid-run, as in a restore, has work to lose.
+    const busy = context.workingInits.find(
+      ({ state, previousRun }) => state.is === "running" && !previousRun?.exitCode,
+    );
+    return busy && whyInitCosts(busy);
+  }
+  if (action.removesPod && isHelmHook(pod) && finding.reason !== "Succeeded") {
+    return "Helm takes a deleted hook for a finished one, and would go on without its work";
   }
   // A main that is between two crashes is doing no work, and would be started afresh anyway.
   const holdsWork = (main: Container): boolean =>
     finding.reason === "CrashLoop" ? main.state.is === "running" || endedForGood(main) : hasStarted(main);
   const started = context.mains.find(holdsWork);
-  if (!started) return undefined;
+  if (!started) return context.workingInits.map(whyInitCosts)[0];
   if (condition !== "main-terminated") return `${started.name} has begun its work, which would be lost or run again`;
   const job = unfinishedJobOf(context);
   if (job) return `Job ${job.name} would run the finished work again`;

@@ -9,6 +9,7 @@ import {
 import { listEvents, listObjects, readObject } from "../cluster/reads.js";
 import type { ObjectName } from "../cluster/resources.js";
 import type { Config } from "../config/config.js";
+import { pullCauseNeedsEvents } from "../detect/pull.js";
 import { workHasStarted } from "../detect/roles.js";
 import { messageOf } from "../model/errors.js";
 import { type Fields, fieldsAt, mapAt } from "../model/fields.js";
@@ -103,6 +104,9 @@ export class Reader {
     };
     const reading: Reading = { situation, manifest, completion, reservation, gaps };
 
+    if (!events && pullCauseNeedsEvents(pod))
+      doubts.push("only its Events could show whether its pull is rate-limited");
+
     const job = jobIn(lookup);
     const owner = job && cronJobRefOf(job);
     if (owner) {
@@ -118,6 +122,7 @@ export class Reader {
     if (job && jobManifest && action?.target === "job") {
       const siblings = await podsOfJob(cluster, job, jobManifest).catch(noteIn(doubts, "its Job's other pods"));
       reading.jobPods = siblings;
+      situation.jobPods = siblings;
       situation.siblingStarted = siblings?.some((sibling) => workHasStarted(sibling, config, job)) ?? false;
     }
     return { ...reading, doubt: doubts[0] };

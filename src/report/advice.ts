@@ -55,7 +55,7 @@ const ADVICE_FOR_EVENTS = new Map([
 
 /** The advice for where the detail already rules out what the general advice would suggest. */
 function specificAdvice({ object, reason, event, platform }: Finding): string | undefined {
-  if (event !== undefined && reason !== "Terminating") {
+  if (event !== undefined && reason !== "Terminating" && reason !== "ImagePull") {
     return ADVICE_FOR_EVENTS.get(event) ?? "Fix what that Event names.";
   }
   if (object.kind !== "Pod") return undefined;

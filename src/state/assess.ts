@@ -1,8 +1,12 @@
 import type { Config } from "../config/config.js";
+import type { Group, NodeReadiness } from "../detect/detector.js";
 import { endedWorkOf } from "../detect/main-terminated.js";
-import { releasedOwnerOf } from "../detect/owner.js";
+import { aliasesOf } from "../detect/owner.js";
+import { platformOf } from "../detect/platform.js";
 import { detectPod } from "../detect/pod.js";
-import { lingeringSidecarOf, possibleMains, rolesOf } from "../detect/roles.js";
+import { isRateLimited } from "../detect/pull.js";
+import { lingeringSidecarOf, possibleMains, rolesOf, workingInits } from "../detect/roles.js";
+import { NO_ITEMS } from "../model/fields.js";
 import { type Finding, type JobLookup, jobIn, type PodContext, type Verdict } from "../model/finding.js";
 import type { ClusterEvent, CronJob, Namespace, Pod } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
@@ -16,7 +20,11 @@ export interface Situation {
   /** Known only from a fresh read, or from a dump that holds it. */
   cronJob?: CronJob | undefined;
   namespace: Namespace | undefined;
-  /** A main container has started in some pod of the same Job. */
+  node?: NodeReadiness | undefined;
+  group?: Group | undefined;
+  /** The pods of its Job, which an action on that Job would end too. */
+  jobPods?: readonly Pod[] | undefined;
+  /** Work has begun in some pod of the same Job. */
   siblingStarted: boolean;
   /** The pod's Events, where they are known. */
   events?: readonly ClusterEvent[] | undefined;
@@ -26,13 +34,17 @@ export type Assessment =
   | { verdict: Extract<Verdict<Pod>, { is: "none" }>; finding?: undefined; context?: undefined; plan?: undefined }
   | { verdict: Exclude<Verdict<Pod>, { is: "none" }>; finding: Finding<Pod>; context: PodContext; plan: Plan };
 
-export function contextOf({ pod, job, cronJob, namespace, siblingStarted }: Situation, config: Config): PodContext {
+export function contextOf(situation: Situation, config: Config): PodContext {
+  const { pod, job, cronJob, namespace, siblingStarted, jobPods = NO_ITEMS, events } = situation;
   const mayBeProtected = config.remediation.rules.some(({ action }) => action === "none");
   return {
     job,
     cronJob,
     namespace,
-    releasedOwner: mayBeProtected ? releasedOwnerOf(pod, jobIn(job), config) : undefined,
+    aliases: mayBeProtected ? aliasesOf(pod, jobIn(job), platformOf(pod, config)) : NO_ITEMS,
+    jobPods,
+    workingInits: workingInits(pod, config),
+    rateLimited: isRateLimited(pod, events),
     mains: possibleMains(pod, config, jobIn(job)),
     sidecarNames: rolesOf(pod, config, jobIn(job)).sidecars.map(({ name }) => name),
     siblingStarted,
@@ -44,7 +56,8 @@ export function contextOf({ pod, job, cronJob, namespace, siblingStarted }: Situ
 
 /** Detects and plans. The exporter, `scan`, `explain` and the last check before an action all call this. */
 export function assess(situation: Situation, config: Config, now: Timestamp): Assessment {
-  const verdict = detectPod({ pod: situation.pod, job: situation.job, config, now });
+  const { pod, job, node, group, events } = situation;
+  const verdict = detectPod({ pod, job, node, group, events, config, now });
   if (verdict.is === "none") return { verdict };
   const context = contextOf(situation, config);
   const { finding, graceEndsAt } = verdict;

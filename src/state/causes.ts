@@ -1,5 +1,6 @@
+import { failedImageIn, failsToPull, pullCauseNeedsEvents, pullCauseOf, pullEventOf } from "../detect/pull.js";
 import { type Finding, ownerKeyOf, type Reason } from "../model/finding.js";
-import type { ClusterEvent } from "../model/objects.js";
+import type { ClusterEvent, Pod } from "../model/objects.js";
 
 type Subject = ClusterEvent["about"];
 
@@ -19,7 +20,13 @@ const VAGUE = /timed out waiting for the condition|context deadline exceeded/;
 
 const timeOf = (event: ClusterEvent | undefined): number => event?.lastSeenAt ?? 0;
 
-function causeAmong(events: readonly ClusterEvent[], reason: Reason): ClusterEvent | undefined {
+function causeOfPull(events: readonly ClusterEvent[], pod: Pod): ClusterEvent | undefined {
+  const container = pod.containers.find(failsToPull);
+  return container && !pullCauseOf(container) ? pullEventOf(container, pod, events) : undefined;
+}
+
+function causeAmong(events: readonly ClusterEvent[], { object, reason }: Finding): ClusterEvent | undefined {
+  if (reason === "ImagePull" && object.kind === "Pod") return causeOfPull(events, object);
   const newestFirst = events.toReversed().sort((a, b) => timeOf(b) - timeOf(a));
   const progress = newestFirst.find((event) => PROGRESS.includes(event.reason));
   const attached = newestFirst.find((event) => event.reason === ATTACHED);
@@ -35,15 +42,15 @@ function causeAmong(events: readonly ClusterEvent[], reason: Reason): ClusterEve
 
 /** Puts the Event that names the cause at the start of the detail, where a narrow table still shows it. */
 export function withCause<Found extends Finding>(finding: Found, events: readonly ClusterEvent[]): Found {
-  const cause = finding.event === undefined && causeAmong(events, finding.reason);
+  const cause = finding.event === undefined && causeAmong(events, finding);
   if (!cause) return finding;
   const message = cause.message.replace("(combined from similar events): ", "").trim();
   const shown = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}...` : message;
   return { ...finding, event: cause.reason, detail: `${cause.reason}: ${shown}; ${finding.detail}` };
 }
 
-export function needsEvent({ reason }: Finding): boolean {
-  return reason in WARNINGS;
+export function needsEvent({ object, reason }: Finding): boolean {
+  return reason === "ImagePull" && object.kind === "Pod" ? pullCauseNeedsEvents(object) : reason in WARNINGS;
 }
 
 /** The findings that need an Event. Owners take turns, so that one with thousands does not use up a bounded read. */
@@ -69,20 +76,29 @@ function isAbout({ about }: ClusterEvent, { uid }: Subject): boolean {
   return about.uid === uid || !about.uid || !uid;
 }
 
+/** An Event replaces only an older one of its own sort. The reason Failed alone stands for many faults. */
+function sortOf(event: ClusterEvent): string {
+  return [event.about.uid, event.reason, failedImageIn(event) ?? VAGUE.test(event.message)].join();
+}
+
 /** The Events that can name a finding's cause. They are kept after the cluster expires them, which takes an hour. */
 export class Causes {
   private readonly events = new Map<string, ClusterEvent[]>();
 
-  /** Keeps the newest Event of each sort for an object. */
-  add(event: ClusterEvent): void {
-    if (event.type === "Normal" && !PROGRESS.includes(event.reason) && event.reason !== ATTACHED) return;
+  /** Keeps the newest Event of each sort for an object. Returns whether it kept this one. */
+  add(event: ClusterEvent): boolean {
+    if (event.type === "Normal" && !PROGRESS.includes(event.reason) && event.reason !== ATTACHED) return false;
     const key = keyOf(event.about);
     const kept = this.events.get(key) ?? [];
-    const same = kept.find(
-      ({ about, reason, message }) =>
-        about.uid === event.about.uid && reason === event.reason && VAGUE.test(message) === VAGUE.test(event.message),
-    );
-    if (timeOf(event) >= timeOf(same)) this.events.set(key, [...kept.filter((each) => each !== same), event]);
+    const same = kept.find((each) => sortOf(each) === sortOf(event));
+    if (timeOf(event) < timeOf(same) || (timeOf(event) === timeOf(same) && event.message === same?.message))
+      return false;
+    this.events.set(key, [...kept.filter((each) => each !== same), event]);
+    return true;
+  }
+
+  of(object: Subject): ClusterEvent[] {
+    return this.events.get(keyOf(object))?.filter((event) => isAbout(event, object)) ?? [];
   }
 
   forget(object: Subject): void {
@@ -90,10 +106,7 @@ export class Causes {
   }
 
   addTo<Planned extends { finding: Finding }>(planned: Planned): Planned {
-    const { finding } = planned;
-    const events = this.events.get(keyOf(finding.object));
-    if (!events) return planned;
-    const own = events.filter((event) => isAbout(event, finding.object));
-    return { ...planned, finding: withCause(finding, own) };
+    const events = this.of(planned.finding.object);
+    return events.length === 0 ? planned : { ...planned, finding: withCause(planned.finding, events) };
   }
 }

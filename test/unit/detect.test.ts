@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { stemOf } from "../../src/detect/stem.js";
+import { stemOf } from "../../src/model/stem.js";
 import {
   ago,
   aJob,

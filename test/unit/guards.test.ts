@@ -2,11 +2,13 @@
 import { describe, expect, test } from "vitest";
 import { COMPLETED_ANNOTATION } from "../../src/model/names.js";
 import { explainPod } from "../../src/report/explanation.js";
+import { assess } from "../../src/state/assess.js";
 import {
   ago,
   aJob,
   aNamespace,
   aPod,
+  configWith,
   container,
   controlledBy,
   exited,
@@ -147,6 +149,87 @@ describe("rerun", () => {
   });
 });
 
+describe("an init container that has begun", () => {
+  const after = (name, more = {}, state = exited(0)) => withBadImage({ init: [container(name, state)], ...more });
+  const [, job, cronJob] = stuckRun();
+
+  test.each([
+    ["delete-pod", [after("dump")]],
+    ["evict-pod", [after("dump", {}, running())]],
+    ["fail-pod", [after("dump")]],
+    ["delete-pod", [after("prepare")]],
+    ["fail-job", [after("dump", ofJob()), job, cronJob]],
+    ["fail-job", [...stuckRun(), after("dump", { ...ofJob(), name: "sibling" }, running(1))]],
+    [
+      "delete-pod",
+      [after("restore", { spec: { restartPolicy: "Always" }, ...controlledBy("StatefulSet", "db") }, running())],
+    ],
+  ])("puts %s under rerun (%#)", (action, objects) => {
+    expect(refusalsOf(objects, { reasons: ["ImagePull", "InitRunning"], action })).toEqual(only("rerun", /work/));
+  });
+
+  test.each([
+    ["a mesh's", [after("linkerd-init")], "delete-pod"],
+    ["one that only waits", [after("vault-agent-init")], "delete-pod"],
+    ["Airflow's", [after("git-sync-init", { labels: { kubernetes_executor: "True" } })], "delete-pod"],
+    ["AWX's", [after("authenticator", { labels: { "ansible-awx": "x" } })], "delete-pod"],
+    ["one that has not begun", [after("dump", {}, waiting("ErrImagePull"))], "delete-pod"],
+    [
+      "a native sidecar",
+      [withBadImage({ init: [container("logs", running(), { restartPolicy: "Always" })] })],
+      "delete-pod",
+    ],
+    ["a sibling's mesh", [...stuckRun(), after("istio-init", { ...ofJob(), name: "sibling" })], "fail-job"],
+    ["one before a main that has ended", [heldBySidecar({ init: [container("dump", exited(0))] })], "complete-pod"],
+  ])("holds nothing back if it is %s", (_, objects, action) => expect(findingOf(objects).action).toBe(action));
+
+  test("can be declared to only set up", () => {
+    const actionUnder = (settings) => findingOf(after("chown"), { settings }).action;
+    expect([{}, { setUpInitContainers: ["chown"] }].map(actionUnder)).toEqual([null, "delete-pod"]);
+  });
+});
+
+describe("debugging", () => {
+  const debugged = (state, more = {}) => ({
+    spec: { ephemeralContainers: [{ name: "debugger" }] },
+    status: { ephemeralContainerStatuses: state ? [{ name: "debugger", state }] : [] },
+    ...more,
+  });
+
+  test.each([
+    ["runs", running(5), /debug container debugger/],
+    ["is being created", waiting("ContainerCreating"), /debugger/],
+    ["has only been asked for", undefined, /debugger/],
+    ["has ended", exited(0), undefined],
+    ["cannot be pulled", waiting("ImagePullBackOff"), undefined],
+  ])("where a debug container %s", (_, state, why) => {
+    expect(refusalsOf([heldBySidecar(debugged(state))])).toEqual(only("debugging", why));
+    const rule = { reasons: ["ImagePull"], action: "delete-pod", acceptRerun: true };
+    expect(refusalsOf([withBadImage(debugged(state))], rule)).toEqual(only("debugging", why));
+  });
+
+  test.each([
+    ["debugging", debugged(running(5))],
+    ["opted-out", { annotations: { "kube-limbo/remediate": "false" } }],
+  ])("fail-job asks %s about every pod that it would end", (guard, more) => {
+    const [pod, job] = stuckRun().map(slim);
+    const jobPods = [pod, slim(withBadImage({ ...ofJob(), name: "sibling", ...more }))];
+    const { plan } = assess({ pod, job: { is: "found", job }, jobPods }, configWith(), NOW);
+    expect(plan.refusal).toEqual({ guard, why: expect.stringContaining("sibling") });
+  });
+});
+
+test.each([
+  { annotations: { "kube-limbo/ignore": "yes" } },
+  { labels: { "kube-limbo/ignore": "true" } },
+  { annotations: { "kube-limbo/remediation": "false" } },
+  { annotations: { "kube-limbo.io/ignore": "true" } },
+  { annotations: { "kube-limbo/main-container": "istio-proxy" } },
+])("a mistake such as %j protects the pod, and is named", (metadata) => {
+  const [key] = Object.keys(metadata.annotations ?? metadata.labels);
+  expect(refusalsOf([heldBySidecar(metadata)])).toEqual(only("opted-out", key));
+});
+
 describe("next-run, at 12:00 UTC", () => {
   test.each([
     [{}, undefined],
@@ -224,7 +307,7 @@ test.each([
   );
 });
 
-test("a rule acts on a reason that is newer than the first release only if it names it", () => {
+test("a rule acts on a reason whose pods may still be working only if it names it", () => {
   const pod = heldBySidecar({ phase: "Succeeded", annotations: { [COMPLETED_ANNOTATION]: ago(60) } });
   const findingUnder = (...rules) => findingOf(pod, { settings: { remediation: { rules } } });
   const named = { reasons: ["StillRunning"], action: "delete-pod" };

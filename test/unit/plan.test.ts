@@ -1,10 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { explainPod } from "../../src/report/explanation.js";
+import { assess } from "../../src/state/assess.js";
+import { Causes } from "../../src/state/causes.js";
 import {
   ago,
   aJob,
   aNamespace,
   aPod,
+  configWith,
   container,
   controlledBy,
   exited,
@@ -98,47 +101,123 @@ describe("rules", () => {
   });
 });
 
-describe("a rule that names an owner as 0.1.0 did", () => {
-  const UUID = "0f8fad5b-d9cb-469f-a165-70867728950e";
+describe("a rule's owner", () => {
   const keda = { "scaledjob.keda.sh/name": "queue" };
   const ofKeda = [heldBySidecar({ ...ofJob("queue-x4k7d"), labels: keda }), aJob({ name: "queue-x4k7d" })];
   const metaflow = { annotations: { "metaflow/flow_name": "Train" } };
+  const shard = [heldBySidecar({ name: "shard-2-load-x4k7d" })];
+  const protecting = (owner) => ({ rules: [{ owner, action: "none" }] });
 
   test.each([
-    ["Job", "queue", ofKeda],
-    ["None", "shard-2-load", [heldBySidecar({ name: "shard-2-load-x4k7d" })]],
-    ["None", `run-${UUID}-load`, [heldBySidecar({ name: `run-${UUID}-load` })]],
-    ["CronJob", "nightly", [heldBySidecar({ ...ofJob(), ...metaflow }), cronJobsJob()]],
-    ["Workflow", "etl-2-load", [heldBySidecar({ labels: { "workflows.argoproj.io/workflow": "etl-2-load-x4k7d" } })]],
-    [
-      "PrefectFlow",
-      "etl",
-      [heldBySidecar({ labels: { ...keda, "prefect.io/flow-run-id": "1", "prefect.io/flow-name": "etl" } })],
-    ],
-  ])("still protects %s/%s, and acts on nothing by that name", (kind, name, objects) => {
-    const owner = { kind, name };
-    expect(findingOf(objects).owner).not.toEqual(owner);
-    expect(actionOf(objects, { rules: [{ owner, action: "none" }] })).toBeNull();
-    expect(actionOf(objects, { rules: [{ owner: { kind, name: "other" }, action: "none" }] })).toBe("complete-pod");
+    [{ kind: "Job", name: "queue" }, ofKeda],
+    [{ kind: "Job", name: "queue-x4*" }, ofKeda],
+    [{ kind: "Job" }, [heldBySidecar(ofJob()), cronJobsJob()]],
+    [{ kind: "CronJob", name: "nightly" }, [heldBySidecar({ ...ofJob(), ...metaflow }), cronJobsJob()]],
+    [{ kind: "None", name: "task" }, [heldBySidecar(metaflow)]],
+    [{ name: "shard-2-load" }, shard],
+    [{ kind: "None", name: "*-2-load" }, shard],
+    [{ name: "etl-2-load" }, [heldBySidecar({ labels: { "workflows.argoproj.io/workflow": "etl-2-load-x4k7d" } })]],
+  ])("%j protects a pod that is reported under another, and acts on nothing by that name", (owner, objects) => {
+    expect(actionOf(objects, protecting(owner))).toBeNull();
+    expect(actionOf(objects, protecting({ ...owner, name: "other" }))).toBe("complete-pod");
     const acting = { owner, condition: "main-terminated", action: "evict-pod", acceptRerun: true };
     expect(actionOf(objects, { rules: [acting] })).toBe("complete-pod");
   });
 
-  test("does not protect a pod that 0.1.0 gave to a platform", () => {
-    expect(actionOf(awx(), { rules: [{ owner: { kind: "None" }, action: "none" }] })).toBe("delete-pod");
+  test.each([
+    ["None", "shard-2-load", "shard-load"],
+    ["Job", "backfill-2024", "backfill"],
+    ["Workflow", "etl-2-load", "etl-load"],
+    ["PyTorchJob", "run-0f8fad5b-d9cb-469f-a165-70867728950e-train", "run-train"],
+    ["cronjob", "nightly", "CronJob"],
+  ])("%s/%s cannot exist, and the error says to write %s", (kind, name, spelling) => {
+    expect(() => actionOf(shard, protecting({ kind, name }))).toThrow(new RegExp(`rules\\[0\\].*write "${spelling}"`));
   });
 
-  test("follows a platform of the user's own, and passes over a change to a newer one", () => {
-    const own = {
-      name: "farm",
-      match: [{ name: "shot-*" }],
-      owner: { kind: "Shot", from: [{ field: "pod", stem: true }] },
-    };
-    const remediation = { rules: [{ owner: { kind: "Shot", name: "shot-7-sky" }, action: "none" }] };
-    const settings = { platforms: [own, { name: "keda", grace: { stuck: "1h" } }], remediation };
-    expect(findingOf(heldBySidecar({ name: "shot-7-sky" }), { settings }).action).toBeNull();
+  test.each(["CronJob", "Deployment", "StatefulSet", "AirflowDag", "SparkApplication", "*"])(
+    "of the kind %s keeps the numbers in its name",
+    (kind) => expect(actionOf(heldBySidecar(), protecting({ kind, name: "db-2" }))).toBe("complete-pod"),
+  );
+
+  test("carries no escape or direction-changing character", () => {
+    const odd = "a\u001b[2J\u202eb\u061c\u{e0041}\n";
+    const owners = [{ annotations: { "metaflow/flow_name": odd } }, controlledBy(odd, odd)].map(
+      (metadata) => findingOf(heldBySidecar(metadata)).owner,
+    );
+    const shown = "a\\u001b[2J\\u202eb\\u061c\\udb40\\udc41 ";
+    expect(owners).toEqual([
+      { kind: "MetaflowFlow", name: shown },
+      { kind: shown, name: shown },
+    ]);
   });
 });
+
+describe("a rate-limited pull", () => {
+  const IMAGE = "registry.example/main:1";
+  const BACK_OFF = `Back-off pulling image "${IMAGE}"`;
+  const pulling = (message, more = {}) =>
+    aPod([container("main", waiting("ImagePullBackOff", message))], { phase: "Pending", ...more });
+  const failed = (minutes, message) => ({
+    about: { kind: "Pod", namespace: "ci", name: "task", uid: "uid-task" },
+    ...{ type: "Warning", reason: "Failed", message, count: 1, lastSeenAt: NOW - minutes * MINUTE },
+  });
+  const limited = (minutes) => failed(minutes, `Failed to pull image "${IMAGE}": 429 Too Many Requests`);
+  const missing = (minutes) => failed(minutes, `Failed to pull image "${IMAGE}": not found`);
+
+  test.each([
+    "unexpected status code https://registry.example/v2/main/manifests/1: 429 Too Many Requests",
+    "toomanyrequests: Rate exceeded",
+    "pull QPS exceeded",
+    "received unexpected HTTP status: 429",
+    `failed to copy: ${"layer ".repeat(300)}: 429 Too Many Requests`,
+  ])("has no default (%#), though a rule may act on it", (cause) => {
+    const message = `${BACK_OFF}: ErrImagePull: ${cause}`;
+    expect(actionOf(pulling(message))).toBeNull();
+    expect(actionOf([pulling(message, ofJob()), cronJobsJob()])).toBeNull();
+    expect(actionOf(pulling(message), { rules: [{ reasons: ["ImagePull"], action: "delete-pod" }] })).toBe(
+      "delete-pod",
+    );
+  });
+
+  test("is not read into an image's name", () => {
+    expect(actionOf(pulling('failed to resolve "envoyproxy/ratelimit:429": envoyproxy/ratelimit:429: not found'))).toBe(
+      "delete-pod",
+    );
+  });
+
+  test.each([
+    ["only an Event says so", BACK_OFF, [limited(3), failed(1, "Error: ImagePullBackOff")], "none"],
+    ["a later Event says otherwise", BACK_OFF, [missing(3), limited(30)], "remedy"],
+    ["the status says otherwise", `${BACK_OFF}: ErrImagePull: not found`, [limited(3)], "remedy"],
+  ])("where %s", (_, message, events, is) => {
+    const pod = slim(pulling(message));
+    const causes = new Causes();
+    for (const event of events) causes.add(event);
+    const planWith = (known) => assess({ pod, job: { is: "none" }, events: known }, configWith(), NOW).plan.is;
+    expect([planWith(events), planWith(causes.of(pod))]).toEqual([is, is]);
+  });
+});
+
+describe("a Helm hook's bare pod", () => {
+  const hook = withBadImage({ annotations: { "helm.sh/hook": "pre-upgrade" } });
+
+  test("is failed, and left alone where that is not allowed", () => {
+    expect([actionOf(hook), actionOf(hook, { actions: ["delete-pod"] })]).toEqual(["fail-pod", null]);
+  });
+
+  test.each(["delete-pod", "evict-pod"])("is kept from a rule's %s", (action) => {
+    expect(refusalsOf([hook], { reasons: ["ImagePull"], action })).toEqual(["rerun"]);
+  });
+});
+
+test.each([controlledBy("flyteworkflow", "run"), {}])(
+  "a Flyte pod with no primary container is completed only after a success, even by a rule (%#)",
+  (owner) => {
+    const metadata = { labels: { "workflow-name": "w", "execution-id": "e", "node-id": "n1" }, ...owner };
+    for (const rules of [[], [{ condition: "main-terminated", action: "complete-pod" }]])
+      expect([0, 1].map((code) => actionOf(heldBySidecar(metadata, code), { rules }))).toEqual(["complete-pod", null]);
+  },
+);
 
 describe("no rule overrides the guard", () => {
   const anything = (condition, action = "delete-pod", more = {}) => ({ condition, action, acceptRerun: true, ...more });

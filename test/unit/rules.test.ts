@@ -48,7 +48,7 @@ const queued = aPod([container("main", {})], {
 });
 const DELETE_LEFTOVER = { condition: "leftover", action: "delete-pod" };
 
-describe("a reason that is newer than the first release", () => {
+describe("a reason whose pods may be working, or waiting on purpose", () => {
   const broad = ["stuck", "pending-timeout", "main-terminated", "finalizer-orphan"].map((condition) => ({
     condition,
     action: "delete-pod",

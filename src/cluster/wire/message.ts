@@ -66,6 +66,12 @@ export function struct(shape: Shape): Type<Fields> {
   return Object.assign((reader: Reader) => read(reader, endOfValue(reader)), { shape });
 }
 
+/** A struct whose only field is an embedded one. JSON shows that one's fields in its place. */
+export function inline(shape: Shape): Type<Fields> {
+  const outer = struct({ embedded: [1, struct(shape)] });
+  return Object.assign((reader: Reader) => (outer(reader, undefined).embedded ?? {}) as Fields, { shape });
+}
+
 /** Kubernetes never packs a repeated number. */
 export function listOf(type: Type): Type<unknown[]> {
   const read: Type<unknown[]> = (reader, earlier) => {

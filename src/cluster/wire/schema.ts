@@ -1,5 +1,6 @@
 import {
   flag,
+  inline,
   int32,
   int64,
   listOf,
@@ -45,10 +46,18 @@ const resources = struct({ limits: [1, mapOf(quantity)], requests: [2, mapOf(qua
 
 const restartRule = struct({ exitCodes: [2, struct({ operator: [1, word], values: [2, listOf(int32)] })] });
 
+const probe = struct({
+  initialDelaySeconds: [2, int32],
+  timeoutSeconds: [3, int32],
+  periodSeconds: [4, int32],
+  failureThreshold: [6, int32],
+});
+
 const container = struct({
   name: [1, word],
   image: [2, word],
   resources: [8, resources],
+  startupProbe: [22, probe],
   restartPolicy: [24, word],
   restartPolicyRules: [25, listOf(restartRule)],
 });
@@ -64,6 +73,7 @@ const podSpec = struct({
   priorityClassName: [24, word],
   priority: [25, int32],
   overhead: [32, mapOf(quantity)],
+  ephemeralContainers: [34, listOf(inline({ name: [1, word] }))],
   schedulingGates: [38, listOf(struct({}))],
   resources: [40, resources],
 });
@@ -110,6 +120,7 @@ const podStatus = struct({
   startTime: [7, time],
   containerStatuses: [8, listOf(containerStatus)],
   initContainerStatuses: [10, listOf(containerStatus)],
+  ephemeralContainerStatuses: [13, listOf(struct({ name: [1, word], state: [2, containerState] }))],
 });
 
 const failureRule = struct({

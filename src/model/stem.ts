@@ -1,6 +1,5 @@
 /** The end may be missing, since names are cut to 63 characters. */
 const UUID = /(^|[-_.])[0-9a-f]{8}(-[0-9a-f]{4}){2}(-[0-9a-f]{1,4}(-[0-9a-f]{1,4}(-[0-9a-f]{1,12})?)?)?(?=[-_.]|$)/gi;
-const UUID_ENDING = /-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 /** Between dots or underscores only a long number is dropped, since short ones make up versions and addresses. */
 const LONG_NUMBER = /[._]\d{6,}(?=[-_.]|$)/g;
 /** In the middle of a name only a number, a timestamp or a hash is dropped, since a short word could look generated. */
@@ -27,14 +26,26 @@ function partsBeforeEnding(name: string): string[] {
   return parts;
 }
 
-/** The stem as 0.1.0 took it, which dropped only endings. Stored rules depend on it, so it must not change. */
-export function releasedStemOf(name: string): string {
-  return partsBeforeEnding(name.replace(UUID_ENDING, "")).join("-") || name;
-}
-
 /** A name without the IDs, numbers and random endings that make it new for each run. */
 export function stemOf(name: string): string {
   const parts = partsBeforeEnding(name.replace(UUID, "").replace(LONG_NUMBER, ""));
   const lasting = parts.filter((part, index) => !RUN_ID.test(part) && (part !== "" || index > 0));
   return lasting.join("-") || parts[0] || "(generated)";
 }
+
+/** A name, its stem, and the name with only some of its generated endings dropped. */
+export function spellingsOf(name: string): string[] {
+  const stem = stemOf(name);
+  const beginnings = name.split("-").map((_, index, parts) => parts.slice(0, index + 1).join("-"));
+  return [stem, ...beginnings.filter((beginning) => stemOf(beginning) === stem)];
+}
+
+/** People name owners of these kinds, so an ending such as `-2` is part of the name. */
+export const NAMED_BY_PEOPLE: readonly string[] = [
+  "CronJob",
+  "Deployment",
+  "DaemonSet",
+  "StatefulSet",
+  "ReplicationController",
+  "Node",
+];

@@ -1,0 +1,51 @@
+// Why an image cannot be pulled. Between two tries, a kubelet before 1.32 says so only in an Event.
+import type { ClusterEvent, Container, Pod } from "../model/objects.js";
+
+const PULL_FAILURES = new Set([
+  "ErrImagePull",
+  "ImagePullBackOff",
+  "ErrImageNeverPull",
+  "InvalidImageName",
+  "ImageInspectError",
+  "RegistryUnavailable",
+  "SignatureValidationFailed",
+]);
+const FAILED_PULL = /Failed to pull image "([^"]*)"/;
+/** Each needs a space, which an image such as envoyproxy/ratelimit:429 cannot hold. The kubelet has a limit too. */
+export const RATE_LIMIT =
+  /(^|\s)toomanyrequests\b|too many requests|rate limit|(rate|QPS|data limit|quota) exceeded|(status|code|HTTP):? 429\b/i;
+
+export function failsToPull({ state }: Container): boolean {
+  return state.is === "waiting" && PULL_FAILURES.has(state.reason ?? "");
+}
+
+/** What the status says of a failed pull, beyond that it failed. */
+export function pullCauseOf({ state }: Container): string {
+  const message = state.is === "waiting" ? (state.message ?? state.reason ?? "") : "";
+  return message.replace(/^(ImagePullBackOff$|ErrImagePull$|Back-off pulling image "[^"]*":? ?)/, "");
+}
+
+export function pullCauseNeedsEvents(pod: Pod): boolean {
+  return pod.containers.some((container) => failsToPull(container) && !pullCauseOf(container));
+}
+
+/** The image that an Event says could not be pulled. */
+export function failedImageIn({ reason, message }: ClusterEvent): string | undefined {
+  return reason === "Failed" ? FAILED_PULL.exec(message)?.[1] : undefined;
+}
+
+/** The newest Event about this container's pull. The kubelet may spell the image with a tag or registry added. */
+export function pullEventOf(container: Container, pod: Pod, events: readonly ClusterEvent[]): ClusterEvent | undefined {
+  const others = pod.containers.map(({ image }) => image).filter((image) => image !== container.image);
+  return events
+    .filter((event) => ![undefined, ...others].includes(failedImageIn(event)))
+    .sort((a, b) => (a.lastSeenAt ?? 0) - (b.lastSeenAt ?? 0))
+    .at(-1);
+}
+
+/** A cause in the status is that of the latest try, so it outranks any Event. */
+export function isRateLimited(pod: Pod, events: readonly ClusterEvent[] = []): boolean {
+  return pod.containers
+    .filter(failsToPull)
+    .some((each) => RATE_LIMIT.test(pullCauseOf(each) || (pullEventOf(each, pod, events)?.message ?? "")));
+}
