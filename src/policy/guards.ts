@@ -50,7 +50,8 @@ function whyOptedOut(holder: Pod | Job | CronJob | Namespace): string | undefine
   const misspelt = Object.keys(annotations).find((key) => LIKE_OUR_SETTINGS.test(key) && !OUR_SETTINGS.includes(key));
   return (
     says(REMEDIATE_ANNOTATION, "true") ??
-    says(IGNORE_ANNOTATION, "false") ??
+    // On a namespace it hides only that namespace's own finding.
+    (kind === "Namespace" ? undefined : says(IGNORE_ANNOTATION, "false")) ??
     (misspelt && `${kind} ${name} has the annotation ${misspelt}, which is none of ${OUR_SETTINGS.join(", ")}`)
   );
 }

@@ -5,6 +5,7 @@ import { Store } from "../../src/state/store.js";
 import * as build from "../builders.js";
 
 const { ago, aJob, aPod, container, controlledBy, NOW, running, storeOf, viewsIn, waiting, withBadImage } = build;
+const notFound = aPod([container("main", waiting("ErrImagePull", "not found"))], { phase: "Pending" });
 
 const creating = (options = {}) =>
   aPod([container("main", waiting("ContainerCreating"))], { phase: "Pending", ...options });
@@ -63,7 +64,8 @@ test.each([
     [["FailedCreate", "(combined from similar events): exceeded quota"]],
     "FailedCreate: exceeded quota; ",
   ],
-  ["nothing where the status has the cause", withBadImage(), [["Failed", "Failed to pull image"]], ""],
+  ["nothing where the status has the cause", notFound, [["Failed", 'Failed to pull image "a": late']], ""],
+  ["a pull's cause where the status lacks it", withBadImage(), [["Failed", 'Failed to pull image "a": 429'], ["Failed", "Error: ImagePullBackOff"]], 'Failed: Failed to pull image "a": 429; '],
 ])("the detail starts with %s", (_, object, events, start) => {
   const store = storeOf([object]);
   const [{ detail }] = viewsIn(store);
@@ -80,7 +82,7 @@ test("an Event of an earlier pod with the same name is not the cause", () => {
 describe("a scan", () => {
   test("reads within a bound, reaches every owner, and says what it left", async () => {
     const asked = [];
-    const store = storeOf([...ofOwner("big", 200), ...ofOwner("small", 1), withBadImage()]);
+    const store = storeOf([...ofOwner("big", 200), ...ofOwner("small", 1), notFound]);
     const warning = await readCauses(store, async ({ name }) => asked.push(name) && []);
     expect(asked).toHaveLength(50);
     expect(asked).toContain("small-0");

@@ -150,41 +150,41 @@ describe("rerun", () => {
 });
 
 describe("an init container that has begun", () => {
-  const after = (name, more = {}, state = exited(0)) => withBadImage({ init: [container(name, state)], ...more });
+  const afterInit = (name, more = {}, state = exited(0)) => withBadImage({ init: [container(name, state)], ...more });
   const [, job, cronJob] = stuckRun();
 
   test.each([
-    ["delete-pod", [after("dump")]],
-    ["evict-pod", [after("dump", {}, running())]],
-    ["fail-pod", [after("dump")]],
-    ["delete-pod", [after("prepare")]],
-    ["fail-job", [after("dump", ofJob()), job, cronJob]],
-    ["fail-job", [...stuckRun(), after("dump", { ...ofJob(), name: "sibling" }, running(1))]],
+    ["delete-pod", [afterInit("dump")]],
+    ["evict-pod", [afterInit("dump", {}, running())]],
+    ["fail-pod", [afterInit("dump")]],
+    ["delete-pod", [afterInit("prepare")]],
+    ["fail-job", [afterInit("dump", ofJob()), job, cronJob]],
+    ["fail-job", [...stuckRun(), afterInit("dump", { ...ofJob(), name: "sibling" }, running(1))]],
     [
       "delete-pod",
-      [after("restore", { spec: { restartPolicy: "Always" }, ...controlledBy("StatefulSet", "db") }, running())],
+      [afterInit("restore", { spec: { restartPolicy: "Always" }, ...controlledBy("StatefulSet", "db") }, running())],
     ],
   ])("puts %s under rerun (%#)", (action, objects) => {
     expect(refusalsOf(objects, { reasons: ["ImagePull", "InitRunning"], action })).toEqual(only("rerun", /work/));
   });
 
   test.each([
-    ["a mesh's", [after("linkerd-init")], "delete-pod"],
-    ["one that only waits", [after("vault-agent-init")], "delete-pod"],
-    ["Airflow's", [after("git-sync-init", { labels: { kubernetes_executor: "True" } })], "delete-pod"],
-    ["AWX's", [after("authenticator", { labels: { "ansible-awx": "x" } })], "delete-pod"],
-    ["one that has not begun", [after("dump", {}, waiting("ErrImagePull"))], "delete-pod"],
+    ["a mesh's", [afterInit("linkerd-init")], "delete-pod"],
+    ["one that only waits", [afterInit("vault-agent-init")], "delete-pod"],
+    ["Airflow's", [afterInit("git-sync-init", { labels: { kubernetes_executor: "True" } })], "delete-pod"],
+    ["AWX's", [afterInit("authenticator", { labels: { "ansible-awx": "x" } })], "delete-pod"],
+    ["one that has not begun", [afterInit("dump", {}, waiting("ErrImagePull"))], "delete-pod"],
     [
       "a native sidecar",
       [withBadImage({ init: [container("logs", running(), { restartPolicy: "Always" })] })],
       "delete-pod",
     ],
-    ["a sibling's mesh", [...stuckRun(), after("istio-init", { ...ofJob(), name: "sibling" })], "fail-job"],
+    ["a sibling's mesh", [...stuckRun(), afterInit("istio-init", { ...ofJob(), name: "sibling" })], "fail-job"],
     ["one before a main that has ended", [heldBySidecar({ init: [container("dump", exited(0))] })], "complete-pod"],
   ])("holds nothing back if it is %s", (_, objects, action) => expect(findingOf(objects).action).toBe(action));
 
   test("can be declared to only set up", () => {
-    const actionUnder = (settings) => findingOf(after("chown"), { settings }).action;
+    const actionUnder = (settings) => findingOf(afterInit("chown"), { settings }).action;
     expect([{}, { setUpInitContainers: ["chown"] }].map(actionUnder)).toEqual([null, "delete-pod"]);
   });
 });

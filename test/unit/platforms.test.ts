@@ -295,6 +295,7 @@ const STORIES: Story[] = [
   },
   {
     platform: "flyte-raw",
+    actionOnFailure: null,
     pod: { name: "f7c2k9x4m1-n3-0", controller: "flyteworkflow/f7c2k9x4m1", labels: flyteLabels },
     mains: ["f7c2k9x4m1-n3-0"],
     helpers: ["flyte-copilot-sidecar", "acme-uploader"],
@@ -545,7 +546,7 @@ describe("where a platform's rules end", () => {
     ["TaskRun/t", { "tekton.dev/taskRun": "t" }, "always"],
     ["SparkApplication/s", { "spark-role": "driver" }, "always"],
     ["Pod/driver", { "spark-role": "executor" }, "always"],
-    ["flyteworkflow/f", flyteLabels, "always"],
+    ["flyteworkflow/f", flyteLabels, "on success"],
     ["TFJob/t", {}, "always"],
     ["Job.batch.volcano.sh/v", {}, "on success"],
     ["Job.other.example.com/v", {}, "never"],
