@@ -65,7 +65,15 @@ test.each([
     "FailedCreate: exceeded quota; ",
   ],
   ["nothing where the status has the cause", notFound, [["Failed", 'Failed to pull image "a": late']], ""],
-  ["a pull's cause where the status lacks it", withBadImage(), [["Failed", 'Failed to pull image "a": 429'], ["Failed", "Error: ImagePullBackOff"]], 'Failed: Failed to pull image "a": 429; '],
+  [
+    "a pull's cause where the status lacks it",
+    withBadImage(),
+    [
+      ["Failed", 'Failed to pull image "a": 429'],
+      ["Failed", "Error: ImagePullBackOff"],
+    ],
+    'Failed: Failed to pull image "a": 429; ',
+  ],
 ])("the detail starts with %s", (_, object, events, start) => {
   const store = storeOf([object]);
   const [{ detail }] = viewsIn(store);
