@@ -514,7 +514,7 @@ test("uninstalled in the middle of a completion, it stops cleanly, and the node 
   await cluster.kubectl(["delete", "pods", "--all", `-n=${RESERVATIONS}`]);
 });
 
-test("in namespaced mode it completes a pod, and killed for good, leaves only a reservation that expires", async () => {
+test("in namespaced mode it completes a pod, and killed for good, leaves the room to the next pod by the expiry", async () => {
   const [home, namespace] = [await createNamespace(cluster, "alone"), await createNamespace(cluster, "killed")];
   await installPhaseLock(cluster);
   await install(cluster, home, watching(namespace, { namespaces: [namespace], rbac: { acceptUnconfinedPatch: true } }));
@@ -527,9 +527,11 @@ test("in namespaced mode it completes a pod, and killed for good, leaves only a 
   const hasStarted = async () => (await phaseOf("waiting", namespace)) !== "Pending";
   await waitFor("the waiting pod", hasStarted, untilExpiry + 90_000);
   expect(await phaseOf("waiting", namespace)).toBe("Running");
-  expect(await cluster.list("pods", RESERVATIONS)).toMatchObject([
-    { metadata: { uid: metadata.uid }, status: { phase: "Failed" } },
-  ]);
+  expect((await cluster.list("events", RESERVATIONS)).filter(({ reason }) => reason === "Preempted")).toContainEqual(
+    expect.objectContaining({ involvedObject: expect.objectContaining({ uid: metadata.uid }) }),
+  );
+  // The waiting pod has preempted the reservation, which its kubelet then removes at the expiry.
+  await waitFor("the reservation to go", async () => (await cluster.list("pods", RESERVATIONS)).length === 0);
   expect(await cluster.list("pods", namespace, "job-name=held")).toMatchObject([{ status: { phase: "Succeeded" } }]);
 });
 
