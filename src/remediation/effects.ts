@@ -98,7 +98,8 @@ const completePod: Effect = {
     const pod = await reread(context);
     const step = pod ? nextStep(pod, result) : "settled";
     if (step !== "settled") return step === "wait" ? undefined : "write-again";
-    if (mustDelete(context)) return done("it ran on after its Job had released it, so it was deleted");
+    const wasDeleted = mustDelete(context) || (before.deletedAt !== undefined && isReleased(before));
+    if (wasDeleted) return done("it ran on after its Job had released it, so it was deleted");
     if (isFinished(before) && before.phase !== result && isReleased(before)) {
       return {
         outcome: "failed",
