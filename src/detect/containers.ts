@@ -1,5 +1,7 @@
+import { REDACTED } from "../model/messages.js";
 import { type Container, lastChangeOf, matchesExitCode, type Pod, type Terminated } from "../model/objects.js";
-import { latest, type Timestamp } from "../model/time.js";
+import { counted } from "../model/text.js";
+import { type Duration, formatDuration, latest, type Timestamp } from "../model/time.js";
 
 /** The ordinary containers, which leaves out init containers and native sidecars. */
 export function appsOf({ containers }: Pod): Container[] {
@@ -45,8 +47,7 @@ export function failedForGood(container: Container): boolean {
 /** It was killed along with the wrapper that would have told the other containers of its end. */
 export function wasKilled(container: Container): boolean {
   const run = finalRunOf(container);
-  // Tekton's wrapper leaves this list as its message when it outlives the work.
-  if (!run || run.exitCode === 0 || run.message?.startsWith('[{"key":')) return false;
+  if (!run || run.exitCode === 0 || run.hasStepResults) return false;
   return run.exitCode === 137 || run.reason === "OOMKilled";
 }
 
@@ -62,7 +63,7 @@ export function lastRunOf({ state, previousRun }: Container): Terminated | undef
 export function describeExit({ exitCode, reason, message }: Terminated): string {
   if (reason === "OOMKilled") return `was OOMKilled (exit ${exitCode})`;
   if (reason === undefined || reason === "Error" || reason === "Completed") return `exited ${exitCode}`;
-  return `exited ${exitCode} (${message ? `${reason}: ${message}` : reason})`;
+  return `exited ${exitCode} (${message && message !== REDACTED ? `${reason}: ${message}` : reason})`;
 }
 
 export function describeEnds(containers: readonly Container[]): string {
@@ -78,4 +79,14 @@ export function namesOf(containers: readonly Container[]): string {
 /** `a is` or `a, b are`. */
 export function namesAre(containers: readonly Container[]): string {
   return `${namesOf(containers)} ${containers.length === 1 ? "is" : "are"}`;
+}
+
+export function lengthOf({ startedAt, finishedAt }: Terminated): Duration {
+  return startedAt === undefined || finishedAt === undefined ? 0 : Math.max(0, finishedAt - startedAt);
+}
+
+export function describeLoop(container: Container): string {
+  const lastRun = lastRunOf(container);
+  const ending = lastRun ? `; its last run ${describeExit(lastRun)} after ${formatDuration(lengthOf(lastRun))}` : "";
+  return `${container.name} has restarted ${counted(container.restarts, "time")}${ending}`;
 }

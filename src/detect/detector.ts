@@ -43,6 +43,7 @@ export interface Symptom {
   since: Timestamp | undefined;
   grace: GraceName | Duration;
   detail: string;
+  doubt?: Finding["doubt"];
   injectorFixes?: Finding["injectorFixes"];
   /** When the symptom ends unless the pod changes first. */
   lapsesAt?: Timestamp;

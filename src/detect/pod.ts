@@ -11,20 +11,12 @@ import { afterGrace, type DetectInput, type Detector, graceOf, type Symptom, soo
 import { finalizerOrphan } from "./finalizer-orphan.js";
 import { leftover } from "./leftover.js";
 import { endedLongAgo, mainTerminated } from "./main-terminated.js";
+import { overdue } from "./overdue.js";
 import { ownerOfPod } from "./owner.js";
 import { initRunning, pending, placeholder, queued, restarting } from "./pending-timeout.js";
 import { platformOf } from "./platform.js";
 import { annotatedMains, isIgnored, rolesOf } from "./roles.js";
-import {
-  containerDied,
-  crashLoop,
-  finalizerHeld,
-  nodeNotReady,
-  notReady,
-  overdue,
-  stillRunning,
-  terminating,
-} from "./stuck.js";
+import { containerDied, crashLoop, finalizerHeld, nodeNotReady, notReady, stillRunning, terminating } from "./stuck.js";
 
 const ignored: Detector = ({ pod, job }) =>
   isIgnored(pod, jobIn(job)) ? `the annotation ${IGNORE_ANNOTATION} hides it` : undefined;
@@ -80,14 +72,24 @@ function whyHealthy({ pod, job, config }: DetectInput): string {
 
 function judge(input: DetectInput, symptom: Symptom): Verdict<Pod> {
   const { pod, job, config, now } = input;
-  const { condition, reason, since, lapsesAt, injectorFixes } = symptom;
+  const { condition, reason, since, lapsesAt, injectorFixes, doubt } = symptom;
   if (since === undefined) return { is: "none", why: "it has no timestamp to count from" };
   const status = [pod.statusReason, pod.statusMessage].filter(Boolean).join(": ");
   const detail = [symptom.detail, status, job.is === "unknown" && job.why].filter(Boolean).join("; ");
   const platform = platformOf(pod, config);
   const owner = ownerOfPod(pod, jobIn(job), platform);
   return afterGrace(
-    { object: pod, condition, reason, since, owner, platform, detail, ...(injectorFixes && { injectorFixes }) },
+    {
+      object: pod,
+      condition,
+      reason,
+      since,
+      owner,
+      platform,
+      detail,
+      ...(injectorFixes && { injectorFixes }),
+      ...(doubt && { doubt }),
+    },
     graceOf(symptom, input),
     now,
     lapsesAt,

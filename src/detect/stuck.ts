@@ -1,5 +1,5 @@
 import { type JobLookup, jobIn, type Reason } from "../model/finding.js";
-import { COMPLETED_ANNOTATION, JOB_FINALIZER, MAX_RUNTIME_ANNOTATION } from "../model/names.js";
+import { COMPLETED_ANNOTATION, JOB_FINALIZER } from "../model/names.js";
 import {
   anythingRuns,
   type Container,
@@ -10,37 +10,24 @@ import {
   lastChangeOf,
   type Metadata,
   type Pod,
-  type Terminated,
 } from "../model/objects.js";
-import { counted } from "../model/text.js";
-import {
-  type Duration,
-  earliest,
-  formatDuration,
-  HOUR,
-  MINUTE,
-  NEVER,
-  parseDuration,
-  parseTimestamp,
-  SECOND,
-  type Timestamp,
-} from "../model/time.js";
+import { type Duration, MINUTE, NEVER, parseTimestamp, SECOND, type Timestamp } from "../model/time.js";
 import {
   appsOf,
   describeEnds,
-  describeExit,
+  describeLoop,
   endedAtOf,
   endedForGood,
   failedForGood,
-  firstStartOf,
   isPlannedRestart,
   isRunning,
   lastRunOf,
+  lengthOf,
   namesAre,
   wasKilled,
 } from "./containers.js";
-import { type DetectInput, type Detector, graceOf, type Symptom, soonest } from "./detector.js";
-import { platformOf, runsToCompletion, valueFrom } from "./platform.js";
+import { type Detector, graceOf, type Symptom, soonest } from "./detector.js";
+import { platformOf, runsToCompletion } from "./platform.js";
 import { rolesOf, sidecarEntriesFor } from "./roles.js";
 
 function stuck(reason: Reason, since: Timestamp | undefined, detail: string): Symptom {
@@ -137,43 +124,6 @@ export const containerDied: Detector = (input) => {
   return soonest(ended.map(symptomOf), input);
 };
 
-/** A platform needs time after its own timeout to stop the work and to upload what it has. */
-const TIMEOUT_MARGIN: Duration = HOUR;
-
-/** The first limit that is set, and where it comes from. A value that is not a positive duration is passed over. */
-function runtimeLimitOf(input: DetectInput): { limit: Duration; source: string } {
-  const { pod, job, config } = input;
-  const read = (text: string | undefined): Duration | undefined => parseDuration(text?.trim() ?? "") || undefined;
-  const own = read(pod.annotations[MAX_RUNTIME_ANNOTATION]) ?? read(jobIn(job)?.annotations[MAX_RUNTIME_ANNOTATION]);
-  if (own) return { limit: own, source: `the annotation ${MAX_RUNTIME_ANNOTATION}` };
-  const platform = platformOf(pod, config);
-  const timeout = platform?.timeoutFrom && read(valueFrom(pod, [platform.timeoutFrom]));
-  if (!timeout) return { limit: graceOf({ grace: "running" }, input), source: 'the grace "running"' };
-  return {
-    limit: timeout + TIMEOUT_MARGIN,
-    source: `its timeout of ${formatDuration(timeout)} on ${platform.name}, plus a margin`,
-  };
-}
-
-export function overdue(input: DetectInput): Symptom | undefined {
-  const { pod, config } = input;
-  const apps = appsOf(pod);
-  const working = apps.filter((container) => !endedForGood(container));
-  if (pod.phase !== "Running" || working.length === 0 || !runsToCompletion(pod, config)) return undefined;
-  const { limit, source } = runtimeLimitOf(input);
-  if (limit === NEVER) return undefined;
-  // A wait for a volume, an image or an init container is not time spent running.
-  const since = apps.map(firstStartOf).reduce(earliest) ?? pod.startedAt ?? pod.createdAt;
-  const crashing = working.filter(
-    (each) => each.restarts > 0 && each.previousRun?.exitCode && !isPlannedRestart(each.previousRun),
-  );
-  const detail = [
-    `${namesAre(working)} still running, and the limit is ${formatDuration(limit)} (${source})`,
-    ...crashing.map(describeLoop),
-  ];
-  return { ...stuck("Overdue", since, detail.join("; ")), grace: limit };
-}
-
 export const stillRunning: Detector = (input) => {
   const { pod } = input;
   const completedAt = pod.annotations[COMPLETED_ANNOTATION];
@@ -189,10 +139,6 @@ export const stillRunning: Detector = (input) => {
 const HEALTHY_RUN: Duration = 10 * MINUTE;
 const PROOF_OF_RECOVERY: Duration = 2 * MINUTE;
 
-function lengthOf({ startedAt, finishedAt }: Terminated): Duration {
-  return startedAt === undefined || finishedAt === undefined ? 0 : Math.max(0, finishedAt - startedAt);
-}
-
 /** Until when the container counts as looping if nothing changes. */
 function loopsUntil(container: Container): Timestamp {
   const { state } = container;
@@ -202,12 +148,6 @@ function loopsUntil(container: Container): Timestamp {
   if (lengthOf(lastRun) >= HEALTHY_RUN || isPlannedRestart(lastRun)) return 0;
   if (state.is !== "running") return NEVER;
   return (state.startedAt ?? lastRun.finishedAt ?? 0) + lengthOf(lastRun) + PROOF_OF_RECOVERY;
-}
-
-function describeLoop(container: Container): string {
-  const lastRun = lastRunOf(container);
-  const ending = lastRun ? `; its last run ${describeExit(lastRun)} after ${formatDuration(lengthOf(lastRun))}` : "";
-  return `${container.name} has restarted ${counted(container.restarts, "time")}${ending}`;
 }
 
 export const crashLoop: Detector = ({ pod, config, now }) => {

@@ -29,6 +29,8 @@ export interface Terminated {
   exitCode: number;
   reason: string | undefined;
   message: string | undefined;
+  /** After a failure: its message is the list that Tekton's wrapper leaves when it outlives the work. */
+  hasStepResults: boolean;
   startedAt: Timestamp | undefined;
   finishedAt: Timestamp | undefined;
 }

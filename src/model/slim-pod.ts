@@ -11,6 +11,7 @@ import {
   textsAt,
   timeAt,
 } from "./fields.js";
+import { redactCredentials, redactTerminationMessage, redactWaitingMessage } from "./messages.js";
 import { JOB_FINALIZER, ONLY_THE_JOB_FINALIZER } from "./names.js";
 import type { Container, ContainerState, ExitCodeRule, Pod, PodCondition, Terminated } from "./objects.js";
 import { extendedResourcesOf, requestOf } from "./requests.js";
@@ -22,8 +23,9 @@ const KEPT_ENDING = 300;
 const STARTING = [undefined, "ContainerCreating", "PodInitializing"];
 const NOT_REPORTED: ContainerState = { is: "waiting", reason: undefined, message: undefined };
 
-function messageAt(parent: Fields): string | undefined {
-  const message = textAt(parent, "message");
+function messageAt(parent: Fields, redact = redactCredentials): string | undefined {
+  const whole = textAt(parent, "message");
+  const message = whole && redact(whole);
   if (message === undefined || message.length <= MAX_MESSAGE) return message;
   // An error from Go names its cause last.
   return `${message.slice(0, MAX_MESSAGE - KEPT_ENDING)}...${message.slice(-KEPT_ENDING)}`;
@@ -35,12 +37,14 @@ function terminatedIn(state: Fields): Terminated | undefined {
   const exitCode = numberAt(terminated, "exitCode");
   // The API always sends it, and a guess would decide whether work counts as done.
   if (exitCode === undefined) throw new MalformedObject("a terminated container has no exitCode");
+  const reason = textAt(terminated, "reason");
   return {
     is: "terminated",
     exitCode,
-    reason: textAt(terminated, "reason"),
+    reason,
     // After a success this is the work's output, which explains nothing.
-    message: exitCode === 0 ? undefined : messageAt(terminated),
+    message: exitCode === 0 ? undefined : messageAt(terminated, (text) => redactTerminationMessage(reason, text)),
+    hasStepResults: exitCode !== 0 && !!textAt(terminated, "message")?.startsWith('[{"key":'),
     startedAt: timeAt(terminated, "startedAt"),
     finishedAt: timeAt(terminated, "finishedAt"),
   };
@@ -50,7 +54,8 @@ function slimState(state: Fields): ContainerState {
   if (state.running) return { is: "running", startedAt: timeAt(fieldsAt(state, "running"), "startedAt") };
   if (!state.waiting) return terminatedIn(state) ?? NOT_REPORTED;
   const waiting = fieldsAt(state, "waiting");
-  return { is: "waiting", reason: textAt(waiting, "reason"), message: messageAt(waiting) };
+  const reason = textAt(waiting, "reason");
+  return { is: "waiting", reason, message: messageAt(waiting, (text) => redactWaitingMessage(reason, text)) };
 }
 
 export function slimExitCodeRule(rule: Fields): ExitCodeRule {

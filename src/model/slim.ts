@@ -10,6 +10,7 @@ import {
   textsAt,
   timeAt,
 } from "./fields.js";
+import { redactEventMessage } from "./messages.js";
 import type { ClusterEvent, CronJob, FailureRule, Job, Namespace, Slim } from "./objects.js";
 import { slimMetadata } from "./slim-metadata.js";
 import { finalizersOf, slimCondition, slimExitCodeRule, slimPod } from "./slim-pod.js";
@@ -123,7 +124,10 @@ export function slimEvent(object: Fields): ClusterEvent {
     about: { kind: part("kind"), namespace: part("namespace"), name: part("name"), uid: part("uid") },
     type: textAt(object, "type") ?? "Normal",
     reason: textAt(object, "reason") ?? "",
-    message: textAt(object, "message") ?? textAt(object, "note") ?? "",
+    message: redactEventMessage(
+      textAt(object, "reason") ?? "",
+      textAt(object, "message") ?? textAt(object, "note") ?? "",
+    ),
     count: numberAt(series, "count") ?? numberAt(object, "count") ?? numberAt(object, "deprecatedCount") ?? 1,
     lastSeenAt:
       timeAt(series, "lastObservedTime") ??

@@ -13,7 +13,7 @@ import { ACTION_CONDITIONS, type GuardName, type Pause, type Refusal, unfinished
 import { formatDuration, formatTimestamp, type Timestamp } from "../model/time.js";
 import type { Proposal } from "./actions.js";
 import { whyPolicyCouldChange } from "./failure-policy.js";
-import { whyNoLaterRun, whyNoRunIsDue } from "./next-run.js";
+import { type Outlook, outlookOf, whyNoLaterRun } from "./next-run.js";
 import { whyWorkIsAtRisk } from "./rerun.js";
 
 /** What only the cluster can tell, at the time of acting. Each text is a reason to refuse. */
@@ -67,13 +67,17 @@ function unlessAccepted({ remedy }: Proposal, why: string | undefined): string |
   return why && !remedy.acceptRerun ? `${why}; only a rule with acceptRerun: true accepts that` : undefined;
 }
 
-function whyRunIsLost(proposal: Proposal, now?: Timestamp): string | undefined {
-  const { action, context, finding } = proposal;
-  const job = action.target === "job" ? unfinishedJobOf(context) : undefined;
-  if (!job) return undefined;
-  const { cronJob } = context;
-  const notDue = cronJob && now !== undefined ? whyNoRunIsDue(cronJob, job, finding.object, now) : undefined;
-  return unlessAccepted(proposal, whyNoLaterRun(job, cronJob) ?? notDue);
+function whyRunIsLost(proposal: Proposal): string | undefined {
+  const job = proposal.action.target === "job" ? unfinishedJobOf(proposal.context) : undefined;
+  return job && unlessAccepted(proposal, whyNoLaterRun(job, proposal.context.cronJob));
+}
+
+/** The part of `next-run` that depends on the time. A dump without the CronJob cannot answer it. */
+export function nextRunOutlook(proposal: Proposal, now: Timestamp): Outlook | undefined {
+  const { action, context, finding, remedy } = proposal;
+  const job = action.target === "job" && !remedy.acceptRerun ? unfinishedJobOf(context) : undefined;
+  const outlook = job && context.cronJob && outlookOf(context.cronJob, job, finding.object, now);
+  return outlook && { ...outlook, why: unlessAccepted(proposal, outlook.why) };
 }
 
 /** A finished pod is its owner's only record of the result, until the owner has read it. */
@@ -90,8 +94,14 @@ function whyUnread({ finding, context, action }: Proposal): string | undefined {
 
 /** These follow from the objects and the configuration alone. A finding that one refuses has no action. */
 const STANDING_GUARDS: Guards<[Proposal]> = {
-  unconfirmed: ({ finding }) =>
-    finding.reason === "Unconfirmed" ? "a container that is not known to be a sidecar may be at work" : finding.doubt,
+  unconfirmed: ({ finding: { reason, doubt, object }, context: { cronJob, job } }) => {
+    if (reason === "Unconfirmed") return "a container that is not known to be a sidecar may be at work";
+    const hasLimit = (each: Pod | Job | CronJob | undefined): boolean =>
+      !!each && MAX_RUNTIME_ANNOTATION in each.annotations;
+    return reason === "Overdue" && hasLimit(cronJob) && ![object, jobIn(job)].some(hasLimit)
+      ? `${MAX_RUNTIME_ANNOTATION} is on its CronJob, where it sets no limit: move it to the jobTemplate`
+      : doubt;
+  },
   "protected-pod": ({ finding: { object: pod } }) => {
     if (MIRROR_ANNOTATION in pod.annotations || pod.controller?.kind === "Node") return "it mirrors a static pod";
     // Fargate gives this class to every pod.
@@ -125,12 +135,12 @@ const STANDING_GUARDS: Guards<[Proposal]> = {
     const job = unfinishedJobOf(proposal.context);
     return job && proposal.action.failsPod(proposal) ? whyPolicyCouldChange(proposal, job) : undefined;
   },
-  "next-run": (proposal) => whyRunIsLost(proposal),
+  "next-run": whyRunIsLost,
 };
 
 /** These also depend on the time, or on a state that passes. */
 const TIMED_GUARDS: Guards<[Proposal, Timestamp]> = {
-  "next-run": whyRunIsLost,
+  "next-run": (proposal, now) => whyRunIsLost(proposal) ?? nextRunOutlook(proposal, now)?.why,
   "not-due": ({ remedy }, now) =>
     now < remedy.dueAt ? `it is due in ${formatDuration(remedy.dueAt - now + 999)}` : undefined,
   uncounted: ({ finding: { object: pod }, context, action }) => {

@@ -17,7 +17,7 @@ import {
   type Proposal,
   removeFinalizer,
 } from "./actions.js";
-import { standingRefusal } from "./guards.js";
+import { nextRunOutlook, standingRefusal } from "./guards.js";
 
 export const PLAN_FOR_JOBS: Plan = { is: "none", why: "actions apply only to pods" };
 /** The others are used only where a rule names them. */
@@ -132,6 +132,21 @@ export function planFor(
   };
   const refusal = standingRefusal(proposalOf(finding, context, remedy, config));
   return refusal ? { is: "forbidden", remedy, refusal } : { is: "remedy", remedy };
+}
+
+/** A plan to fail a Job holds only while a later run would take its place. `changesAt` is when to ask again. */
+export function planAt(
+  plan: Plan,
+  finding: Finding<Pod>,
+  context: PodContext,
+  config: RemediationConfig,
+  now: Timestamp,
+): { plan: Plan; changesAt?: Timestamp | undefined } {
+  if (plan.is !== "remedy") return { plan };
+  const { remedy } = plan;
+  const { why, changesAt } =
+    nextRunOutlook(proposalOf(finding, context, remedy, config), Math.max(now, remedy.dueAt)) ?? {};
+  return { plan: why ? { is: "forbidden", remedy, refusal: { guard: "next-run", why } } : plan, changesAt };
 }
 
 /** The action that a rule could give a finding that has no default, where one is of any use. */

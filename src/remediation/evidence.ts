@@ -12,7 +12,7 @@ import { formatTimestamp, type Timestamp } from "../model/time.js";
 import type { Proposal } from "../policy/actions.js";
 import { checkWritable, type SavedEvidence, saveEvidence } from "./evidence-folder.js";
 import type { Reading } from "./read.js";
-import { redact, redactEventMessage } from "./redact.js";
+import { redact } from "./redact.js";
 
 const LOG_BYTES_A_LINE = 2048;
 const MAX_EVENTS = 50;
@@ -49,7 +49,7 @@ export function evidenceOf(
       .map(({ type, reason, message, count, lastSeenAt }) => ({
         type,
         reason,
-        message: redactEventMessage({ reason, message }),
+        message,
         count,
         lastSeen: lastSeenAt === undefined ? undefined : formatTimestamp(lastSeenAt),
       })),

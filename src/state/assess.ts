@@ -10,8 +10,8 @@ import { NO_ITEMS } from "../model/fields.js";
 import { type Finding, type JobLookup, jobIn, type PodContext, type Verdict } from "../model/finding.js";
 import type { ClusterEvent, CronJob, Namespace, Pod } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
-import type { Timestamp } from "../model/time.js";
-import { planFor } from "../policy/plan.js";
+import { earliest, type Timestamp } from "../model/time.js";
+import { planAt, planFor } from "../policy/plan.js";
 
 /** A pod with all else that a decision about it needs. */
 export interface Situation {
@@ -61,5 +61,8 @@ export function assess(situation: Situation, config: Config, now: Timestamp): As
   if (verdict.is === "none") return { verdict };
   const context = contextOf(situation, config);
   const { finding, graceEndsAt } = verdict;
-  return { verdict, finding, context, plan: planFor(finding, context, config.remediation, graceEndsAt) };
+  const standing = planFor(finding, context, config.remediation, graceEndsAt);
+  const { plan, changesAt } = planAt(standing, finding, context, config.remediation, now);
+  if (changesAt !== undefined) verdict.lookAgainAt = earliest(verdict.lookAgainAt, changesAt);
+  return { verdict, finding, context, plan };
 }

@@ -254,11 +254,39 @@ describe("next-run, at 12:00 UTC", () => {
     [{ schedule: "@every 9h" }, undefined],
     [{ schedule: "@every 10h30m" }, /before 2026-06-11T12:30:00Z/],
     [{ schedule: "@every 9h", startingDeadlineSeconds: 600 }, /past its startingDeadlineSeconds/],
+    [{ schedule: "@every 1m", startingDeadlineSeconds: 30 }, /past its startingDeadlineSeconds/],
+    [{ schedule: "* * * * *", startingDeadlineSeconds: 0 }, /too short/],
+    [{ schedule: "0 11 */1 * 5" }, /before 2026-06-12T11:00:00Z/],
+    [{ schedule: "*/90 3,,4 * * *" }, undefined],
     [{ schedule: "0 0 30 2 *" }, /no later run/],
     [{ schedule: "soon" }, /cannot be read/],
     [{ timeZone: "Nowhere/Town" }, /cannot be read/],
   ])("for a CronJob with %j", (spec, why) => {
     expect(refusalsOf(stuckRun({ spec }))).toEqual(only("next-run", why));
+    expect(findingOf(stuckRun({ spec }), { origin: "dump" }).action).toBe(why ? null : "fail-job");
+  });
+
+  test("is part of the plan, which says when to look again", () => {
+    const [pod, job, cronJob] = stuckRun({ spec: { schedule: "0 13 * * *", startingDeadlineSeconds: 600 } }).map(slim);
+    let now = NOW;
+    const steps = [1, 2, 3, 4].map(() => {
+      const { plan, verdict } = assess({ pod, job: { is: "found", job }, cronJob }, configWith(), now);
+      now = verdict.lookAgainAt;
+      return `${plan.is} until ${new Date(now).toISOString().slice(8, 19)}`;
+    });
+    expect(steps).toEqual([
+      "forbidden until 11T13:00:00",
+      "remedy until 11T13:08:30",
+      "forbidden until 12T12:58:30",
+      "remedy until 12T13:08:30",
+    ]);
+  });
+
+  test("does not take UTC for granted where the Job shows a controller in another zone", () => {
+    const job = { annotations: { "batch.kubernetes.io/cronjob-scheduled-timestamp": ago(600) } };
+    const refusalsUnder = (schedule) => refusalsOf(stuckRun({ spec: { schedule } }, job));
+    expect(refusalsUnder("0 11 * * *")).toEqual(only("next-run", /before 2026-06-12T02:00:00Z/));
+    expect(refusalsUnder("0 2,11 * * *")).toEqual({});
   });
 
   test.each([

@@ -156,3 +156,35 @@ describe("enforcement", () => {
     expect(() => modeWith({ enforceNamespaceSelector: selector }, "ci")).toThrow("enforceNamespaceSelector");
   });
 });
+
+describe("a limit on a pod that has run for ten hours, under a general one of an hour", () => {
+  const rule = { reasons: ["Overdue"], action: "fail-pod", acceptRerun: true };
+  const own = (value) => aPod([container("main", running())], { annotations: { "kube-limbo/max-runtime": value } });
+  const gitlab = (value) =>
+    aPod([container("build", running())], {
+      labels: { "manager.runner.gitlab.com/name": "r" },
+      annotations: { "job.runner.gitlab.com/timeout": value },
+    });
+  const findingUnder = (objects) => findingOf(objects, { settings: settingsWith(rule) });
+
+  test.each(["1w", "1w2d", "11H", "PT11H", "P1D", "PT660M", "10h 30m", "86400"])("of %s is not reached", (value) => {
+    expect([own(value), gitlab(value)].map(findingUnder)).toEqual([undefined, undefined]);
+  });
+
+  test.each(["2H", "PT2H", " 2h"])("of %s is read as two hours", (value) => {
+    expect(findingUnder(own(value))).toMatchObject({
+      action: "fail-pod",
+      detail: expect.stringContaining("limit is 2h"),
+    });
+  });
+
+  test.each(["7200", "1M", "P1M", "forever", "0", "-1h"])("of %s protects it, and says so", (value) => {
+    for (const pod of [own(value), gitlab(value)]) {
+      expect(findingUnder(pod)).toMatchObject({
+        action: null,
+        detail: expect.stringContaining(`"${value}", which cannot be read`),
+      });
+      expect(refusalsOf([pod], rule)).toEqual(["unconfirmed"]);
+    }
+  });
+});
