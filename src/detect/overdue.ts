@@ -1,14 +1,12 @@
 import { jobIn } from "../model/finding.js";
 import { MAX_RUNTIME_ANNOTATION } from "../model/names.js";
-import { DAY, type Duration, earliest, formatDuration, HOUR, NEVER, parseDuration } from "../model/time.js";
+import { type Duration, earliest, formatDuration, HOUR, NEVER, parseDuration } from "../model/time.js";
 import { appsOf, describeLoop, endedForGood, firstStartOf, isPlannedRestart, namesAre } from "./containers.js";
 import { type DetectInput, graceOf, type Symptom } from "./detector.js";
 import { platformOf, runsToCompletion, valueFrom } from "./platform.js";
 
 /** A platform needs time after its own timeout to stop the work and to upload what it has. */
 const TIMEOUT_MARGIN: Duration = HOUR;
-/** With no other limit, a pod whose own cannot be read is shown after this long, so that the mistake is seen. */
-const UNREAD_LIMIT: Duration = DAY;
 const ISO_8601 = /^P(?:(\d+W)?(\d+D)?)(?:T((?:[\d.]+[HMS])+))?$/i;
 
 interface Limit {
@@ -32,14 +30,11 @@ function limitFrom(text: string, source: string, general: Limit): Limit {
   if (limit !== undefined) return { limit, source };
   const doubt = `${source} is ${JSON.stringify(text.slice(0, 60))}, which cannot be read as a duration with its unit, such as 2h`;
   const seconds = /^\d+$/.test(text) && parseDuration(`${text}s`);
-  if (seconds) return { limit: seconds, source: "if those are seconds", doubt };
-  return general.limit === NEVER
-    ? { limit: UNREAD_LIMIT, source: "for want of another", doubt }
-    : { ...general, doubt };
+  return seconds ? { limit: seconds, source: "if those are seconds", doubt } : { ...general, doubt };
 }
 
 /** The first limit that is set, and where it comes from. */
-function runtimeLimitOf(input: DetectInput): Limit {
+export function runtimeLimitOf(input: DetectInput): Limit {
   const { pod, job, config } = input;
   const general = { limit: graceOf({ grace: "running" }, input), source: 'the grace "running"' };
   const own = [pod, jobIn(job)]

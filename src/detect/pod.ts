@@ -11,7 +11,7 @@ import { afterGrace, type DetectInput, type Detector, graceOf, type Symptom, soo
 import { finalizerOrphan } from "./finalizer-orphan.js";
 import { leftover } from "./leftover.js";
 import { endedLongAgo, mainTerminated } from "./main-terminated.js";
-import { overdue } from "./overdue.js";
+import { overdue, runtimeLimitOf } from "./overdue.js";
 import { ownerOfPod } from "./owner.js";
 import { initRunning, pending, placeholder, queued, restarting } from "./pending-timeout.js";
 import { platformOf } from "./platform.js";
@@ -101,5 +101,5 @@ export function detectPod(input: DetectInput): Verdict<Pod> {
     const answer = detector(input);
     if (answer !== undefined) return typeof answer === "string" ? { is: "none", why: answer } : judge(input, answer);
   }
-  return { is: "none", why: whyHealthy(input) };
+  return { is: "none", why: [whyHealthy(input), runtimeLimitOf(input).doubt].filter(Boolean).join("; ") };
 }

@@ -1,12 +1,16 @@
-// Workloads that the first release harmed. Each runs beside a control, which shows that the exporter was at work.
-import { writeFileSync } from "node:fs";
+// Workloads that an action could harm. Each runs beside a control, which shows that the exporter was at work.
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DAY } from "../../src/model/time.js";
 import {
   accountKubeconfig,
   createNamespace,
+  program,
+  run,
+  runCli,
   scratchDir,
+  scratchFile,
   sharedCluster,
   startExporter,
   waitFor,
@@ -152,5 +156,108 @@ describe.concurrent("work is not lost", () => {
     );
     expect(outcome.type).toBe("Complete");
     expect(await cluster.kubectl(["logs", "-n", namespace, metadata.name, "-c", "authenticator"])).toBe("finished\n");
+  });
+
+  test("an init container's work is kept, and a mesh's set-up holds nothing back", async ({ onTestFinished }) => {
+    const rules = [{ reasons: ["ImagePull"], action: "delete-pod" }];
+    const { cluster, namespace, exporter, actedOn } = await scene(onTestFinished, "delete-pod", rules);
+    const withInit = (name, init) =>
+      pod(namespace, name, [unpullable("main")], { spec: { initContainers: [shell(init, "echo dumped")] } });
+    await cluster.apply(withInit("working", "dump"));
+    await waitFor("its finding", async () => (await exporter.findings()).some(({ reason }) => reason === "ImagePull"));
+    await cluster.apply(withInit("control", "istio-init"));
+
+    expect(await outcomeFor(exporter, "control")).toMatchObject({ action: "delete-pod", outcome: "done" });
+
+    expect(actedOn()).toEqual(["control"]);
+    expect(await cluster.kubectl(["logs", "-n", namespace, "working", "-c", "dump"])).toBe("dumped\n");
+  });
+
+  test("a held pod is completed only after its debug container has ended", async ({ onTestFinished }) => {
+    const { cluster, namespace, exporter, actedOn } = await scene(onTestFinished, "complete-pod");
+    const [main, session] = [worker("main"), worker("session")];
+    const volumes = [...main.volumes, { ...session.volumes[0], name: "session" }];
+    const sidecar = sleeper("istio-proxy", { volumeMounts: [{ name: "session", mountPath: "/session" }] });
+    await cluster.apply(pod(namespace, "debugged", [main.container, sidecar], { spec: { volumes } }));
+    const { resources: _, ...container } = {
+      ...session.container,
+      volumeMounts: [{ name: "session", mountPath: "/work" }],
+    };
+    const manifest = await cluster.get("pod", "debugged", namespace);
+    const { resourceVersion: _version, ...metadata } = manifest.metadata;
+    const input = JSON.stringify({
+      ...manifest,
+      metadata,
+      spec: { ...manifest.spec, ephemeralContainers: [container] },
+    });
+    await cluster.kubectl(
+      ["replace", "--raw", `/api/v1/namespaces/${namespace}/pods/debugged/ephemeralcontainers`, "-f", "-"],
+      { input },
+    );
+    const read = () => cluster.get("pod", "debugged", namespace);
+    const sessionState = async () => (await read()).status.ephemeralContainerStatuses?.[0].state ?? {};
+    await waitFor("the session to begin", async () => (await sessionState()).running);
+    main.finish();
+    await waitFor("its finding", async () => (await exporter.findings()).some(({ reason }) => reason === "Succeeded"));
+    await cluster.apply(pod(namespace, "control", [shell("main", "true"), sleeper("istio-proxy")]));
+    expect((await outcomeFor(exporter, "control")).outcome).toBe("done");
+    expect([actedOn(), (await read()).status.phase]).toEqual([["control"], "Running"]);
+
+    session.finish();
+
+    expect((await outcomeFor(exporter, "debugged")).outcome).toBe("done");
+    expect((await sessionState()).terminated.exitCode).toBe(0);
+  });
+
+  test("a Helm hook that cannot be pulled fails its release", async ({ onTestFinished }) => {
+    const cluster = sharedCluster();
+    const namespace = await createNamespace(cluster, "lost-work");
+    const chart = scratchDir("chart");
+    const write = (file, object) => writeFileSync(join(chart, file), JSON.stringify(object));
+    mkdirSync(join(chart, "templates"));
+    write("Chart.yaml", { apiVersion: "v2", name: "shop", version: "1.0.0" });
+    write(
+      "templates/hook.yaml",
+      pod(namespace, "migrate", [unpullable("main")], { annotations: { "helm.sh/hook": "pre-install" } }),
+    );
+    write("templates/app.yaml", { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "app" } });
+    const helm = run(await program("helm"), [
+      "install",
+      "shop",
+      chart,
+      "-n",
+      namespace,
+      "--kubeconfig",
+      cluster.kubeconfig,
+    ]);
+    const scan = async () => {
+      const { stdout } = await runCli([
+        "scan",
+        "-n",
+        namespace,
+        "--kubeconfig",
+        cluster.kubeconfig,
+        "-o",
+        "json",
+        "--config",
+        config,
+      ]);
+      return JSON.parse(stdout).findings.find(({ reason }) => reason === "ImagePull");
+    };
+    const config = scratchFile("config.yaml", JSON.stringify({ grace: { "pending-timeout": "0s" } }));
+    expect((await waitFor("its finding", scan)).action).toBe("fail-pod");
+
+    // The default waits an hour, so a rule takes the same action sooner.
+    const kubeconfig = await accountKubeconfig(cluster, namespace, rightsFor("fail-pod"));
+    const settings = enforcing(namespace, {
+      trigger: "watch",
+      rules: [{ reasons: ["ImagePull"], action: "fail-pod" }],
+    });
+    const exporter = await startExporter({ kubeconfig, config: settings, args: ["-n", namespace] });
+    onTestFinished(async () => void (await exporter.stop()));
+
+    expect(await helm).toMatchObject({ code: 1, stderr: expect.stringMatching(/pre-install/) });
+    expect((await cluster.get("pod", "migrate", namespace)).status.reason).toBe("DeadlineExceeded");
+    expect(await cluster.find("configmap", "app", namespace)).toBeUndefined();
   });
 });

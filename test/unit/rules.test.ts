@@ -178,6 +178,12 @@ describe("a limit on a pod that has run for ten hours, under a general one of an
     });
   });
 
+  test("that cannot be read is explained, even where no other limit applies", () => {
+    const store = storeOf([own("soon")]);
+    const { verdict } = explainPod(store.situationOf(slim(own("soon"))), { config: store.config, now: NOW });
+    expect(verdict.why).toContain('"soon", which cannot be read');
+  });
+
   test.each(["7200", "1M", "P1M", "forever", "0", "-1h"])("of %s protects it, and says so", (value) => {
     for (const pod of [own(value), gitlab(value)]) {
       expect(findingUnder(pod)).toMatchObject({
