@@ -1,6 +1,6 @@
 // Every version of a run's pods, so that work done twice can be traced to what happened.
 import { join } from "node:path";
-import { type Cluster, parseMetrics, scratchDir, startDaemon } from "../../test/harness/index.js";
+import { type Cluster, scratchDir, startDaemon } from "../../test/harness/index.js";
 
 const FIELDS = ["resourceVersion", "name", "deletionTimestamp", "finalizers[0]"].map((field) => `.metadata.${field}`);
 const LINE = `${[...FIELDS, ".status.phase"].map((path) => `{${path}}`).join("|")}{"\\n"}`;
@@ -53,10 +53,4 @@ export function recordPods({ address, kubeconfig }: Cluster, namespace: string):
       }),
     );
   };
-}
-
-/** By the API server's own count. The phase lock is the only admission policy in a run. */
-export async function writesRefusedByPolicy(cluster: Cluster): Promise<number> {
-  const metrics = parseMetrics(await cluster.kubectl(["get", "--raw=/metrics"]));
-  return metrics.value("apiserver_validating_admission_policy_check_total", { enforcement_action: "deny" });
 }

@@ -2,17 +2,8 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { MINUTE } from "../../src/model/time.js";
-import { phaseLock } from "../../test/deploy/chart.js";
-import {
-  createNamespace,
-  scratchFile,
-  startCluster,
-  startExporter,
-  waitFor,
-  watchObjects,
-} from "../../test/harness/index.js";
-import { fateOf, hasStopped, holdingNodes } from "../../test/scenes/full-node.js";
-import { keepAlerting } from "../../test/scenes/remediation.js";
+import { createNamespace, scratchFile, startExporter, waitFor, watchObjects } from "../../test/harness/index.js";
+import { completing, fateOf, hasStopped, startCompletingCluster } from "../../test/scenes/full-node.js";
 import { SIDECARS } from "../../test/scenes/workloads.js";
 import { section } from "../report/format.js";
 import { installSpark, submit } from "./submit.js";
@@ -23,11 +14,9 @@ const ENDINGS: Record<string, string> = { succeeds: "Succeeded", fails: "Failed"
 const { values } = parseArgs({ options: { only: { type: "string", multiple: true, default: Object.keys(ENDINGS) } } });
 const spark = await installSpark();
 // Spark's client asks for a streamed list, which etcd 3.4 cannot serve.
-const cluster = await startCluster({ apiServerFlags: ["--feature-gates=WatchList=false"] });
-await cluster.apply(...(await phaseLock()));
-const config = holdingNodes(await createNamespace(cluster, "state"));
+const cluster = await startCompletingCluster({ apiServerFlags: ["--feature-gates=WatchList=false"] });
+const config = completing(await createNamespace(cluster, "state"), "watch");
 const exporter = await startExporter({ kubeconfig: cluster.kubeconfig, config });
-const stopAlerting = keepAlerting(exporter);
 const pods = watchObjects(cluster, "/api/v1/pods");
 
 async function outcomeOf(ending: string, sidecars: object[]) {
@@ -60,6 +49,6 @@ for (const ending of values.only) {
 }
 console.log(section(`Spark on Kubernetes ${cluster.version}`, ["the driver", "with a sidecar", "with none", ""], rows));
 
-await Promise.all([stopAlerting(), pods.stop()]);
+await pods.stop();
 await exporter.stop();
 await cluster.stop();

@@ -3,6 +3,7 @@ export { type Alertmanager, startAlertmanager } from "./alertmanager.js";
 export { CLI, runCli } from "./cli.js";
 export { accountKubeconfig, type PolicyRule } from "./cluster/account.js";
 export { type Api, apiOf } from "./cluster/api.js";
+export { startDevicePlugin } from "./cluster/device-plugin.js";
 export type { ApiObject, Cluster } from "./cluster/handle.js";
 export { createNamespace, uniqueName } from "./cluster/namespace.js";
 export { makeFinalizerOrphan } from "./cluster/orphan.js";

@@ -1,66 +1,78 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { phaseLock } from "../deploy/chart.js";
-import { createNamespace, NODE_NAME, type OwnCluster, startCluster, startExporter, waitFor } from "../harness/index.js";
-import { hasHold, holdingNodes } from "../scenes/full-node.js";
-import { keepAlerting } from "../scenes/remediation.js";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { OwnCluster } from "../harness/index.js";
+import { startCompletingCluster, type Trigger } from "../scenes/full-node.js";
 import { generate, MAIN, onExit, type Workload } from "../twins/generate.js";
-import { numbered, type PairResult, runTwins } from "../twins/run.js";
+import { numbered, runTwins, type TwinsResult } from "../twins/run.js";
 
-const GENERATED = numbered(generate(1, 30));
-
-const plainly = { restartPolicy: "Never", sidecar: "exits 143", airflow: false, queue: false } as const;
+const plainly = { restartPolicy: "Never", sidecar: "exits 143", airflow: false, main: [[0]] } satisfies Workload;
 const failingUnder = (exitCode: number, backoffLimit: number, ...rules): Workload => ({
   ...plainly,
   main: [[exitCode]],
   job: { backoffLimit, podFailurePolicy: { rules } },
 });
-const TRIALS: Record<string, Workload> = {
-  "ignore-signals": failingUnder(1, 0, onExit("Ignore", [137, 143])),
-  "ignore-then-fail": failingUnder(42, 1, onExit("Ignore", [137, 143]), onExit("FailJob", [42], MAIN)),
-  "ignore-main-only": failingUnder(1, 0, onExit("Ignore", [137, 143], MAIN)),
-  "upload-fails": { ...plainly, airflow: true, main: [[0]], second: [1] },
+const AGREED = { is: "agreed" };
+const refused = (guard: string, why: string) => ({ is: "refused", guard, why: expect.stringContaining(why) });
+const HIDES_THE_FAILURE = refused("failure-policy", `containerName: ${MAIN}`);
+
+/** Workloads whose verdict is known, which also show that a generated one is not refused or agreed by default. */
+const TRIALS: Record<Trigger, Record<string, [Workload, object]>> = {
+  alert: {
+    "ignore-signals": [failingUnder(1, 0, onExit("Ignore", [137, 143])), HIDES_THE_FAILURE],
+    "ignore-then-fail": [
+      failingUnder(42, 1, onExit("Ignore", [137, 143]), onExit("FailJob", [42], MAIN)),
+      HIDES_THE_FAILURE,
+    ],
+    "ignore-main-only": [failingUnder(1, 0, onExit("Ignore", [137, 143], MAIN)), AGREED],
+    "upload-fails": [{ ...plainly, airflow: true, second: [1] }, AGREED],
+  },
+  watch: {
+    "init-works": [{ ...plainly, init: [0], job: { backoffLimit: 0 } }, AGREED],
+    "debugger-stays": [{ ...plainly, debug: "stays" }, refused("debugging", "debugger")],
+    "debugger-leaves": [{ ...plainly, debug: "leaves" }, AGREED],
+    "host-port": [{ ...plainly, hostPort: true, neighbours: { waiting: "queued" } }, refused("node-room", "port")],
+    "urgent-job": [
+      {
+        ...plainly,
+        sidecar: "ignores SIGTERM",
+        priority: "high",
+        neighbours: { waiting: "late", bystanders: ["same", "other"] },
+        job: { completions: 2, backoffLimit: 0 },
+      },
+      AGREED,
+    ],
+  },
 };
 
 let cluster: OwnCluster;
-let results: PairResult[];
-const cleanUps: (() => Promise<unknown>)[] = [];
-const verdictOn = (name: string) => results.find((result) => result.name === name)?.verdict;
-
 beforeAll(async () => {
-  cluster = await startCluster();
-  cleanUps.push(cluster.stop);
-  await cluster.apply(...(await phaseLock()));
-  const config = holdingNodes(await createNamespace(cluster, "state"));
-  const exporter = await startExporter({ kubeconfig: cluster.kubeconfig, config });
-  cleanUps.push(() => exporter.stop(), keepAlerting(exporter));
-  const workloads = { ...TRIALS, ...GENERATED };
-  results = await runTwins({ cluster, exporters: [exporter], workloads, timeoutMs: 540_000 });
-}, 720_000);
-afterAll(async () => {
-  for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  cluster = await startCompletingCluster({ nodes: 2 });
 });
+afterAll(() => cluster?.stop());
 
-test.each(Object.keys(GENERATED))("%s ends as its twin with no sidecar does, or is refused for its policy", (name) => {
-  const verdict = verdictOn(name);
-  expect(["agreed", "refused"], JSON.stringify({ workload: GENERATED[name], verdict })).toContain(verdict?.is);
-});
+describe.each([
+  ["alert", 1],
+  ["watch", 2],
+] as const)("under the trigger %s, with two replicas that are killed at random", (trigger, seed) => {
+  const generated = numbered(generate(seed, 16));
+  const trials = Object.entries(TRIALS[trigger]);
+  let result: TwinsResult;
+  const pair = (name: string) => result.pairs.find((each) => each.name === name);
 
-test.each(["ignore-signals", "ignore-then-fail"])(
-  "%s: refused, as the sidecar's exit would hide the failure",
-  (name) => {
-    const why = expect.stringContaining(`containerName: ${MAIN}`);
-    expect(verdictOn(name)).toEqual({ is: "refused", guard: "failure-policy", why });
-  },
-);
+  beforeAll(async () => {
+    const workloads = { ...generated, ...Object.fromEntries(trials.map(([name, [workload]]) => [name, workload])) };
+    result = await runTwins({ cluster, trigger, seed, workloads, timeoutMs: 300_000 });
+  });
 
-test("with the change that the refusal names, the same Job fails as its twin does", () => {
-  expect(verdictOn("ignore-main-only")).toEqual({ is: "agreed" });
-});
+  test.each(Object.keys(generated))("%s ends as its twin with no sidecar does, or is refused with grounds", (name) => {
+    expect(["agreed", "refused"], JSON.stringify(pair(name))).toContain(pair(name)?.verdict.is);
+  });
 
-test("an Airflow task whose main succeeds and whose upload fails, fails", () => {
-  expect(verdictOn("upload-fails")).toEqual({ is: "agreed" });
-});
+  test.each(trials)("%s has the verdict that it should", (name, [, verdict]) => {
+    expect(pair(name)?.verdict, JSON.stringify(pair(name))).toEqual(verdict);
+  });
 
-test("no hold is left on the node", async () => {
-  await waitFor("the hold to go", async () => !hasHold(await cluster.get("node", NODE_NAME)));
+  test("no phase is taken back, no reservation runs, and nothing is left", () => {
+    expect(result.faults).toEqual([]);
+    expect(result.reservations.made).toBeGreaterThan(0);
+  });
 });

@@ -1,5 +1,6 @@
 // Workloads from a seed. With no sidecar each has one possible outcome, so any difference between twins is a fault.
 import fc from "fast-check";
+import { PRIORITIES, type Priority } from "../scenes/full-node.js";
 import { SIDECARS, type SidecarKind } from "../scenes/workloads.js";
 
 /** A container's exit code on each of its runs, counted apart for each index. Later runs exit 0. */
@@ -11,17 +12,31 @@ export interface FailureRule {
   onPodConditions?: { type: string }[];
 }
 
+/**
+ * The workload's pods take all that is free of a scarce resource, and one more pod of their priority wants it. A pod
+ * that is `queued` is there before the work ends. One that is `late` comes the moment that the workload has ended.
+ * Only then can there be bystanders, which hold that resource at a lower priority: a queued pod would preempt them.
+ */
+export type Neighbours = { waiting: "queued" } | { waiting: "late"; bystanders: readonly ("same" | "other")[] };
+
 export interface Workload {
   restartPolicy: "Never" | "OnFailure";
   /** By completion index. A workload without indexes has one entry. */
   main: Exits[];
   /** Of a second container that is no sidecar. */
   second?: Exits;
+  /** Of an init container that does work. */
+  init?: Exits;
+  /** A debug container that has ended before the main, that stays for good, or that leaves after our refusal. */
+  debug?: "ended" | "stays" | "leaves";
   sidecar: SidecarKind;
   /** With Airflow's label the platform names the main. Without it, kube-limbo has to work that out. */
   airflow: boolean;
-  /** Its pods take all of a scarce resource, and another pod waits for it. */
-  queue: boolean;
+  priority?: Priority;
+  /** Its pods, and the one that waits, tolerate every taint. */
+  tolerant?: boolean;
+  hostPort?: boolean;
+  neighbours?: Neighbours;
   /** The Job's spec. A bare pod has none. */
   job?: { podFailurePolicy?: { rules: readonly FailureRule[] }; parallelism?: number; [field: string]: unknown };
 }
@@ -68,7 +83,7 @@ const restarted: Shape = fc.record({
   restartPolicy: of("OnFailure" as const),
   main: fc.tuple(of<Exits>([0], [1])),
   second,
-  job: of(undefined, { backoffLimit: 3 }, { backoffLimit: 3 }),
+  job: of(undefined, { backoffLimit: 4 }, { backoffLimit: 4 }),
 });
 
 const withFailurePolicy: Shape = fc.record({
@@ -106,6 +121,13 @@ const withSuccessPolicy: Shape = fc.record({
   ),
 });
 
+/** After a success the next pod comes within a second, while the last one's sidecar may still be stopping. */
+const inSequence: Shape = fc.record({
+  restartPolicy: never,
+  main: of<Exits[]>([[0]]),
+  job: of({ completions: 2, backoffLimit: 0 }, { completions: 3, backoffLimit: 1 }),
+});
+
 const SHAPES = [
   barePod,
   retried,
@@ -113,14 +135,31 @@ const SHAPES = [
   withFailurePolicy,
   perIndex,
   withSuccessPolicy,
-  retried,
+  inSequence,
   withFailurePolicy,
 ];
+
+/** One time in `odds`. */
+function seldom<T>(odds: number, values: fc.Arbitrary<T>): fc.Arbitrary<T | undefined> {
+  return fc.oneof({ weight: odds - 1, arbitrary: of(undefined) }, { weight: 1, arbitrary: values });
+}
 
 const setting = fc.record({
   sidecar: of(...(Object.keys(SIDECARS) as SidecarKind[])),
   airflow: fc.boolean(),
-  queue: of(true, false, false),
+  init: seldom(4, of<Exits>([0], [0], [1])),
+  debug: seldom(6, of("ended" as const, "stays" as const, "leaves" as const)),
+  priority: of(...(Object.keys(PRIORITIES) as Priority[]).filter((priority) => priority !== "bystander")),
+  tolerant: fc.boolean(),
+  hostPort: seldom(25, of(true)),
+  neighbours: of<Neighbours | undefined>(
+    undefined,
+    undefined,
+    { waiting: "queued" },
+    { waiting: "queued" },
+    { waiting: "late", bystanders: ["other"] },
+    { waiting: "late", bystanders: ["same", "other"] },
+  ),
 });
 
 /** The shapes take turns, so that a small run has them all. A longer run begins with a shorter one's workloads. */
@@ -133,7 +172,18 @@ export function generate(seed: number, count: number): Workload[] {
   return rounds.flatMap((round) => round.map(([shape, rest]) => ({ ...shape, ...rest }))).slice(0, count);
 }
 
-/** Only a failure policy with a rule that can match a sidecar's exit is grounds for a refusal. */
-export function mayBeRefused({ job }: Workload): boolean {
-  return job?.podFailurePolicy?.rules.some(({ onExitCodes }) => onExitCodes && !onExitCodes.containerName) ?? false;
+export interface Refusal {
+  guard: string;
+  why: string;
+}
+
+/** The only grounds: a failure rule that a sidecar's exit can match, a host port, and a debug container that stays. */
+export function isGrounded({ guard, why }: Refusal, { job, hostPort, debug }: Workload): boolean {
+  const rules = job?.podFailurePolicy?.rules ?? [];
+  const grounds: Record<string, boolean | undefined> = {
+    "failure-policy": rules.some(({ onExitCodes }) => onExitCodes && !onExitCodes.containerName),
+    "node-room": hostPort && /port/i.test(why),
+    debugging: debug === "stays",
+  };
+  return Boolean(why && grounds[guard]);
 }

@@ -1,28 +1,47 @@
 // Runs each workload twice on a real cluster: with a sidecar under kube-limbo, and with no sidecar.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type ApiObject,
-  type Cluster,
+  apiOf,
   createNamespace,
-  type Exporter,
+  type OwnCluster,
+  RESERVATIONS,
   scratchDir,
+  waitFor,
   watchObjects,
 } from "../harness/index.js";
-import { addResources, hasStopped } from "../scenes/full-node.js";
-import { compare, isOver, type Observed, type Refusal, type Verdict } from "./compare.js";
-import type { Workload } from "./generate.js";
-import { manifestOf, resourceOf, type Twin, waitingPodOf } from "./manifests.js";
+import { addResources, hasEnded, hasStopped, recordReservations, type Trigger } from "../scenes/full-node.js";
+import { areBystandersUp, compare, hasWorkEnded, isOver, type Observed, type Verdict } from "./compare.js";
+import { isGrounded, MAIN, type Workload } from "./generate.js";
+import {
+  bystanderOf,
+  bystandersOf,
+  capacityOn,
+  debugContainerOf,
+  manifestOf,
+  roomOf,
+  SIGNALS,
+  type Twin,
+  waitingPodOf,
+} from "./manifests.js";
+import { startReplicas } from "./replicas.js";
 
 export interface PairResult {
   name: string;
   workload: Workload;
   verdict: Verdict;
+  /** What the replicas logged about a pair that differed. */
+  log?: ApiObject[];
 }
 
 export interface TwinsOptions {
-  cluster: Cluster;
-  /** They must enforce in every namespace, and the caller sends them their alerts. */
-  exporters: Exporter[];
+  /** It has two nodes, the phase lock and the priority classes, and no pod. */
+  cluster: OwnCluster;
+  trigger: Trigger;
+  /** Of the kills. */
+  seed: number;
   workloads: Record<string, Workload>;
   /** The most pairs that run at one time. */
   atOnce?: number;
@@ -31,131 +50,186 @@ export interface TwinsOptions {
   onResult?: (result: PairResult) => void;
 }
 
+export interface TwinsResult {
+  pairs: PairResult[];
+  /** What no pair's verdict covers: a phase taken back, a pod of no twin, a reservation that ran or was left. */
+  faults: string[];
+  pods: number;
+  reservations: { made: number; preempted: number };
+  kills: { all: number; busy: number };
+}
+
+/** A twin on its way: its objects by UID, and the steps that have been taken for it. */
+interface Progress {
+  twin: Twin;
+  objects: Map<string, ApiObject>;
+  taken: Set<string>;
+}
+
 interface Pair {
-  held: Twin;
-  plain: Twin;
-  deadline: number;
+  held: Progress;
+  plain: Progress;
 }
 
-const POLL_INTERVAL = 2000;
-/** A burst of new pods would keep the kubelet from stopping any. */
-const MAX_STARTS_A_POLL = 8;
+const POLL_INTERVAL = 1000;
+/** A burst of new pods would keep the kubelets from stopping any. */
+const MAX_STARTS_A_POLL = 4;
 
-/** The refusals that have left a pod with no action, by the pod's name. */
-function refusalsBy(exporters: Exporter[]) {
-  const refusals = new Map<string, Refusal>();
-  async function learnFrom(exporter: Exporter): Promise<void> {
-    const left = (await exporter.findings()).filter(
-      ({ condition, reason, action, name }) =>
-        condition === "main-terminated" && reason !== "Unconfirmed" && !action && !refusals.has(name),
-    );
-    if (left.length === 0) return;
-    for (const { pod, guard, why } of exporter.logs()) {
-      if (guard && left.some(({ name }) => name === pod)) refusals.set(pod, { guard, why });
-    }
-    // Such a pod sets off no alert, and its refusal is logged only when one comes.
-    await exporter.sendAlert(
-      ...left.map(({ condition, namespace, owner }) => ({
-        condition,
-        namespace,
-        owner_kind: owner.kind,
-        owner_name: owner.name,
-      })),
-    );
-  }
-  // An exporter may be down.
-  return { refusals, refresh: () => Promise.allSettled(exporters.map(learnFrom)) };
+function observe({ twin, objects }: Progress): Observed {
+  const all = [...objects.values()];
+  const inRole = (role?: string): ApiObject[] =>
+    all.filter(({ kind, metadata }) => kind === "Pod" && metadata.labels.role === role);
+  const job = all.find(({ kind }) => kind === "Job");
+  return { twin, job, pods: inRole(), waiting: inRole("waiting")[0], bystanders: inRole("bystander") };
 }
 
-export async function runTwins(options: TwinsOptions): Promise<PairResult[]> {
-  const { cluster, exporters, workloads, atOnce = Number.POSITIVE_INFINITY, timeoutMs, onResult } = options;
-  const [sidecar, plain, queue] = await Promise.all(
-    ["sidecar", "plain", "queue"].map((name) => createNamespace(cluster, name)),
-  );
-  const twinOf = (name: string, side: Twin["side"]): Twin => ({
-    name,
-    side,
-    namespace: { sidecar, plain }[side],
-    folder: scratchDir("runs"),
-    workload: workloads[name],
-  });
-  const pending = Object.keys(workloads).map((name) => ({
-    held: twinOf(name, "sidecar"),
-    plain: twinOf(name, "plain"),
+function debugStatesOf(pods: ApiObject[]): ApiObject[] {
+  return pods.flatMap(({ status }) => status.ephemeralContainerStatuses ?? []).map(({ state }) => state);
+}
+
+function isAtWork({ status }: ApiObject): boolean {
+  return status.containerStatuses?.some(({ name, state }: ApiObject) => name === MAIN && state.running);
+}
+
+export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
+  const { cluster, trigger, seed, workloads, atOnce = Number.POSITIVE_INFINITY, timeoutMs, onResult } = options;
+  const api = apiOf(cluster);
+  const [sidecar, plain] = await Promise.all(["sidecar", "plain"].map((side) => createNamespace(cluster, side)));
+  const byLabels = new Map<string, Progress>();
+  const progressOf = (name: string, side: Twin["side"], index: number): Progress => {
+    const nodes = { same: cluster.nodes[index % 2], other: cluster.nodes[(index + 1) % 2] };
+    const [namespace, port] = [{ sidecar, plain }[side], 20_000 + byLabels.size];
+    const twin = { name, side, namespace, nodes, port, folder: scratchDir("runs"), workload: workloads[name] };
+    const progress = { twin, objects: new Map(), taken: new Set<string>() };
+    byLabels.set(`${name} ${side}`, progress);
+    return progress;
+  };
+  const pending: Pair[] = Object.keys(workloads).map((name, index) => ({
+    held: progressOf(name, "sidecar", index),
+    plain: progressOf(name, "plain", index),
   }));
-  const roomOf = ({ workload }: Twin): number => workload.job?.parallelism ?? 1;
-  const unqueued = new Set(pending.flatMap(({ held, plain }) => (held.workload.queue ? [held, plain] : [])));
-  await addResources(cluster, Object.fromEntries([...unqueued].map((twin) => [resourceOf(twin), roomOf(twin)])));
+  for (const node of cluster.nodes) {
+    await addResources(
+      cluster,
+      Object.assign({}, ...[...byLabels.values()].map(({ twin }) => capacityOn(node, twin))),
+      node,
+    );
+  }
 
-  const [pods, jobs] = ["/api/v1/pods", "/apis/batch/v1/jobs"].map((path) => watchObjects(cluster, path));
-  const { refusals, refresh } = refusalsBy(exporters);
-  const running = new Set<Pair>();
-  const results: PairResult[] = [];
+  const faults: string[] = [];
+  const podsOf = ({ namespace }: Twin): string => `/api/v1/namespaces/${namespace}/pods`;
+  const jobsOf = ({ namespace }: Twin): string => `/apis/batch/v1/namespaces/${namespace}/jobs`;
 
-  function observe(twin: Twin): Observed {
-    const isOwn = ({ metadata: { labels } }: ApiObject): boolean =>
-      labels?.pair === twin.name && labels.side === twin.side;
-    const own = pods.all().filter(isOwn);
-    return {
-      twin,
-      job: jobs.all().find(isOwn),
-      pods: own.filter(({ metadata }) => metadata.namespace !== queue),
-      waiting: own.find(({ metadata }) => metadata.namespace === queue),
+  /** Brings in the neighbours and the debug container, and holds the work back until those that must see it end are there. */
+  function advance(progress: Progress): void {
+    const { twin, taken } = progress;
+    const { neighbours, debug, job } = twin.workload;
+    const observed = observe(progress);
+    const { pods, waiting } = observed;
+    const once = (step: string, isDue: unknown, take: () => Promise<unknown> | undefined): void => {
+      if (!isDue || taken.has(step) || taken.has("judged")) return;
+      taken.add(step);
+      take()?.catch((error) => faults.push(error.message));
     };
+    once("work", areBystandersUp(observed), () => api("POST", job ? jobsOf(twin) : podsOf(twin), manifestOf(twin)));
+
+    const isFull = pods.filter(({ spec }) => spec.nodeName).length >= roomOf(twin);
+    const isWanted = neighbours && (neighbours.waiting === "queued" ? isFull : hasWorkEnded(observed));
+    once("waiting", isWanted, () => api("POST", podsOf(twin), waitingPodOf(twin)));
+
+    const debugged = debug && pods.find(isAtWork);
+    once("debug", debugged, () => {
+      const spec = { ephemeralContainers: [debugContainerOf(twin)] };
+      return api("PATCH", `${podsOf(twin)}/${debugged.metadata.name}/ephemeralcontainers`, { spec });
+    });
+
+    const isQueueSet = neighbours?.waiting !== "queued" || waiting?.status.conditions;
+    const isDebugSet =
+      !debug || debugStatesOf(pods).some((state) => state[debug === "ended" ? "terminated" : "running"]);
+    once("end", isQueueSet && isDebugSet, () => void writeFileSync(join(twin.folder, SIGNALS.main), ""));
   }
 
-  function judge(pair: Pair): Verdict | undefined {
-    const [held, plain] = [observe(pair.held), observe(pair.plain)];
-    const left = held.pods.filter((pod) => !pod.gone && !hasStopped(pod)).map(({ metadata }) => metadata.name);
-    const refusal = left.every((name) => refusals.has(name)) ? refusals.get(left[0]) : undefined;
-    const settled = isOver(plain) && (isOver(held) || refusal);
-    return settled || Date.now() > pair.deadline ? compare(held, plain, refusal) : undefined;
-  }
-
-  /** A pod begins to wait once the twin's first pods have taken all the room. */
-  function newWaitingPods(): object[] {
-    const full = [...running]
-      .flatMap(({ held, plain }) => [held, plain])
-      .filter((twin) => unqueued.has(twin))
-      .filter((twin) => observe(twin).pods.filter(({ spec }) => spec.nodeName).length >= roomOf(twin));
-    for (const twin of full) unqueued.delete(twin);
-    return full.map((twin) => waitingPodOf(twin, queue));
-  }
-
-  function newPairs(): object[] {
-    const begun = pending.splice(0, Math.min(MAX_STARTS_A_POLL, atOnce - running.size));
-    for (const pair of begun) running.add({ ...pair, deadline: Date.now() + timeoutMs });
-    return begun.flatMap(({ held, plain }) => [manifestOf(held), manifestOf(plain)]);
-  }
-
-  try {
-    while (pending.length + running.size > 0) {
-      const items = [...newWaitingPods(), ...newPairs()];
-      const input = JSON.stringify({ apiVersion: "v1", kind: "List", items });
-      if (items.length > 0) await cluster.kubectl(["create", "--validate=false", "--filename=-"], { input });
-      await sleep(POLL_INTERVAL);
-      await refresh();
-
-      const ended: string[] = [];
-      for (const pair of running) {
-        const verdict = judge(pair);
-        if (!verdict) continue;
-        const result = { name: pair.held.name, workload: pair.held.workload, verdict };
-        running.delete(pair);
-        ended.push(result.name);
-        results.push(result);
-        onResult?.(result);
-      }
-      // The kubelet slows down with every dead container that it keeps.
-      const remove = ["delete", "jobs,pods", "--all-namespaces", `--selector=pair in (${ended})`, "--wait=false"];
-      if (ended.length > 0) await cluster.kubectl([...remove, "--ignore-not-found"]);
+  function record(object: ApiObject): void {
+    const { uid, name, namespace, labels } = object.metadata;
+    const progress = byLabels.get(`${labels?.pair} ${labels?.side}`);
+    if (!progress) return;
+    const before = progress.objects.get(uid);
+    if (before && hasEnded(before) && before.status.phase !== object.status.phase && !progress.taken.has("judged")) {
+      faults.push(`${namespace}/${name} went from ${before.status.phase} to ${object.status.phase}`);
     }
-    return results;
+    progress.objects.set(uid, object);
+    advance(progress);
+  }
+
+  const [pods, jobs] = ["/api/v1/pods", "/apis/batch/v1/jobs"].map((path) => watchObjects(cluster, path, record));
+  const reservations = recordReservations(cluster);
+  const replicas = await startReplicas(cluster, { trigger, seed, isBusy: () => reservations.now().length > 0 });
+
+  function judge(pair: Pair, deadline: number): Verdict | undefined {
+    const [held, control] = [observe(pair.held), observe(pair.plain)];
+    const { workload, folder } = held.twin;
+    const left = held.pods.filter((pod) => !pod.gone && !hasStopped(pod)).map(replicas.refusalsOf);
+    const grounded = left.map((refusals) => refusals.findLast((refusal) => isGrounded(refusal, workload)));
+    if (workload.debug === "leaves" && left.flat().some(({ guard }) => guard === "debugging")) {
+      writeFileSync(join(folder, SIGNALS.debug), "");
+    }
+    const isRefused = grounded.length > 0 && grounded.every(Boolean);
+    if (isOver(control) && (isOver(held) || isRefused)) return compare(held, control, grounded[0]);
+    return Date.now() > deadline ? compare(held, control, left.flat().at(-1)) : undefined;
+  }
+
+  async function begin(progress: Progress): Promise<void> {
+    const { twin } = progress;
+    for (const node of bystandersOf(twin)) await api("POST", podsOf(twin), bystanderOf(twin, node));
+    advance(progress);
+  }
+
+  /** The kubelet slows down with every dead container that it keeps. */
+  async function remove({ twin, taken }: Progress): Promise<void> {
+    taken.add("judged");
+    for (const path of [jobsOf(twin), podsOf(twin)]) {
+      await api("DELETE", `${path}?labelSelector=pair%3D${twin.name}`, { propagationPolicy: "Background" });
+    }
+  }
+
+  const deadlines = new Map<Pair, number>();
+  const pairs: PairResult[] = [];
+  try {
+    while (pending.length + deadlines.size > 0) {
+      for (const pair of pending.splice(0, Math.min(MAX_STARTS_A_POLL, atOnce - deadlines.size))) {
+        deadlines.set(pair, Date.now() + timeoutMs);
+        await Promise.all([pair.held, pair.plain].map(begin));
+      }
+      await sleep(POLL_INTERVAL);
+      await replicas.refresh();
+      for (const [pair, deadline] of deadlines) {
+        const verdict = judge(pair, deadline);
+        if (!verdict) continue;
+        const { name, workload } = pair.held.twin;
+        const log = verdict.is === "differed" ? replicas.linesAbout(observe(pair.held).pods) : undefined;
+        deadlines.delete(pair);
+        pairs.push({ name, workload, verdict, log });
+        onResult?.({ name, workload, verdict, log });
+        await Promise.all([pair.held, pair.plain].map(remove));
+      }
+    }
+    await waitFor("every pod and reservation to go", () => pods.all().every(({ gone }) => gone)).catch(() => {});
+
+    for (const { metadata, status, gone } of pods.all()) {
+      const name = `${metadata.namespace}/${metadata.name}`;
+      if (!gone) faults.push(`${name} was left`);
+      if (metadata.namespace !== RESERVATIONS && !metadata.labels?.pair) faults.push(`${name} belongs to no twin`);
+      if (metadata.namespace === RESERVATIONS && status.containerStatuses)
+        faults.push(`${name} was admitted by the kubelet`);
+    }
+    const [made, preempted] = [reservations.all().length, reservations.preempted().length];
+    return { pairs, faults, pods: pods.all().length - made, reservations: { made, preempted }, kills: replicas.kills };
   } finally {
-    await Promise.all([pods.stop(), jobs.stop()]);
+    await Promise.all([pods, jobs, reservations, replicas].map((each) => each.stop()));
   }
 }
 
+/** Each name is an owner of its own, which it would not be with a hyphen before the number. */
 export function numbered(workloads: Workload[]): Record<string, Workload> {
-  return Object.fromEntries(workloads.map((workload, index) => [`pair-${index}`, workload]));
+  return Object.fromEntries(workloads.map((workload, index) => [`pair${index}`, workload]));
 }
