@@ -12,20 +12,26 @@ export interface Shell {
 
 const DEADLINE = { activeDeadlineSeconds: 1 };
 
+function withBody(body: object, command: string): string {
+  return `printf %s ${shellWord(JSON.stringify(body))} | ${command}`;
+}
+
 /** Each action as shell commands. They carry the UID, so that they cannot hit another object of the same name. */
 export const BY_HAND: Readonly<Record<Action, (proposal: Proposal, shell: Shell) => string[]>> = {
   // No line of shell could prove the phase lock and reserve the pod's room.
   "complete-pod": ({ finding: { object: pod } }, { limbo }) => [limbo("fix", `${pod.namespace}/${pod.name}`)],
-  "delete-pod": ({ finding: { object: pod } }, { kubectl }) => [
-    kubectl("-n", pod.namespace, "delete", "pod", pod.name),
-  ],
+  // `kubectl delete pod` has no flag for a precondition.
+  "delete-pod"({ finding }, { kubectl }) {
+    const { namespace, name, uid } = finding.object;
+    const path = `/api/v1/namespaces/${namespace}/pods/${name}`;
+    return [withBody({ preconditions: { uid } }, kubectl("-n", namespace, "delete", "--raw", path, "-f", "-"))];
+  },
   "evict-pod"({ finding }, { kubectl }) {
     const { namespace, name, uid } = finding.object;
     const deleteOptions = { preconditions: { uid } };
     const eviction = { apiVersion: "policy/v1", kind: "Eviction", metadata: { name, namespace }, deleteOptions };
     const path = `/api/v1/namespaces/${namespace}/pods/${name}/eviction`;
-    const create = kubectl("-n", namespace, "create", "--raw", path, "-f", "-");
-    return [`printf %s ${shellWord(JSON.stringify(eviction))} | ${create}`];
+    return [withBody(eviction, kubectl("-n", namespace, "create", "--raw", path, "-f", "-"))];
   },
   "remove-finalizer"({ finding: { object: pod }, remedy }, { kubectl }) {
     const operations = [{ op: "test", path: "/metadata/uid", value: pod.uid }, ...finalizerRemovals(pod, remedy)];
