@@ -6,14 +6,17 @@ sidecars:
     proxy: true
     quit: {port: 15020, path: /quitquitquit}
     lastingFix: 'Annotate the pod template with sidecar.istio.io/nativeSidecar: "true".'
+    lastingAnnotations: {sidecar.istio.io/nativeSidecar: "true"}
   - name: linkerd-proxy
     proxy: true
     quit: {port: 4191, path: /shutdown}
     lastingFix: 'Annotate the pod template with config.linkerd.io/proxy-enable-native-sidecar: "true". An older Linkerd takes the prefix config.beta.linkerd.io or config.alpha.linkerd.io.'
+    lastingAnnotations: {config.linkerd.io/proxy-enable-native-sidecar: "true"}
   - name: consul-dataplane
     proxy: true
     quit: {port: 20600, path: /graceful_shutdown}
     lastingFix: 'Annotate the pod template with consul.hashicorp.com/enable-consul-dataplane-as-sidecar: "true", or on an older Consul end the work with a POST to http://127.0.0.1:20600/graceful_shutdown.'
+    lastingAnnotations: {consul.hashicorp.com/enable-consul-dataplane-as-sidecar: "true"}
   # A pod with several services has one for each, and each has its own quit port.
   - {name: "consul-dataplane-*", repository: "*consul-dataplane*", proxy: true}
   - name: kuma-sidecar
@@ -22,9 +25,11 @@ sidecars:
   - name: vault-agent
     quit: {port: 8200, path: /agent/v1/quit}
     lastingFix: 'If the secrets need no renewal, annotate the pod template with vault.hashicorp.com/agent-pre-populate-only: "true".'
+    lastingAnnotations: {vault.hashicorp.com/agent-pre-populate-only: "true"}
   - name: daprd
     quit: {port: 3500, path: /v1.0/shutdown}
     lastingFix: 'Annotate the pod template with dapr.io/enable-native-sidecar: "true", or on an older Dapr end the work with a POST to /v1.0/shutdown.'
+    lastingAnnotations: {dapr.io/enable-native-sidecar: "true"}
   - name: azwi-proxy
     proxy: true
     lastingFix: Upgrade Azure Workload Identity to 1.5 or later, which injects a native sidecar.

@@ -22,8 +22,8 @@ export function anyContainer(entries: ContainersSettings): ContainerPattern {
 }
 
 export function compileSidecar(settings: SidecarSettings): Sidecar {
-  const { quit, lastingFix, proxy = false } = settings;
-  return { matches: compileContainer(settings), quit, lastingFix, proxy };
+  const { quit, lastingFix, lastingAnnotations, proxy = false } = settings;
+  return { matches: compileContainer(settings), quit, lastingFix, lastingAnnotations, proxy };
 }
 
 export function compileQueues(queues: NonNullable<Settings["queues"]>): Config["isQueueAnswer"] {

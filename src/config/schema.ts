@@ -37,6 +37,10 @@ const sidecar = z
       .optional()
       .describe("Where a POST makes it exit, for stop-sidecars"),
     lastingFix: text.optional().describe("For an injected sidecar, its injector's setting that lets pods finish"),
+    lastingAnnotations: z
+      .record(text, z.string())
+      .optional()
+      .describe("That setting as annotations of the pod template, from which a patch is printed"),
   })
   .refine(hasKey, NEEDS_A_KEY);
 

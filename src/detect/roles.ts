@@ -93,6 +93,8 @@ export function quitEndpointOf(container: Container, pod: Pod, config: Config): 
 }
 
 export function lingeringSidecarOf(container: Container, pod: Pod, config: Config): LingeringSidecar {
-  const lastingFix = config.sidecars.find((entry) => entry.lastingFix && entry.matches(container))?.lastingFix;
-  return { name: container.name, quit: quitEndpointOf(container, pod, config), lastingFix };
+  const hasFix = (entry: Config["sidecars"][number]): unknown => entry.lastingFix ?? entry.lastingAnnotations;
+  const { lastingFix, lastingAnnotations } =
+    config.sidecars.find((entry) => hasFix(entry) && entry.matches(container)) ?? {};
+  return { name: container.name, quit: quitEndpointOf(container, pod, config), lastingFix, lastingAnnotations };
 }

@@ -92,6 +92,7 @@ export interface LingeringSidecar {
   quit: QuitEndpoint | undefined;
   /** For an injected sidecar, its injector's own setting that ends the leak. */
   lastingFix: string | undefined;
+  lastingAnnotations?: Pod["annotations"];
 }
 
 export function ownerKeyOf({ object, owner }: Finding): string {

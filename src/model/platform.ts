@@ -32,6 +32,7 @@ export interface Sidecar {
   proxy: boolean;
   quit: QuitEndpoint | undefined;
   lastingFix: string | undefined;
+  lastingAnnotations?: Metadata["annotations"];
 }
 
 /** Where a value such as an owner's name is read from. */

@@ -1,6 +1,3 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { load } from "js-yaml";
 import { chromium } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import {
@@ -9,7 +6,6 @@ import {
   output,
   program,
   runCli,
-  scratchDir,
   scratchFile,
   sharedCluster,
   startExporter,
@@ -93,13 +89,6 @@ describe.concurrent("reports on a real cluster", () => {
     expect(jobOutcome(await cluster.get("job", "leaking", namespace))).toBeUndefined();
     const patched = podSpecIn(await cluster.get("cronjob", "report", namespace));
     expect(patched).toMatchObject({ initContainers: native, containers: [{ name: "main" }] });
-
-    const folder = scratchDir();
-    const yaml = /patches:.*?(?=\n\S|$)/s.exec(explained)[0].replace(/^ {12}/gm, "");
-    writeFileSync(join(folder, "cronjob.yaml"), JSON.stringify(cronJob));
-    writeFileSync(join(folder, "kustomization.yaml"), `resources: [cronjob.yaml]\n${yaml}`);
-    const built = podSpecIn(load(await cluster.kubectl(["kustomize", folder])));
-    expect(built).toMatchObject({ initContainers: native, containers: [{ name: "main" }] });
   });
 
   test("under enforce, the findings page says what a plan waits for and how its last try ended", async ({

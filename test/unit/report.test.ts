@@ -52,8 +52,8 @@ describe("the lasting fix", () => {
     const operations = JSON.parse(/kubectl -n ci patch cronjob nightly --type=json -p '(.*)'/.exec(text)[1]);
     const path = "/spec/jobTemplate/spec/template/spec/containers/0/name";
     expect(operations).toContainEqual({ op: "test", path, value: "istio-proxy" });
-    const [{ target, patch }] = load(text.slice(text.indexOf("patches:")).replace(/^ {12}/gm, "")).patches;
-    expect([target, load(patch)]).toEqual([{ kind: "CronJob", name: "nightly" }, operations]);
+    const [{ target, patch }] = load(text.slice(text.indexOf("- target:")).replace(/^ {12}/gm, ""));
+    expect([target, load(patch)]).toEqual([{ kind: "CronJob", namespace: "ci", name: "nightly" }, operations]);
   });
 
   test("patches a Job's file, as its template is immutable", () => {

@@ -39,6 +39,9 @@ function monitoring(): Promise<string> {
 const PROGRAMS = {
   kubectl: async () => join(await fromConda("kubectl", ["kubernetes-client=1.34"]), "kubectl"),
   helm: async () => join(await fromConda("helm", ["kubernetes-helm=4.2"]), "helm"),
+  kustomize: async () => join(await fromConda("kustomize", ["kustomize=5"]), "kustomize"),
+  zsh: async () => join(await fromConda("shells", ["zsh", "fish"]), "zsh"),
+  fish: async () => join(await fromConda("shells", ["zsh", "fish"]), "fish"),
   actionlint: async () => join(await fromConda("actionlint", ["actionlint=1.7"]), "actionlint"),
   prometheus: async () => join(await monitoring(), "usr/bin/prometheus"),
   promtool: async () => join(await monitoring(), "usr/bin/promtool"),
