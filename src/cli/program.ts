@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../model/errors.js";
+import { GROUPINGS } from "../report/history.js";
 import { hostNameOf } from "../server/hosts.js";
 import { doctor } from "./doctor.js";
 import { explain } from "./explain.js";
@@ -55,6 +56,11 @@ const DEFAULTS_FLAG = [
   "without --config, use the defaults and not the exporter's configuration",
 ] as const;
 
+/** The first is the default. */
+function formatOption(...formats: string[]): Option {
+  return new Option("-o, --output <format>", "the format").choices(formats).default(formats[0]);
+}
+
 function logLevelOption(): Option {
   const option = new Option("--log-level <level>", "the least level to log; the audit log is always written");
   return option.choices(["debug", "info", "warn", "error"]).default("info");
@@ -99,9 +105,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     "$0 scan -f dump.yaml --now 2026-06-11T12:00:00Z -o json",
   )
     .option(...DUMP_FLAG, collect)
-    .addOption(
-      new Option("-o, --output <format>", "the format").choices(["table", "wide", "json", "yaml"]).default("table"),
-    )
+    .addOption(formatOption("table", "wide", "json", "yaml"))
     .option(...SELECTOR_FLAG, narrowed)
     .option(...NOW_FLAG)
     .option(...STATE_FLAG)
@@ -151,10 +155,11 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     "history",
     "list the actions on record, and what they freed",
     "$0 history --since 12h",
-    "$0 history -n ci -o json",
+    "$0 history --since 720h --by team -o csv",
   )
     .option("--since <duration>", "how far back, or an RFC 3339 time", "24h")
-    .addOption(new Option("-o, --output <format>", "the format").choices(["table", "json"]).default("table"))
+    .addOption(new Option("--by <group>", "add up the actions, and the hours held for nothing").choices(GROUPINGS))
+    .addOption(formatOption("table", "json", "csv"))
     .option("--directory <folder>", "read this evidence folder, not the exporter's")
     .option(...STATE_FLAG)
     .action(async (flags) => finish(await history(flags)));

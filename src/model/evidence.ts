@@ -12,6 +12,8 @@ export interface Evidence {
   name: string;
   uid: string;
   owner: Owner;
+  /** The namespace's team at the time, since the namespace may be gone when the hours are counted. */
+  team?: string;
   condition: string;
   reason: string;
   since: string;
@@ -36,5 +38,11 @@ export interface Evidence {
 
 /** An action in `history -o json` and `/api/history`. Fields are only ever added. */
 export type HistoryEntry = Omit<Evidence, "version" | "manifest" | "events" | "gaps" | "logs">;
+
+/** What an Event still tells of an action that the cluster accepted. */
+export interface EventEntry extends Omit<HistoryEntry, "rule" | "trigger" | "outcome"> {
+  source: "event";
+  outcome?: undefined;
+}
 
 export type Trigger = { by: "alert"; alert: Hint["alert"] } | { by: "fix"; user: string } | { by: "watch" | "resume" };

@@ -22,3 +22,6 @@ export function formatBytes(bytes: number): string {
   }
   return String(Math.round(bytes));
 }
+
+/** The resources that count GPUs or slices of them, and not their memory. PromQL reads this pattern too. */
+export const GPU_RESOURCES = ".+/gpu([.].+)?|nvidia[.]com/mig-.+|gpu[.]intel[.]com/(i915|xe)";

@@ -131,6 +131,13 @@ export interface ActionReport {
   freed?: Record<string, number>;
 }
 
+/** An action on the findings page. It has no outcome if the process that began it ended first. */
+export interface RecentAction extends Omit<ActionReport, "outcome" | "freed"> {
+  reason: string;
+  team?: string | undefined;
+  outcome?: Outcome | undefined;
+}
+
 export interface Pause {
   since: Timestamp;
   until: Timestamp | undefined;
@@ -169,5 +176,5 @@ export interface RemediationStatus {
   /** Whether the cluster has the phase lock. Undefined where that cannot be known. */
   phaseLock?: boolean;
   /** Newest first. */
-  recent: readonly ActionReport[];
+  recent: readonly RecentAction[];
 }

@@ -1,21 +1,14 @@
-// The record of what remediation did and refused: in the log, the metrics, the findings page and Kubernetes Events.
-import { randomBytes } from "node:crypto";
-import { hostname } from "node:os";
-import type { Cluster } from "../cluster/cluster.js";
-import { isGone, isNamespaceTerminating } from "../cluster/errors.js";
-import { createEvent } from "../cluster/writes.js";
+// The record of what remediation did and refused: in the log, the metrics and the findings page.
 import type { Log } from "../model/log.js";
 import type { Pod } from "../model/objects.js";
-import type { ActionReport, Ending, GuardName, LastTry, Refusal, Result } from "../model/remediation.js";
-import { type Clock, formatTimestamp } from "../model/time.js";
-import { type Planned, type Proposal, podIdOf, targetOf } from "../policy/actions.js";
+import type { ActionReport, Ending, GuardName, LastTry, RecentAction, Refusal, Result } from "../model/remediation.js";
+import type { Clock } from "../model/time.js";
+import { type Planned, podIdOf, targetOf } from "../policy/actions.js";
 import { plannedOf } from "../policy/plan.js";
 import type { Store } from "../state/store.js";
 
-export const MAX_RECENT = 50;
-const COMPONENT = "kube-limbo";
-/** The API allows 1,024 bytes, and a character can take three. */
-const MAX_NOTE_LENGTH = 340;
+/** Far more than the findings page shows, so that a filter still finds a quiet namespace's actions. */
+export const MAX_RECENT = 2000;
 
 export interface Counters {
   countOutcome(report: ActionReport): void;
@@ -24,7 +17,7 @@ export interface Counters {
 
 /** Tells of each outcome and refusal without repeating itself on every try. */
 export class AuditLog {
-  readonly recent: ActionReport[] = [];
+  readonly recent: RecentAction[] = [];
   /** By pod, for as long as it is a finding. */
   private readonly refusals = new Map<string, Set<GuardName>>();
   private readonly lastTries = new Map<string, LastTry>();
@@ -35,6 +28,7 @@ export class AuditLog {
     private readonly log: Log,
     private readonly clock: Clock,
     private readonly counters?: Counters,
+    private readonly teamIn?: (namespace: string) => string | undefined,
   ) {}
 
   hadDryRun(planned: Planned): boolean {
@@ -80,51 +74,20 @@ export class AuditLog {
   }
 
   private ended(planned: Planned, { outcome, message, freed }: Ending): void {
-    const { object, owner, condition } = planned.finding;
+    const { object, owner, condition, reason } = planned.finding;
     const { namespace, name } = object;
     const about = { namespace, owner, condition, action: planned.action.name, outcome, message, freed };
     const report = { at: this.clock(), name, ...about };
     this.lastTries.set(podIdOf(object), { at: report.at, outcome, message });
     if (outcome === "dry-run") this.dryRuns.add(targetOf(planned));
     this.counters?.countOutcome(report);
-    this.recent.unshift(report);
+    const begun = this.recent.findIndex((each) => !each.outcome && each.namespace === namespace && each.name === name);
+    if (begun >= 0) this.recent.splice(begun, 1);
+    this.recent.unshift({ ...report, reason, team: this.teamIn?.(namespace) });
     this.recent.splice(MAX_RECENT);
     const level = outcome === "failed" || outcome === "blocked" ? "warn" : "info";
     this.log[level]({ audit: true, pod: name, ...about }, `${about.action}: ${outcome}`);
   }
 }
 
-/** Tells `kubectl get events` of an action. */
-export async function recordEvent(cluster: Cluster, { finding, remedy }: Proposal): Promise<void> {
-  const { namespace, name, uid } = finding.object;
-  const about = { apiVersion: "v1", kind: "Pod", namespace, name, uid };
-  const metadata = { name: `${COMPONENT}.${randomBytes(8).toString("hex")}` };
-  const what = `${remedy.action} for ${finding.condition}/${finding.reason}`;
-  const common = { kind: "Event", metadata, type: "Normal", reason: "LimboRemediated", action: remedy.action };
-  const now = cluster.now();
-  try {
-    await createEvent(cluster, "core", namespace, {
-      ...common,
-      apiVersion: "v1",
-      involvedObject: about,
-      message: `${what}: ${finding.detail}`.slice(0, MAX_NOTE_LENGTH),
-      source: { component: COMPONENT },
-      firstTimestamp: formatTimestamp(now),
-      lastTimestamp: formatTimestamp(now),
-      count: 1,
-    });
-  } catch (error) {
-    if (!isNamespaceTerminating(error) && !isGone(error, namespace)) throw error;
-    // A Terminating namespace takes no new object, but the newer API lets another namespace hold the Event. Others
-    // can read it there, so it leaves out the detail.
-    await createEvent(cluster, "events.k8s.io", "default", {
-      ...common,
-      apiVersion: "events.k8s.io/v1",
-      regarding: about,
-      note: what,
-      eventTime: new Date(now).toISOString().replace("Z", "000Z"),
-      reportingController: "kube-limbo/remediation",
-      reportingInstance: hostname().slice(0, 128),
-    });
-  }
-}
+export { recordEvent } from "./events.js";

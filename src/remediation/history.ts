@@ -8,7 +8,7 @@ import type { ObjectName } from "../cluster/resources.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { EVIDENCE_VERSION, type Evidence, type HistoryEntry } from "../model/evidence.js";
 import { keyOf } from "../model/objects.js";
-import type { ActionReport } from "../model/remediation.js";
+import type { RecentAction } from "../model/remediation.js";
 import { formatTimestamp, parseTimestamp, type Timestamp } from "../model/time.js";
 import { findEvidence, readEvidence } from "./evidence-folder.js";
 import { type ChosenConfig, userEvidenceFolder } from "./installed.js";
@@ -36,11 +36,11 @@ export async function readHistory(
   return entries;
 }
 
-/** An action whose outcome was never recorded has no report. */
-export function reportsIn(entries: readonly HistoryEntry[]): ActionReport[] {
-  return entries.flatMap(({ at, namespace, name, owner, condition, action, outcome, message = "" }) =>
-    outcome ? { at: parseTimestamp(at) ?? 0, namespace, name, owner, condition, action, outcome, message } : [],
-  );
+export function reportsIn(entries: readonly HistoryEntry[]): RecentAction[] {
+  return entries.map(({ at, namespace, name, team, owner, condition, reason, action, outcome, message }) => ({
+    ...{ at: parseTimestamp(at) ?? 0, namespace, name, team, owner, condition, reason, action, outcome },
+    message: message ?? "it was begun before a restart, and its effect was not seen",
+  }));
 }
 
 /** Asks every running replica, since each has a folder of its own unless they share a volume. */
@@ -88,7 +88,9 @@ export async function fetchEvidence(
 }
 
 /** Newest first, with each action once. */
-export function mergeHistories(entries: readonly HistoryEntry[]): HistoryEntry[] {
+export function mergeHistories<Entry extends Pick<HistoryEntry, "at" | "uid" | "action">>(
+  entries: readonly Entry[],
+): Entry[] {
   const unique = new Map(entries.map((entry) => [`${entry.at} ${entry.uid} ${entry.action}`, entry]));
   return [...unique.values()].sort((a, b) => b.at.localeCompare(a.at));
 }

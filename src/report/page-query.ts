@@ -1,12 +1,13 @@
 import { type Finding, OTHER_OWNER, type Owner } from "../model/finding.js";
 import { keyOf } from "../model/objects.js";
-import type { ActionReport, PlannedFinding } from "../model/remediation.js";
+import type { PlannedFinding, RecentAction } from "../model/remediation.js";
+import { NO_TEAM, teamOf } from "../model/team.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import { ownerText } from "./view.js";
 
 /** All but the search, `q`, have the names of an alert's labels, so that an alert can link to its own pods. */
-export const FILTER_NAMES = ["q", "namespace", "owner_kind", "owner_name", "condition", "reason"] as const;
+export const FILTER_NAMES = ["q", "team", "namespace", "owner_kind", "owner_name", "condition", "reason"] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
 export type Filters = Partial<Record<FilterName, string>>;
 
@@ -14,6 +15,13 @@ export interface Query {
   filters: Filters;
   /** From 1; it may be past the end. */
   page: number;
+  /** The parameters that mean nothing here. A mistyped filter must not pass for one that matched everything. */
+  unknown: string[];
+}
+
+interface Source {
+  store: Store;
+  owners: OwnerTable;
 }
 
 /** Of a repeated parameter, the first that has a value counts. */
@@ -30,7 +38,9 @@ export function queryOf(url: string): Query {
     if (value) filters[name] = value;
   }
   const page = Number(given("page"));
-  return { filters, page: Number.isInteger(page) && page > 0 ? page : 1 };
+  const known: readonly string[] = [...FILTER_NAMES, "page"];
+  const unknown = [...new Set(parameters.keys())].filter((name) => !known.includes(name));
+  return { filters, page: Number.isInteger(page) && page > 0 ? page : 1, unknown };
 }
 
 /** The link is only a query string, so that it works through a port-forward and under any path prefix. */
@@ -49,21 +59,34 @@ function admits(wanted: string | undefined, value: string): boolean {
   return wanted === undefined || wanted === value;
 }
 
-/** With a slash, the search takes `namespace/name` and `Kind/name`, as tables and alerts write them. */
-function isFound(q: string | undefined, object: { namespace: string; name: string }, owner: Owner, node = ""): boolean {
+export function teamIn(store: Store, namespace: string): string {
+  return teamOf(store.namespaces.get(namespace), store.config) ?? NO_TEAM;
+}
+
+/** With a slash, the search takes `namespace/name` and `kind/name`, as tables, alerts and kubectl write them. */
+function isFound(
+  q: string | undefined,
+  object: { kind: string; namespace: string; name: string },
+  owner: Owner,
+  node = "",
+): boolean {
   if (q === undefined) return true;
-  const names = q.includes("/") ? [keyOf(object), ownerText(owner)] : [object.name, object.namespace, owner.name, node];
-  return names.some((name) => name.toLowerCase().includes(q.toLowerCase()));
+  const { kind, namespace, name } = object;
+  const names = q.includes("/")
+    ? [keyOf(object), `${namespace}/${kind}/${name}`, `${kind}s/${name}`, ownerText(owner), node && `node/${node}`]
+    : [name, namespace, owner.name, node];
+  return names.some((each) => each.toLowerCase().includes(q.toLowerCase()));
 }
 
 /** An owner past `maxOwners` matches both its own name and `(other)`, which metrics call it. */
-export function matches(finding: Finding, filters: Filters, owners: OwnerTable): boolean {
+export function matches(finding: Finding, filters: Filters, { store, owners }: Source): boolean {
   const admitsOwner = (wanted: string | undefined, part: "kind" | "name"): boolean =>
     admits(wanted, finding.owner[part]) || (wanted === OTHER_OWNER[part] && owners.labelOf(finding) === OTHER_OWNER);
   const { object } = finding;
   const node = object.kind === "Pod" ? object.nodeName : undefined;
   return (
     isFound(filters.q, object, finding.owner, node) &&
+    admits(filters.team, teamIn(store, object.namespace)) &&
     admits(filters.namespace, object.namespace) &&
     admits(filters.condition, finding.condition) &&
     admits(filters.reason, finding.reason) &&
@@ -72,20 +95,19 @@ export function matches(finding: Finding, filters: Filters, owners: OwnerTable):
   );
 }
 
-export function findingsMatching(
-  { store, owners }: { store: Store; owners: OwnerTable },
-  filters: Filters,
-): PlannedFinding[] {
-  return [...store.findings()].filter(({ finding }) => matches(finding, filters, owners));
+export function findingsMatching(source: Source, filters: Filters): PlannedFinding[] {
+  return [...source.store.findings()].filter(({ finding }) => matches(finding, filters, source));
 }
 
-/** A report has no reason and does not say whether its owner was `(other)`, so those filters match all reports. */
-export function actionsMatching(recent: readonly ActionReport[], filters: Filters): ActionReport[] {
+/** An action does not say whether its owner was `(other)`, so that filter matches them all. */
+export function actionsMatching(recent: readonly RecentAction[], filters: Filters, store: Store): RecentAction[] {
   return recent.filter(
-    ({ namespace, name, condition, owner }) =>
-      isFound(filters.q, { namespace, name }, owner) &&
+    ({ namespace, name, team, condition, reason, owner }) =>
+      isFound(filters.q, { kind: "Pod", namespace, name }, owner) &&
+      admits(filters.team, team ?? teamIn(store, namespace)) &&
       admits(filters.namespace, namespace) &&
       admits(filters.condition, condition) &&
+      admits(filters.reason, reason) &&
       (filters.owner_kind === OTHER_OWNER.kind || admits(filters.owner_kind, owner.kind)) &&
       (filters.owner_name === OTHER_OWNER.name || admits(filters.owner_name, owner.name)),
   );

@@ -19,7 +19,7 @@ const HEADERS = {
 };
 
 /** Yields to the event loop between chunks, so that a long list does not hold up probes and scrapes. */
-export async function* jsonChunks(findings: PlannedFinding[], stale?: string): AsyncGenerator<string> {
+export async function* jsonChunks(findings: PlannedFinding[], notes: object = {}): AsyncGenerator<string> {
   const inOrder = sorted(findings);
   yield '{"findings":[';
   for (let start = 0; start < inOrder.length; start += FINDINGS_PER_CHUNK) {
@@ -27,7 +27,8 @@ export async function* jsonChunks(findings: PlannedFinding[], stale?: string): A
     const list = JSON.stringify(inOrder.slice(start, start + FINDINGS_PER_CHUNK).map(viewOf));
     yield (start > 0 ? "," : "") + escapeUnprintable(list.slice(1, -1));
   }
-  yield stale === undefined ? "]}\n" : `],"stale":${escapeUnprintable(JSON.stringify(stale))}}\n`;
+  const rest = escapeUnprintable(JSON.stringify(notes)).slice(1, -1);
+  yield `]${rest && `,${rest}`}}\n`;
 }
 
 export function pageRouter(source: PageSource): Router {
@@ -42,10 +43,11 @@ export function pageRouter(source: PageSource): Router {
     .get("/api/findings", async (request, response) => {
       response.set(HEADERS);
       if (!source.store.ready) return void response.status(503).json({ error: "the cluster has not been read yet" });
-      const chunks = jsonChunks(
-        findingsMatching(source, queryOf(request.url).filters),
-        source.store.freshness.whyStale(),
-      );
+      const { filters, unknown } = queryOf(request.url);
+      const chunks = jsonChunks(findingsMatching(source, filters), {
+        stale: source.store.freshness.whyStale(),
+        unknownParameters: unknown.length > 0 ? unknown : undefined,
+      });
       await pipeline(chunks, response.type("json")).catch((error: NodeJS.ErrnoException) => {
         // A reader may leave early, as `curl | head` does.
         if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;

@@ -70,12 +70,12 @@ describe("the demo", () => {
   test("shows each report under its owner, and not the pod that is at work", async () => {
     const page = await open(exporter);
     expect((await page.locator("h3").allInnerTexts()).map((text) => text.replace(/\s+/g, " "))).toEqual([
-      "Job/fan-out in load-test namespace is Terminating",
-      "AWX/automation-job in awx-workers",
-      "AirflowDag/daily_sales in airflow",
-      "AirflowDag/refresh_catalog in airflow",
-      "CronJob/send-invoices in billing",
-      "Deployment/awx-dev-web in awx",
+      "Job/fan-out in load-test, team performance namespace is Terminating",
+      "AWX/automation-job in awx-workers, team automation",
+      "AirflowDag/daily_sales in airflow, team data",
+      "AirflowDag/refresh_catalog in airflow, team data",
+      "CronJob/send-invoices in billing, team payments",
+      "Deployment/awx-dev-web in awx, team automation",
     ]);
     expect(await page.locator(".tile span").allInnerTexts()).toEqual([
       "1 pod, 1 Job",
@@ -97,7 +97,7 @@ describe("the demo", () => {
     await page.getByLabel("Owner name").fill("refresh_catalog");
     await follow(page, page.getByRole("button", { name: "Apply" }));
     expect(await shown(page)).toEqual(["refresh-catalog-load-b07d44c1"]);
-    expect(await page.getByText("kubectl -n airflow delete pod refresh-catalog-load-b07d44c1").isVisible()).toBe(true);
+    expect(await page.getByText(/kubectl -n airflow delete .*refresh-catalog-load-b07d44c1/).isVisible()).toBe(true);
     expect(await page.getByRole("button", { name: "Copy" }).count()).toBe(0);
 
     await follow(page, link(page, "Remove the filter owner_name"));
@@ -127,6 +127,17 @@ describe("the demo", () => {
     await page.getByRole("link", { name: "Search" }).click();
     expect((await page.getByRole("searchbox").boundingBox()).y).toBeLessThan(PHONE.viewport.height);
   });
+
+  test.each(["", "?q=pod/automation-job"])(
+    "shows the first result of /%s on a phone without scrolling",
+    async (query) => {
+      const page = await open(exporter, query, PHONE);
+      for (const locator of [page.getByRole("searchbox"), page.locator(".finding .detail").first()]) {
+        const { y, height } = await locator.boundingBox();
+        expect(y + height).toBeLessThan(PHONE.viewport.height);
+      }
+    },
+  );
 
   test("keeps every link under a path prefix", async () => {
     const page = await open(exporter, "?namespace=billing");
@@ -195,7 +206,7 @@ test("markup in a pod's message, name and owner, and in the URL, stays text", as
   expect(await page.locator("mark, .command").count()).toBe(0);
   expect(await overflow(page)).toBe(0);
 
-  const filters = ["q", "namespace", "owner_kind", "owner_name", "condition", "reason"];
+  const filters = ["q", "team", "namespace", "owner_kind", "owner_name", "condition", "reason"];
   const response = await page.goto(
     `${exporter.pageUrl}/?${new URLSearchParams(filters.map((name) => [name, markup(name)]))}`,
   );
@@ -203,6 +214,32 @@ test("markup in a pod's message, name and owner, and in the URL, stays text", as
   expect(await page.locator("mark").count()).toBe(0);
   expect(await overflow(page)).toBe(0);
   expect(response.headers()["content-security-policy"]).toMatch(/^default-src 'none'(?!.*unsafe)/);
+});
+
+test("each owner shows its team, whose link leads to all that the team holds", async () => {
+  const requests = { cpu: "2", memory: "1Gi", "nvidia.com/gpu": "1" };
+  const holding = (namespace) => {
+    const pod = heldBySidecar({ namespace, name: `in-${namespace}`, uid: namespace });
+    pod.spec.containers[0].resources = { requests };
+    return pod;
+  };
+  const teams = { train: "ml", serve: "ml", shop: "web", nobodys: undefined };
+  const exporter = await serveDump(
+    Object.entries(teams).flatMap(([name, team]) => [aNamespace(name, { labels: { team } }), holding(name)]),
+  );
+  onTestFinished(() => exporter.stop());
+
+  const page = await open(exporter);
+  expect((await page.locator(".teams li").allInnerTexts()).sort()).toEqual([
+    "Team (none): 1 pod · holds 1 nvidia.com/gpu, 2 CPU, 1Gi memory",
+    "Team ml: 2 pods · holds 2 nvidia.com/gpu, 4 CPU, 2Gi memory",
+    "Team web: 1 pod · holds 1 nvidia.com/gpu, 2 CPU, 1Gi memory",
+  ]);
+  await follow(page, page.locator("h3", { hasText: "in train, team ml" }).getByRole("link", { name: "ml" }));
+  expect((await shown(page)).sort()).toEqual(["in-serve", "in-train"]);
+  expect(await page.locator("h2").first().innerText()).toContain(
+    "2 owners · holds 2 nvidia.com/gpu, 4 CPU, 2Gi memory",
+  );
 });
 
 test("an action that would run work again is shown as refused, with no command", async () => {
@@ -242,7 +279,7 @@ test("a blocked namespace comes first, and its command and a CronJob's patch can
 
   await page.goto(`${exporter.pageUrl}/?q=nightly`);
   const yaml = await page.locator(".command code", { hasText: "kustomization" }).textContent();
-  expect(load(yaml).patches[0].target).toEqual({ kind: "CronJob", name: "nightly" });
+  expect(load(yaml)[0].target).toEqual({ kind: "CronJob", namespace: "ci", name: "nightly" });
 });
 
 test("an exporter that cannot reach its cluster says so, and a page left open admits its age", async () => {

@@ -7,12 +7,18 @@ import { ago, heldBySidecar } from "../builders.js";
 import { kubeconfigOf, listenOnLoopback } from "../faults/kubeconfig.js";
 import { runCli, scratchDir, scratchFile, startExporter } from "../harness/index.js";
 
-async function folderOfEvidence() {
+async function folderOfEvidence(addMore = async (_save) => {}) {
   const folder = { directory: scratchDir("evidence"), maxBytes: 1e6, logLines: 0 };
   const save = (namespace, name, minutes, more = {}) =>
     saveEvidence(folder, {
       ...{ version: 1, at: ago(minutes), namespace, name, uid: `uid-${name}`, owner: { kind: "Job", name: "train" } },
-      ...{ condition: "main-terminated", reason: "Succeeded", action: "complete-pod", logs: { main: "hunter2" } },
+      ...{
+        condition: "main-terminated",
+        reason: "Succeeded",
+        since: ago(minutes + 120),
+        action: "complete-pod",
+        logs: { main: "hunter2" },
+      },
       ...more,
     });
   const done = { outcome: "done", message: "it ended", freed: { cpu: 1.5, memory: 2 ** 30, "nvidia.com/gpu": 4 } };
@@ -20,6 +26,7 @@ async function folderOfEvidence() {
   await save("ml", "first", 60, done);
   await save("ci", "second", 30, done);
   await save("ci", "unfinished", 10);
+  await addMore(save);
   return folder.directory;
 }
 
@@ -40,7 +47,46 @@ test("history lists the actions since a time, newest first, with what they freed
   expect(json.stdout).not.toContain("hunter2");
 });
 
+test("history adds up actions and hours by team, namespace and owner, and counts a pod's hours once", async () => {
+  const freed = { cpu: 10, memory: 2 ** 29, "amd.com/gpu": 1, "example.com/gpu-mem": 99 };
+  const directory = await folderOfEvidence(async (save) => {
+    await save("shop", "repaired", 21, { team: "web", outcome: "done", freed });
+    await save("shop", "repaired", 20, { team: "web", outcome: "done", freed });
+    await save("shop", "denied", 20, { team: "web", outcome: "failed" });
+  });
+  const history = (...flags) => runCli(["history", "--directory", directory, "--since", ago(720), "--by", ...flags]);
+
+  expect(await history("team", "-o", "csv")).toEqual({
+    code: 0,
+    stdout: "team,actions,cpu-hours,memory-gib-hours,gpu-hours\nweb,3,20,1,2\n(none),3,6,4,16\n",
+    stderr: expect.stringContaining("the team is (none)"),
+  });
+  expect((await history("namespace")).stdout).toMatch(
+    /^NAMESPACE +ACTIONS.*\nshop +3 +20 +1 +2\nci +2 +3 +2 +8\nml +1 /,
+  );
+  expect(JSON.parse((await history("owner", "-o", "json", "-n", "ml")).stdout).groups).toEqual([
+    { name: "Job/train", namespace: "ml", actions: 1, cpuHours: 3, memoryGiBHours: 2, gpuHours: 8 },
+  ]);
+});
+
+test("a cell of the CSV stays one cell of text, whatever an owner is called", async () => {
+  const directory = await folderOfEvidence(async (save) => {
+    await save("odd", "a", 3, { team: "t", owner: { kind: "=1+1", name: 'a,"b"\nc' } });
+    await save("odd", "b", 2, { team: "t", owner: { kind: "\t@A1", name: "x;-2" } });
+  });
+  const csv = async (...flags) =>
+    (await runCli(["history", "--directory", directory, "--since", ago(5), "-o", "csv", ...flags])).stdout.split("\n");
+
+  expect((await csv("--by", "owner")).slice(1)).toEqual([
+    `"' @A1/x;'-2",1,0,0,0,odd`,
+    `"'=1+1/a,""b"" c",1,0,0,0,odd`,
+    "",
+  ]);
+  expect((await csv())[2]).toBe(`${ago(3)},t,odd,a,"'=1+1/a,""b"" c",Succeeded,complete-pod,unknown,0,0,0`);
+});
+
 test.each([
+  [["--by", "colour"], "team, namespace, owner"],
   [["--since", "yesterday"], "--since"],
   [["--directory", "/no/such/folder"], "does not exist"],
   [["--config", scratchFile("limbo.yaml", {})], "sets no remediation.evidence.directory"],
@@ -63,12 +109,19 @@ test("where no exporter is found, history says that its actions are left out", a
 });
 
 test("an exporter that has just started shows the earlier actions, on the findings page and in /api/history", async () => {
-  const config = { remediation: { evidence: { directory: await folderOfEvidence() } } };
+  const directory = await folderOfEvidence(async (save) => {
+    for (let index = 0; index < 60; index++)
+      await save("noisy", `task-${index}`, 50, { team: "busy", outcome: "done" });
+  });
+  const config = { remediation: { evidence: { directory } } };
   const exporter = await startExporter({ config, args: ["--from-file", scratchFile("dump.json", heldBySidecar())] });
   onTestFinished(async () => void (await exporter.stop()));
   const get = async (path) => (await fetch(exporter.pageUrl + path)).text();
 
-  expect(await get("/")).toMatch(/second.*first/s);
+  expect(await get("/")).toContain("the last 50 of 64");
+  expect(await get("/?namespace=ml")).toMatch(/ml\/first.*ml\/old/s);
+  expect(await get("/?namespace=ci")).toMatch(/>unknown<.*ci\/unfinished.*begun before a restart.*ci\/second/s);
+  expect(await get("/?team=busy&reason=Failed")).toContain("None of the last 64 actions matches");
   const answer = await get(`/api/history?since=${ago(45)}`);
   expect(JSON.parse(answer).actions.map(({ name }) => name)).toEqual(["unfinished", "second"]);
   expect(answer).not.toContain("hunter2");

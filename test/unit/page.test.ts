@@ -99,7 +99,7 @@ describe("freshness", () => {
 
   test("stale data offers no command that changes the cluster", async () => {
     const { store, text } = await serve([unpullable("a", "load")]);
-    expect(await text()).toContain("kubectl -n a delete pod load");
+    expect(await text()).toContain("kubectl -n a delete --raw /api/v1/namespaces/a/pods/load");
     store.feed.failed(PODS, "connection refused");
     expect(await text()).toContain("kube-limbo explain a/load");
     expect(await text()).not.toContain("kubectl -n a delete");
@@ -171,6 +171,11 @@ describe("filters", () => {
     ["?q=NODE&namespace=a", ["load-1", "sync-1"]],
     ["?q=a/load-1", ["load-1"]],
     ["?q=None/sync", ["sync-1"]],
+    ["?q=pod/load-1", ["load-1"]],
+    ["?q=pods/load", ["load-1", "load-2"]],
+    ["?q=job/load-1", []],
+    ["?team=data", []],
+    ["?team=(none)&namespace=b", ["load-2"]],
     ["?q=none", []],
     ["?q=.*", []],
     ["?owner_name=(other)", ["sync-1", "load-2"]],
@@ -186,10 +191,17 @@ describe("filters", () => {
     expect(explained.sort()).toEqual(expected.toSorted());
   });
 
+  test("an unknown parameter is named, on the page and in JSON", async () => {
+    const { url, text } = await serve(pods);
+    expect(await text("?teem=data&page=1")).toContain("Ignored the unknown parameter teem. The filters are q, team,");
+    expect(await text("?team=&page=1")).not.toContain("unknown parameter");
+    expect((await (await fetch(`${url}/api/findings?teem=data`)).json()).unknownParameters).toEqual(["teem"]);
+  });
+
   test("a link leads back to its filters", () => {
     const value = fc.string({ unit: "grapheme", minLength: 1 }).filter((text) => text === text.trim());
     const roundTrip = fc.property(fc.record({ namespace: value, owner_name: value }), (filters) => {
-      expect(queryOf(`/${linkTo(filters, 2)}`)).toEqual({ filters, page: 2 });
+      expect(queryOf(`/${linkTo(filters, 2)}`)).toEqual({ filters, page: 2, unknown: [] });
     });
     fc.assert(roundTrip, { seed: 1 });
   });

@@ -65,6 +65,7 @@ button { cursor: pointer; }
 .tile[aria-current="true"] { border-color: var(--hue); box-shadow: 0 0 0 1px var(--hue); }
 .chips { margin-bottom: 0.7rem; row-gap: 0.4rem; }
 .chip { padding: 0.15rem 0.7rem; border: 1px solid var(--link); border-radius: 1rem; }
+.teams { display: grid; grid-template-columns: repeat(auto-fill, minmax(20rem, 1fr)); gap: 0.2rem 1rem; margin-bottom: 0.7rem; }
 main { display: flex; flex-direction: column; }
 .phone { display: none; }
 .search { display: flex; gap: 0.6rem; margin-bottom: 0.3rem; }
@@ -94,8 +95,10 @@ footer { margin-top: 1.75rem; padding-top: 0.75rem; border-top: 1px solid var(--
 @media (max-width: 44rem) {
   body { padding: 0.75rem; }
   .phone { display: inline; }
+  form { margin-top: 0.5rem; }
   .below { order: 1; margin-top: 1rem; }
   .tiles { grid-template-columns: 1fr 1fr; }
+  .teams { grid-template-columns: 1fr; }
   .tile small { display: none; }
   .facts div { width: 100%; }
   .facts dt { width: 3.6rem; }

@@ -57,6 +57,7 @@ export function filterForm(filters: Filters): Html {
     <div class="search"><input type="search" id="q" name="q" value="${filters.q}" aria-label="Search"
       placeholder="Pod, owner, namespace or node" autocapitalize="none" spellcheck="false"><button>Search</button></div>
     <details><summary>Filter</summary><div class="fields">
+      ${textField("Team", "team", filters)}
       ${textField("Namespace", "namespace", filters)}
       ${textField("Owner kind", "owner_kind", filters)}
       ${textField("Owner name", "owner_name", filters)}

@@ -1,14 +1,16 @@
 import type { Finding } from "../../model/finding.js";
 import { formatBytes, formatCores } from "../../model/quantity.js";
 import type { PlannedFinding } from "../../model/remediation.js";
-import { counted } from "../../model/text.js";
+import { NO_TEAM } from "../../model/team.js";
+import { counted, formatCount } from "../../model/text.js";
 import type { PageContext } from "../../report/page-context.js";
-import { linkTo, type Query } from "../../report/page-query.js";
-import { extendedTexts, type OwnerSummary, ownerText, summarizeByOwner, totalsText } from "../../report/view.js";
+import { linkTo, type Query, teamIn } from "../../report/page-query.js";
+import { type OwnerSummary, ownerText, summarizeByOwner, totalsText } from "../../report/view.js";
 import { findingItem } from "./finding.js";
 import { age, type Content, type Html, html } from "./html.js";
 
 const OWNERS_PER_PAGE = 25;
+const MAX_TEAMS = 12;
 const FINDINGS_PER_OWNER = 3;
 /** Applies when only one owner matches. */
 const FINDINGS_PER_PAGE = 100;
@@ -46,18 +48,48 @@ function ownerLink({ namespace, owner }: OwnerSummary, { filters }: PageContext)
   return linkTo({ ...filters, namespace, owner_kind: owner.kind, owner_name: owner.name });
 }
 
+/** For example " · holds 4 nvidia.com/gpu, 2 CPU, 8Gi memory". */
+function holdings(summaries: readonly OwnerSummary[]): string {
+  const sum = (amountOf: (summary: OwnerSummary) => number): number =>
+    summaries.reduce((total, each) => total + amountOf(each), 0);
+  const extended = [...new Set(summaries.flatMap(({ extendedResources }) => [...extendedResources.keys()]))].map(
+    (name) => `${formatCount(sum(({ extendedResources }) => extendedResources.get(name) ?? 0))} ${name}`,
+  );
+  const [cores, bytes] = [sum(({ cpuCores }) => cpuCores), sum(({ memoryBytes }) => memoryBytes)];
+  const held = [...extended, cores > 0 && `${formatCores(cores)} CPU`, bytes > 0 && `${formatBytes(bytes)} memory`];
+  return held.some(Boolean) ? ` · holds ${held.filter(Boolean).join(", ")}` : "";
+}
+
+/** What each team has in limbo, where any namespace names a team. */
+export function teamsSection(findings: readonly PlannedFinding[], { store, filters }: PageContext): Content {
+  const teams = new Map<string, OwnerSummary[]>();
+  for (const summary of summarizeByOwner(findings)) {
+    const team = teamIn(store, summary.namespace);
+    if (!teams.has(team)) teams.set(team, []);
+    teams.get(team)?.push(summary);
+  }
+  if ([...teams.keys()].every((team) => team === NO_TEAM)) return undefined;
+  const size = (summaries: readonly OwnerSummary[]): number => summaries.flatMap((each) => each.findings).length;
+  const items = [...teams]
+    .sort(([, a], [, b]) => size(b) - size(a))
+    .slice(0, MAX_TEAMS)
+    .map(
+      ([team, summaries]) =>
+        html`<li>Team <a href="${linkTo({ ...filters, team })}">${team}</a>: ${totalsText(summaries)}${holdings(summaries)}</li>`,
+    );
+  const more = teams.size > MAX_TEAMS && html`<li>and ${counted(teams.size - MAX_TEAMS, "smaller team")}</li>`;
+  return html`<ol class="teams" aria-label="Teams">${items}${more}</ol>`;
+}
+
 function ownerCard(summary: OwnerSummary, items: readonly Html[], footer: Content, context: PageContext): Html {
-  const { namespace, owner, oldestSince, cpuCores, memoryBytes } = summary;
+  const { namespace, owner, oldestSince } = summary;
   const terminating = context.store.namespaces.get(namespace)?.terminating;
-  const cpu = cpuCores > 0 && `${formatCores(cpuCores)} CPU`;
-  const memory = memoryBytes > 0 && `${formatBytes(memoryBytes)} memory`;
-  const held = [...extendedTexts(summary), cpu, memory].filter(Boolean).join(", ");
+  const team = teamIn(context.store, namespace);
   return html`<section class="card owner"><header>
       <h3><a href="${ownerLink(summary, context)}">${ownerText(owner)}</a>
-        <span>in <a href="${linkTo({ namespace })}">${namespace}</a></span>
+        <span>in <a href="${linkTo({ namespace })}">${namespace}</a>${team !== NO_TEAM && html`, team <a href="${linkTo({ team })}">${team}</a>`}</span>
         ${terminating && html`<span class="badge stuck">namespace is Terminating</span>`}</h3>
-      <p><b>${totalsText([summary])}</b> · oldest ${age(oldestSince, context.now)}
-        ${held && ` · holds ${held}`}</p>
+      <p><b>${totalsText([summary])}</b> · oldest ${age(oldestSince, context.now)}${holdings([summary])}</p>
     </header><ol>${items}</ol>${footer}</section>`;
 }
 
@@ -88,6 +120,6 @@ export function ownersSection(findings: readonly PlannedFinding[], context: Page
   const rank = ({ namespace }: OwnerSummary): number => (context.store.namespaces.get(namespace)?.terminating ? 0 : 1);
   const summaries = summarizeByOwner(findings).sort((a, b) => rank(a) - rank(b));
   const only = summaries.length === 1 ? summaries[0] : undefined;
-  return html`<h2>${totalsText(summaries)} in limbo <small>${counted(summaries.length, "owner")}</small></h2>
+  return html`<h2>${totalsText(summaries)} in limbo <small>${counted(summaries.length, "owner")}${holdings(summaries)}</small></h2>
     ${only ? oneOwner(only, context) : manyOwners(summaries, context)}`;
 }

@@ -1,9 +1,9 @@
 import type { Budget } from "../../config/remediation.js";
-import type { ActionReport, Outcome, RemediationStatus } from "../../model/remediation.js";
+import type { Outcome, RecentAction, RemediationStatus } from "../../model/remediation.js";
 import { counted } from "../../model/text.js";
 import { formatDuration, formatTimestamp } from "../../model/time.js";
 import type { PageContext } from "../../report/page-context.js";
-import { actionsMatching, isFiltered } from "../../report/page-query.js";
+import { actionsMatching, FILTER_NAMES, isFiltered } from "../../report/page-query.js";
 import { scopeText, seenText, someOf, soonText } from "../../report/view.js";
 import { age, type Content, type Html, html } from "./html.js";
 
@@ -97,8 +97,16 @@ function warningBanner({ headline, consequence, causes }: DataWarning): Html {
     ${causes.length > 0 && html`<ul>${causes.map((cause) => html`<li>${cause}</li>`)}</ul>`}</div>`;
 }
 
+function unknownBanner({ unknown }: PageContext): Content {
+  return (
+    unknown.length > 0 &&
+    html`<p class="banner warn" role="status">Ignored the unknown parameter${unknown.length > 1 && "s"}
+      <code>${someOf(unknown)}</code>. The filters are ${FILTER_NAMES.join(", ")}.</p>`
+  );
+}
+
 export function banners(context: PageContext, warning: DataWarning | undefined): Html {
-  return html`${warning && warningBanner(warning)}${pauseBanner(context)}`;
+  return html`${warning && warningBanner(warning)}${pauseBanner(context)}${unknownBanner(context)}`;
 }
 
 export function statusSection(context: PageContext, warning: DataWarning | undefined): Html {
@@ -131,7 +139,9 @@ export function nothingToShow({ store, dumps, filters, scope }: PageContext, war
   return notice("good", "All clear", `Nothing is in limbo among ${seen}.${soon}`);
 }
 
-const TONES: Record<Outcome, Tone> = {
+const MAX_ACTIONS = 50;
+const TONES: Record<Outcome | "unknown", Tone> = {
+  unknown: "warn",
   done: "good",
   "dry-run": "plain",
   gone: "plain",
@@ -139,16 +149,21 @@ const TONES: Record<Outcome, Tone> = {
   failed: "bad",
 };
 
-function actionItem({ at, namespace, name, action, outcome, message }: ActionReport, { now }: PageContext): Html {
-  return html`<li><div class="line"><b class="${TONES[outcome]}">${outcome}</b> <span>${action}</span>
+function actionItem({ at, namespace, name, action, outcome, message }: RecentAction, { now }: PageContext): Html {
+  return html`<li><div class="line"><b class="${TONES[outcome ?? "unknown"]}">${outcome ?? "unknown"}</b> <span>${action}</span>
     <code>${namespace}/${name}</code> <span class="when">${age(at, now)} ago</span></div>
     <p class="plan">${message}</p></li>`;
 }
 
 export function actionsSection(context: PageContext): Html {
   const { recent } = context.status;
-  const shown = actionsMatching(recent, context.filters);
-  const none = recent.length > 0 ? "None matches these filters." : "None since this exporter started.";
+  const matching = actionsMatching(recent, context.filters, context.store);
+  const shown = matching.slice(0, MAX_ACTIONS);
+  const none =
+    recent.length > 0
+      ? `None of the last ${counted(recent.length, "action")} matches these filters.`
+      : "None since this exporter started.";
+  const more = matching.length > shown.length && html` <small>the last ${shown.length} of ${matching.length}</small>`;
   const list = html`<ol class="card actions">${shown.map((report) => actionItem(report, context))}</ol>`;
-  return html`<h2 id="actions">Recent actions</h2>${shown.length > 0 ? list : html`<p class="plan">${none}</p>`}`;
+  return html`<h2 id="actions">Recent actions${more}</h2>${shown.length > 0 ? list : html`<p class="plan">${none}</p>`}`;
 }
