@@ -2,8 +2,9 @@
 import { basename } from "node:path";
 import { CommanderError } from "commander";
 import { UserError } from "../model/errors.js";
+import { completionsForKubectl, KUBECTL_COMPLETER } from "./completion.js";
 import { createProgram } from "./program.js";
-import { warn } from "./terminal.js";
+import { print, warn } from "./terminal.js";
 
 const ERROR_EXIT = 2;
 
@@ -14,13 +15,14 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const name = basename(process.argv[1] ?? "").startsWith("kubectl-limbo") ? "kubectl limbo" : "kube-limbo";
-
-createProgram(name, (exitCode) => {
+const calledAs = basename(process.argv[1] ?? "");
+const program = createProgram(calledAs.startsWith("kubectl-limbo") ? "kubectl limbo" : "kube-limbo", (exitCode) => {
   process.exitCode ??= exitCode;
-})
-  .parseAsync()
-  .catch((error: unknown) => {
+});
+
+if (calledAs === KUBECTL_COMPLETER) print(completionsForKubectl(program, process.argv.slice(2)));
+else
+  program.parseAsync().catch((error: unknown) => {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : ERROR_EXIT;
     if (error instanceof UserError) warn(error.message);
     else if (!(error instanceof CommanderError)) console.error("kube-limbo: this is a bug:", error);

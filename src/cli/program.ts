@@ -1,7 +1,8 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../model/errors.js";
 import { GROUPINGS } from "../report/history.js";
 import { hostNameOf } from "../server/hosts.js";
+import { completionScript, SHELLS } from "./completion.js";
 import { doctor } from "./doctor.js";
 import { explain } from "./explain.js";
 import { fix } from "./fix.js";
@@ -11,6 +12,7 @@ import { manifest } from "./manifest.js";
 import { pause, resume } from "./pause.js";
 import { scan } from "./scan.js";
 import { serve } from "./serve.js";
+import { print } from "./terminal.js";
 import { VERSION } from "./version.js";
 
 function collect(value: string, earlier: string[] = []): string[] {
@@ -213,6 +215,13 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option("--service-account <namespace/name>", "also let this account make reservations")
     .option("--reservation-namespace <name>", "remediation.nodeHold.namespace (default: kube-limbo-reservations)")
     .action(async (flags) => finish(await manifest(flags)));
+
+  program
+    .command("completion")
+    .description("print the script that completes commands and flags in a shell")
+    .addHelpText("after", examples(name, "source <($0 completion bash)", "$0 completion fish | source"))
+    .addArgument(new Argument("<shell>", "the shell").choices(SHELLS))
+    .action((shell) => print(completionScript(program, shell)));
 
   return program;
 }
