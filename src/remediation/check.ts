@@ -60,6 +60,7 @@ export function completionOf(situation: Situation, config: Config): (Proposal & 
 export function reassess(before: Planned, reading: Reading, config: Config, now: Timestamp): Proposal | Refusal {
   const changed = (why: string): Refusal => ({ guard: "changed", why });
   const { situation } = reading;
+  if (situation.pod.uid !== before.finding.object.uid) return changed("another pod has taken its name");
   if (situation.job.is === "unknown" && reading.manifest) return { guard: "job-unknown", why: situation.job.why };
   const { verdict, finding, context, plan } = assess(situation, config, now);
   if (!finding) return changed(`it is no longer a finding: ${verdict.why}`);

@@ -20,12 +20,13 @@ import { whyPaused } from "../policy/guards.js";
 import { plannedOf } from "../policy/plan.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
+import { TAKEOVER_DELAY } from "./attempt.js";
 import { AuditLog, type Counters, MAX_RECENT } from "./audit.js";
 import { completionOf, reassess, refusalOf } from "./check.js";
 import { readHistory, reportsIn } from "./history.js";
 import { itemOf, type Limits, MAX_WORKERS, type WorkItem, WorkQueue } from "./queue.js";
 import { Reader, type Reading } from "./read.js";
-import { type Environment, Reconciler, TAKEOVER_DELAY } from "./reconcile.js";
+import { type Environment, Reconciler } from "./reconcile.js";
 import { Reservations } from "./reservations.js";
 import { ConfigMapStore, PrivateStore, type StateStore } from "./state-store.js";
 
@@ -271,7 +272,8 @@ export class Controller {
 
   private async reconcile(queued: WorkItem): Promise<Duration | undefined> {
     const { store, signal } = this.options;
-    if (this.enforcing?.isUnderWay(queued)) return this.enforcing.reconcile(queued);
+    // What is under way goes on, but nothing new may begin without its trigger and its turn.
+    if (this.enforcing?.isUnderWay(queued)) return this.enforcing.reconcile({ ...queued, planned: undefined });
     const found = store.findingOfPod(keyOf(queued));
     const item = this.dueItemOf(found?.finding.object.uid === queued.uid ? found : undefined);
     if (signal.aborted) return undefined;
@@ -323,7 +325,7 @@ export class Controller {
     this.audit.review(store, isQueued);
     this.queue.prune((item) => this.dueItemOf(store.findingOfPod(keyOf(item)))?.uid === item.uid);
     this.enqueueDue(false);
-    for (const reconciler of [this.enforcing, this.dryRun]) reconciler?.forgetSetbacks(isQueued);
+    for (const reconciler of [this.enforcing, this.dryRun]) reconciler?.backoff.forgetIdle(isQueued);
     if (this.enforcing && store.config.remediation.actions.includes(completePod.name))
       await this.reservations?.deleteExpired(log);
   }

@@ -508,6 +508,18 @@ describe("a completion that was left half done", () => {
     expect(steps()).toEqual(["release task"]);
   });
 
+  test("begins nothing under a rule that is a dry run, however briefly someone else reserves", async () => {
+    const api = apiWith(heldBySidecar(), aReservation(60));
+    api.before = ({ verb, name }) =>
+      verb === "get" &&
+      api.get("pods", name ?? "")?.metadata.namespace === RESERVATION_NAMESPACE &&
+      api.remove("pods", name);
+    const rules = [{ condition: "main-terminated", action: "complete-pod", mode: "dry-run" }];
+    const { pass, steps, results } = await start(api, { ...WATCH, rules });
+    await pass(MINUTE);
+    expect([steps(), results()]).toMatchObject([[], [{ outcome: "dry-run" }]]);
+  });
+
   test("skips no guard on the pod", async () => {
     const optedOut = heldBySidecar({ annotations: { "kube-limbo/remediate": "false" } });
     const { pass, steps } = await start(apiWith(optedOut, aReservation(60)));
@@ -890,8 +902,8 @@ test.each([
     const state = await waitFor("its state", () => api.get("configmaps", STATE_NAME));
 
     expect(state.metadata.namespace, "where doctor and pause look").toBe("kube-limbo");
-    expect(
-      exporter.logs().filter(({ level, msg }) => level === 40 && /nothing can trigger/.test(msg)),
-    ).toHaveLength(warnings);
+    expect(exporter.logs().filter(({ level, msg }) => level === 40 && /nothing can trigger/.test(msg))).toHaveLength(
+      warnings,
+    );
   },
 );
