@@ -10,9 +10,9 @@ import { digestOf, ownerDigestOf, type Proposal, targetOf } from "../policy/acti
 import { brakeKeyOf, withRound } from "../policy/brake.js";
 import { entriesInWindow } from "../policy/budget.js";
 import { takesReservation } from "../policy/node-room.js";
-import { recordEvent } from "./audit.js";
 import { type GuardSources, hasPaid, refusalOf } from "./check.js";
 import { changedNothing, EFFECTS } from "./effects.js";
+import { recordEvent } from "./events.js";
 import { reopenEvidence, type SavedEvidence } from "./evidence-folder.js";
 import type { Reading } from "./read.js";
 import type { Reservations } from "./reservations.js";
@@ -69,6 +69,12 @@ export class Attempt {
     return this.proposal.finding.object;
   }
 
+  /** A completion that was taken up late has its phase already, but holds its room until its containers stop. */
+  private get held(): Record<string, number> {
+    const holds = (pod: Pod): boolean => this.proposal.action.setsPhase || occupiesNode(pod) || anythingRuns(pod);
+    return requestsOf((this.reading.jobPods ?? [this.pod]).filter(holds));
+  }
+
   get reserves(): boolean {
     return this.reading.completion !== undefined && takesReservation(this.proposal, this.reading.completion);
   }
@@ -122,7 +128,7 @@ export class Attempt {
     const at = this.entry?.at ?? this.beganAt;
     const [ending] = await Promise.all([
       effect.afterWrite?.(context),
-      recordEvent(cluster, context).catch(this.warn("record an Event")),
+      recordEvent(cluster, context, this.held).catch(this.warn("record an Event")),
       brakeKey &&
         this.services.state
           .update((state) => withRound(state, brakeKey, this.pod, at))
@@ -154,11 +160,8 @@ export class Attempt {
 
   /** Adds what was freed, and puts the outcome into the evidence, which another process may have saved. */
   async conclude(ending: Ending): Promise<Ending> {
-    const { pod, proposal, reading } = this;
-    const held = (reading.jobPods ?? [pod]).filter(
-      (each) => proposal.action.setsPhase || occupiesNode(each) || anythingRuns(each),
-    );
-    const whole = ending.outcome === "done" ? { ...ending, freed: requestsOf(held) } : ending;
+    const { pod, proposal } = this;
+    const whole = ending.outcome === "done" ? { ...ending, freed: this.held } : ending;
     const folder = proposal.config.evidence;
     const record = async (): Promise<void> =>
       (this.saved ?? (folder && (await reopenEvidence(folder, pod))))?.conclude(whole);

@@ -89,5 +89,3 @@ export class AuditLog {
     this.log[level]({ audit: true, pod: name, ...about }, `${about.action}: ${outcome}`);
   }
 }
-
-export { recordEvent } from "./events.js";

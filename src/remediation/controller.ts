@@ -12,6 +12,7 @@ import { DEFAULT_NAMESPACE } from "../model/names.js";
 import { keyOf, type Pod } from "../model/objects.js";
 import type { Hint, PlannedFinding, Refusal, RemediationStatus, Result } from "../model/remediation.js";
 import { EVERYWHERE, pauseIn, pausesInForce } from "../model/shared-state.js";
+import { teamOf } from "../model/team.js";
 import { type Duration, MINUTE, SECOND, type Timestamp } from "../model/time.js";
 import { completePod, type Planned, podIdOf } from "../policy/actions.js";
 import { entriesInWindow, remainingIn, whyOverBudget } from "../policy/budget.js";
@@ -69,7 +70,7 @@ export class Controller {
     const { cluster, store, counters, log, signal } = options;
     const { mode, stateNamespace, nodeHold } = store.config.remediation;
     const home = stateNamespace ?? cluster?.ownNamespace ?? DEFAULT_NAMESPACE;
-    this.audit = new AuditLog(log, store.clock, counters);
+    this.audit = new AuditLog(log, store.clock, counters, (name) => teamOf(store.namespaces.get(name), store.config));
     this.shared = cluster && new ConfigMapStore(cluster, home, { keeps: mode === "enforce" });
     this.reservations = cluster && new Reservations(cluster, nodeHold);
     this.dryRun = this.reconcilerWith(new PrivateStore(this.shared ? [this.shared] : [], store.clock), undefined);

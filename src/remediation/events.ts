@@ -30,7 +30,7 @@ const FACTS = z.object({
 export async function recordEvent(
   cluster: Cluster,
   { finding, remedy }: Proposal,
-  freed: Record<string, number> = {},
+  freed: Record<string, number>,
 ): Promise<void> {
   const { namespace, name, uid } = finding.object;
   const about = { apiVersion: "v1", kind: "Pod", namespace, name, uid };

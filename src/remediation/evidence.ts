@@ -8,7 +8,8 @@ import { messageOf, UserError } from "../model/errors.js";
 import { EVIDENCE_VERSION, type Evidence, type Trigger } from "../model/evidence.js";
 import { type Container, hasStarted, type Pod } from "../model/objects.js";
 import type { Refusal } from "../model/remediation.js";
-import { formatTimestamp, type Timestamp } from "../model/time.js";
+import { teamOf } from "../model/team.js";
+import { type Clock, formatTimestamp } from "../model/time.js";
 import type { Proposal } from "../policy/actions.js";
 import { checkWritable, type SavedEvidence, saveEvidence } from "./evidence-folder.js";
 import type { Reading } from "./read.js";
@@ -23,16 +24,17 @@ export function evidenceOf(
   { finding, remedy }: Proposal,
   reading: Reading,
   trigger: Trigger,
-  now: Timestamp,
+  { config, clock }: { config: Config; clock: Clock },
 ): Evidence {
   const { object: pod, platform } = finding;
   return {
     version: EVIDENCE_VERSION,
-    at: formatTimestamp(now),
+    at: formatTimestamp(clock()),
     namespace: pod.namespace,
     name: pod.name,
     uid: pod.uid,
     owner: finding.owner,
+    team: teamOf(reading.situation.namespace, config),
     condition: finding.condition,
     reason: finding.reason,
     since: formatTimestamp(finding.since),

@@ -130,7 +130,7 @@ export class Reconciler {
 
   /** Asks the guards, keeps the evidence, takes from the budget, reserves the room, and writes. */
   private async begin(proposal: Proposal, reading: Reading, trigger: Trigger, isExempt = false): Promise<Again> {
-    const { reader, writer, config, clock, log, signal } = this.environment;
+    const { reader, writer, config, log, signal } = this.environment;
     const attempt = new Attempt(proposal, reading, "self", this.environment);
     const refusal = this.refusalOf(proposal, reading, isExempt);
     // A policy that denies the write denies the phase lock's probe too, and is then the better answer.
@@ -150,7 +150,7 @@ export class Reconciler {
       proposal,
       proposal.action.setsPhase ? await reader.withEvents(reading) : reading,
       trigger,
-      clock(),
+      this.environment,
     );
     const saved = await keepEvidence(evidence, attempt.pod, config, writer?.cluster);
     if (saved && "guard" in saved) return this.refuse(proposal, saved);

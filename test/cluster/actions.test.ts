@@ -219,7 +219,7 @@ describe.concurrent("actions on a real cluster, each with only the rights that i
     expect((await exporter.metrics()).value("limbo_remediation_refusals_total", { guard: "rerun" })).toBe(1);
     const { stdout } = await cli("explain", `${namespace}/${refusal.pod}`);
     expect(stdout).toMatch(/rerun +REFUSES: Job careful would run the finished work again/);
-    expect(stdout).not.toContain("delete pod");
+    expect(stdout).not.toMatch(/kubectl .* delete /);
   });
 
   test("an owner whose pods come straight back is left alone until its template changes", async ({
