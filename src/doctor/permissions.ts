@@ -106,13 +106,12 @@ async function checkNeed(account: Account, need: PlacedNeed): Promise<Check> {
   const denied = need.namespaces && answers.flatMap((namespaces) => namespaces ?? []);
   const setting = purpose === "watching" ? "--namespaces" : "remediation.enforceNamespaces";
   const how = denied ? "Role there" : `ClusterRole${clusterScoped ? "" : `, or name the namespaces in ${setting}`}`;
-  const fix = `Grant ${account.name} {apiGroups: ["${group}"], resources: [${resource}], verbs: [${verbs}]} by a ${how}.`;
-  // The chart withholds this right on purpose wherever it has no admission policy.
-  let advice = resource === "pods" && verbs === "patch" ? LEAVE_PATCH : fix;
+  const grant = `Grant ${account.name} {apiGroups: ["${group}"], resources: [${resource}], verbs: [${verbs}]} by a ${how}.`;
   // The right to create pods is safe only with the manifest's policies.
-  if (purpose === RESERVING) {
-    advice = toApplyManifest(denied?.[0] ?? "", account.serviceAccount ?? { namespace: "NAMESPACE", name: "NAME" });
-  }
+  const grantee = account.serviceAccount ?? { namespace: "NAMESPACE", name: "NAME" };
+  const fix = purpose === RESERVING ? toApplyManifest(denied?.[0] ?? "", grantee) : grant;
+  // The chart withholds this right on purpose wherever it has no admission policy.
+  const advice = resource === "pods" && verbs === "patch" ? LEAVE_PATCH : fix;
   if (optional) return warning("permission", `cannot ${verbs} ${what(denied)}, so ${optional}`, advice);
   return failure("permission", `cannot ${verbs} ${what(denied)}, for ${purpose}`, fix);
 }

@@ -1,7 +1,7 @@
 import { loadAll } from "js-yaml";
 import { ACTION_NAMES } from "../../src/model/remediation.js";
 import { CHART } from "../../tools/deploy/chart.js";
-import { type ApiObject, type Cluster, output, program, scratchFile } from "../harness/index.js";
+import { type ApiObject, output, program, scratchFile } from "../harness/index.js";
 
 export interface Release {
   name?: string;
@@ -57,20 +57,3 @@ export const EVERY_OPTION = enforcing(
     priorityClassName: "monitoring",
   },
 );
-
-/** The chart's policy that holds a completed pod's phase, with its binding. */
-export async function phaseLock(): Promise<ApiObject[]> {
-  return (await render(enforcing(["complete-pod"]))).filter(({ metadata }) => metadata.name.startsWith("phase-lock."));
-}
-
-/** The lock for one namespace of a cluster that other tests share. Returns a way to remove it. */
-export async function lockPhasesIn(cluster: Cluster, name: string): Promise<() => Promise<void>> {
-  const [policy, binding] = await phaseLock();
-  const matchResources = { namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": name } } };
-  await cluster.apply(
-    { ...policy, metadata: { name } },
-    { ...binding, metadata: { name }, spec: { ...binding?.spec, policyName: name, matchResources } },
-  );
-  const kinds = "validatingadmissionpolicybinding,validatingadmissionpolicy";
-  return async () => void (await cluster.kubectl(["delete", kinds, name]));
-}
