@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import type { Cluster } from "./cluster/cluster.js";
 import { followCluster } from "./cluster/follow.js";
+import { listPods } from "./cluster/list.js";
 import { listEvents } from "./cluster/reads.js";
 import { createMetrics, type Metrics } from "./metrics/exposition.js";
 import type { HistoryEntry } from "./model/evidence.js";
@@ -20,6 +21,7 @@ import { historyRouter, pageRouter } from "./server/page.js";
 import { webhookRouter } from "./server/webhook.js";
 import { EVENT_READ_INTERVAL, eventReader } from "./state/event-reader.js";
 import { OwnerTable } from "./state/owners.js";
+import { podRereader, REREAD_INTERVAL } from "./state/pod-rereader.js";
 import type { Store } from "./state/store.js";
 
 const SWEEP_INTERVAL: Duration = 200;
@@ -129,13 +131,15 @@ export async function runExporter(options: ExporterOptions): Promise<void> {
   await controller.recallHistory();
   const listeners = await openPorts(options, owners, controller, metrics);
   const readEvents = cluster && eventReader(store, (object) => listEvents(cluster, object), log);
+  const rereadPods =
+    cluster && podRereader(store, (selection, onPod) => listPods(cluster, scope, selection, onPod, signal), log);
   const { mode, trigger } = store.config.remediation;
   const hurries = mode === "enforce" && trigger === "watch";
   let sweepIsPlanned = false;
   const feed: Feed = {
     beginList: (source) => store.feed.beginList(source),
     synced: (source) => store.feed.synced(source),
-    failed: (source, why) => store.feed.failed(source, why),
+    failed: (source, why, unavailable) => store.feed.failed(source, why, unavailable),
     apply(change, object) {
       store.feed.apply(change, object);
       if (object.kind !== "Pod") return;
@@ -153,8 +157,9 @@ export async function runExporter(options: ExporterOptions): Promise<void> {
     },
   };
   const loops = Promise.all([
-    cluster && followCluster(cluster, scope, feed, log, signal, hurries ? SHORT_GATHERING : undefined),
+    cluster && followCluster(cluster, store.sources, feed, log, signal, hurries ? SHORT_GATHERING : undefined),
     controller.run(),
+    rereadPods && every(() => REREAD_INTERVAL, rereadPods),
     readEvents && every(() => EVENT_READ_INTERVAL, readEvents),
     every(() => (store.ready ? SWEEP_INTERVAL : SWEEP_INTERVAL / 10), sweep),
   ]);

@@ -1,7 +1,8 @@
 // API objects in one line each. Times are given in minutes before NOW.
 import { resolveConfig } from "../src/config/resolve.js";
 import { validateSettings } from "../src/config/validate.js";
-import { SLIM_BY_KIND } from "../src/model/slim.js";
+import { kindOfType } from "../src/detect/kinds/index.js";
+import { groupVersionOf } from "../src/model/feed.js";
 import { sorted, viewOf } from "../src/report/view.js";
 import { Store } from "../src/state/store.js";
 
@@ -92,7 +93,11 @@ export const aNamespace = (name = "ci", metadata = {}) => ({
   metadata: { name, ...metadata },
 });
 
-export const slim = (object) => SLIM_BY_KIND[object.kind](object);
+export function slim(object) {
+  const { kind, apiVersion = /Job$/.test(kind) ? "batch/v1" : "v1" } = object;
+  const type = { ...groupVersionOf(apiVersion), kind, plural: `${kind.toLowerCase()}s` };
+  return kindOfType(type).slim(object, type);
+}
 
 const DEFAULTS = resolveConfig();
 export const configWith = (settings?) => (settings ? resolveConfig(validateSettings(settings)) : DEFAULTS);
@@ -102,7 +107,9 @@ export function storeOf(
   { settings = undefined, config = configWith(settings), now = NOW, origin = "list" } = {},
 ) {
   const store = new Store({ config, scope: EVERYWHERE, origin, clock: () => now });
-  for (const object of objects) store.feed.apply("ADDED", slim(object));
+  // As in a scan, nodes and claims come before the pods that they make matter.
+  const podsLast = objects.toSorted((a, b) => Number(a.kind === "Pod") - Number(b.kind === "Pod"));
+  for (const object of podsLast) store.feed.apply("ADDED", slim(object));
   store.sweep();
   return store;
 }

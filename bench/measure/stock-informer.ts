@@ -13,7 +13,7 @@ import { resolveConfig } from "../../src/config/resolve.js";
 import { createMetrics } from "../../src/metrics/exposition.js";
 import type { Fields } from "../../src/model/fields.js";
 import type { Slim } from "../../src/model/objects.js";
-import { SLIM_BY_KIND } from "../../src/model/slim.js";
+import { slimJob, slimNamespace, slimPod } from "../../src/model/slim.js";
 import { OwnerTable } from "../../src/state/owners.js";
 import { Store } from "../../src/state/store.js";
 
@@ -37,11 +37,11 @@ const { render } = createMetrics({
   version: "baseline",
 });
 
-function follow(kind: Slim["kind"], path: string, list: ListPromise<KubernetesObject>): Promise<void> {
+function follow(slim: (object: Fields) => Slim, path: string, list: ListPromise<KubernetesObject>): Promise<void> {
   const informer = makeInformer(kubeconfig, path, list);
-  informer.on("add", (object) => store.feed.apply("ADDED", SLIM_BY_KIND[kind](object as Fields)));
-  informer.on("update", (object) => store.feed.apply("MODIFIED", SLIM_BY_KIND[kind](object as Fields)));
-  informer.on("delete", (object) => store.feed.apply("DELETED", SLIM_BY_KIND[kind](object as Fields)));
+  informer.on("add", (object) => store.feed.apply("ADDED", slim(object as Fields)));
+  informer.on("update", (object) => store.feed.apply("MODIFIED", slim(object as Fields)));
+  informer.on("delete", (object) => store.feed.apply("DELETED", slim(object as Fields)));
   informer.on("error", (error) => {
     console.error(error);
     process.exit(1);
@@ -57,9 +57,9 @@ createServer(async (request, response) => {
 const [core, batch] = [kubeconfig.makeApiClient(CoreV1Api), kubeconfig.makeApiClient(BatchV1Api)];
 const fromCache = { resourceVersion: "0" };
 await Promise.all([
-  follow("Pod", "/api/v1/pods", () => core.listPodForAllNamespaces(fromCache)),
-  follow("Job", "/apis/batch/v1/jobs", () => batch.listJobForAllNamespaces(fromCache)),
-  follow("Namespace", "/api/v1/namespaces", () => core.listNamespace(fromCache)),
+  follow(slimPod, "/api/v1/pods", () => core.listPodForAllNamespaces(fromCache)),
+  follow(slimJob, "/apis/batch/v1/jobs", () => batch.listJobForAllNamespaces(fromCache)),
+  follow(slimNamespace, "/api/v1/namespaces", () => core.listNamespace(fromCache)),
 ]);
 store.sweep();
 setInterval(() => store.sweep(), SWEEP_INTERVAL);

@@ -46,7 +46,7 @@ function mayBeNamespace({ kind, namespace, name }: Reference): boolean {
 function namespaceIn(store: Store, wanted: Reference): Inspection | undefined {
   const object = mayBeNamespace(wanted) ? store.namespaces.get(wanted.name) : undefined;
   if (!object) return undefined;
-  const verdict = store.verdictOnNamespace(wanted.name) ?? { is: "none", why: "it is not Terminating" };
+  const verdict = store.verdictOn(object);
   return { object, verdict, events: [], notes: [] };
 }
 
@@ -58,14 +58,14 @@ async function findInDumps(wanted: Reference, flags: ExplainFlags): Promise<Foun
   const setting = { config, scope: { only: [wanted.namespace, wanted.name], except: [] }, clock: () => now };
   const store = await storeFromDumps(flags.filename ?? [], setting, {
     object: (object) => {
-      if (object.kind === "Namespace" || keyOf(object) !== keyOf(wanted)) return;
+      if ((object.kind !== "Pod" && object.kind !== "Job") || keyOf(object) !== keyOf(wanted)) return;
       if ((wanted.kind ?? object.kind) === object.kind) Object.assign(objects, { [object.kind]: object });
     },
     event: (event) => void (keyOf(event.about) === keyOf(wanted) && named.push(event)),
   });
   const { kind, uid } = objects.Pod ?? objects.Job ?? {};
   const events = named.filter(({ about }) => about.kind === kind && (about.uid === uid || !about.uid || !uid));
-  const verdict = store.verdictOnJob(keyOf(wanted));
+  const verdict = objects.Job && store.verdictOn(objects.Job);
   const subject = objects.Pod
     ? { situation: store.situationOf(objects.Pod) }
     : objects.Job && verdict && { object: objects.Job, verdict };
@@ -84,7 +84,11 @@ function findInCluster(wanted: Reference, flags: ExplainFlags): Promise<Found> {
     if (inspection) return { config, now: clock(), inspection };
     if (!mayBeNamespace(wanted))
       return { config, now: clock(), inspection, recorded: await fetchEvidence(cluster, chosen, wanted) };
-    const store = await storeFromCluster(cluster, { config, scope: { only: [wanted.name], except: [] }, clock });
+    const store = await storeFromCluster(
+      cluster,
+      { config, scope: { only: [wanted.name], except: [] }, clock },
+      { mayBeGone: true },
+    );
     return { config, now: clock(), inspection: namespaceIn(store, wanted) };
   });
 }

@@ -112,6 +112,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option(...NOW_FLAG)
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
+    .addOption(new Option("--all-kinds", "look for deleted objects of every kind").conflicts("filename"))
     .option("--fail", "exit 1 if there are findings")
     .action(async (flags) => finish(await scan(flags)));
 

@@ -2,6 +2,7 @@ import { dump } from "js-yaml";
 import { listEvents } from "../cluster/reads.js";
 import { loadConfig } from "../config/load.js";
 import { compileSelector } from "../config/selector.js";
+import { UserError } from "../model/errors.js";
 import { inScope } from "../model/feed.js";
 import { endOf, lastChangeOf, type Slim } from "../model/objects.js";
 import type { PlannedFinding } from "../model/remediation.js";
@@ -20,6 +21,7 @@ export interface ScanFlags extends CommonFlags {
   output: "table" | "wide" | "json" | "yaml";
   selector?: string;
   now?: string;
+  allKinds?: boolean;
   fail?: boolean;
 }
 
@@ -35,15 +37,14 @@ function yamlOf(value: object): string {
 
 async function scanDumps(paths: readonly string[], flags: ScanFlags): Promise<{ store: Store; hint?: string }> {
   const [scope, now] = [scopeOf(flags), nowOf(flags.now)];
-  const unseen = new Set(scope.only?.filter((name) => inScope(scope, name)));
   let newest: Timestamp | undefined;
   const object = (object: Slim): void => {
-    unseen.delete(object.namespace);
     if (object.kind === "Pod") newest = latest(newest, lastChangeOf(object), endOf(object));
   };
   const setting = { config: await loadConfig(flags.config), scope, clock: () => now ?? Date.now() };
   const store = await storeFromDumps(paths, setting, { object });
-  for (const name of unseen) warn(`the dump has nothing in the namespace ${name}`);
+  const unseen = scope.only?.find((name) => inScope(scope, name) && !store.hasSeen(name));
+  if (unseen !== undefined) throw new UserError(`the dump has nothing in the namespace ${unseen}`);
   if (now !== undefined || newest === undefined || Date.now() - newest <= HOUR) return { store };
   const hint = `The dump's last change is from ${formatTimestamp(newest)}. If it is that old, give --now the time when it was taken.`;
   return { store, hint };
@@ -53,9 +54,14 @@ function scanCluster(flags: ScanFlags, selects: Selects): Promise<{ store: Store
   const [scope, now] = [scopeOf(flags), nowOf(flags.now)];
   return withCluster(flags, async (cluster) => {
     const { config } = await configFor(cluster, flags);
-    const store = await storeFromCluster(cluster, { config, scope, clock: () => now ?? cluster.now() });
+    const store = await storeFromCluster(
+      cluster,
+      { config, scope, clock: () => now ?? cluster.now() },
+      { allKinds: flags.allKinds },
+    );
     const warning = await readCauses(store, (object) => listEvents(cluster, object), selected(store, selects));
     if (warning) warn(warning);
+    store.sweep();
     return { store };
   });
 }

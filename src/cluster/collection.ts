@@ -23,7 +23,8 @@ export interface Collection {
   path: string;
   selectors?: Query;
   /** With one, asks for protobuf and gets only its fields. Without, gets whole objects as JSON. */
-  schema?: Message;
+  schema?: Message | undefined;
+  metadataOnly?: boolean | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -34,8 +35,11 @@ export function versionOf(object: Fields): string {
 }
 
 function get(collection: Collection, query: Query, timeout: Duration): Promise<Answer> {
-  const { cluster, path, selectors, schema, signal } = collection;
-  const accept = schema ? `${PROTOBUF_TYPE}, ${JSON_TYPE}` : JSON_TYPE;
+  const { cluster, path, selectors, schema, metadataOnly, signal } = collection;
+  const types = schema ? [PROTOBUF_TYPE, JSON_TYPE] : [JSON_TYPE];
+  const partial = `;as=PartialObjectMetadata${query.watch ? "" : "List"};g=meta.k8s.io;v=v1`;
+  // An aggregated API may only be able to send whole objects.
+  const accept = (metadataOnly ? [...types.map((type) => type + partial), JSON_TYPE] : types).join(", ");
   return cluster.send({ path, query: { ...selectors, ...query }, accept, timeout, signal });
 }
 

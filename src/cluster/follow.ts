@@ -1,33 +1,35 @@
 import { setMaxListeners } from "node:events";
 import { messageOf } from "../model/errors.js";
-import { type Feed, type Scope, type Source, sourcesOf } from "../model/feed.js";
+import type { Feed, Source } from "../model/feed.js";
 import type { Log } from "../model/log.js";
 import { type Duration, SECOND } from "../model/time.js";
 import { delayAfter, pause } from "./backoff.js";
 import type { Cluster } from "./cluster.js";
-import { type FeedOf, getNamespaceInto, isOneNamespace } from "./list.js";
+import { getNamespaceInto, isOneNamespace, unavailableBy } from "./list.js";
 import { listWatch } from "./list-watch.js";
-import type { WatchedResource } from "./resources.js";
 
 const NAMESPACE_INTERVAL: Duration = 15 * SECOND;
+/** For a resource that we can do without, and may be denied for good. */
+const LONGEST_RETRY: Duration = 60 * SECOND;
 /** Waking up costs more CPU than an event does, so events are taken in batches. */
 const GATHER_FOR: Duration = 200;
 
-async function follow<R extends WatchedResource>(
+async function follow(
   cluster: Cluster,
-  source: Source<R>,
-  feed: FeedOf<R>,
+  source: Source,
+  feed: Feed,
   log: Log,
   signal: AbortSignal,
   gatherFor: Duration,
 ): Promise<void> {
-  const what = source.namespace === undefined ? source.resource : `${source.resource} (${source.namespace})`;
+  const { resource, namespace, readable } = source;
+  const what = namespace === undefined ? resource : `${resource} (${namespace})`;
   let problem: string | undefined;
   let failures = 0;
 
   function synced(): void {
     feed.synced(source);
-    if (problem !== undefined) log.warn({ ...source }, `following ${what} again`);
+    if (problem !== undefined) log.warn({ resource, namespace }, `following ${what} again`);
     problem = undefined;
   }
 
@@ -47,10 +49,13 @@ async function follow<R extends WatchedResource>(
     } catch (error) {
       if (signal.aborted) return;
       const why = messageOf(error);
-      feed.failed(source, why);
-      if (why !== problem) log.warn({ ...source }, `cannot follow ${what}: ${why}`);
+      const unavailable = unavailableBy(error);
+      feed.failed(source, why, unavailable);
+      const loss = readable.withoutIt === undefined ? "" : `, so ${readable.withoutIt}`;
+      const expected = unavailable === "not-served" && readable.mayBeAbsent;
+      if (why !== problem && !expected) log.warn({ resource, namespace }, `cannot follow ${what}${loss}: ${why}`);
       problem = why;
-      await pause(delayAfter(++failures, error), signal);
+      await pause(delayAfter(++failures, error, unavailable && loss ? LONGEST_RETRY : undefined), signal);
     }
   }
 }
@@ -58,7 +63,7 @@ async function follow<R extends WatchedResource>(
 /** Keeps the feed up to date through any fault, until the signal aborts. */
 export async function followCluster(
   cluster: Cluster,
-  scope: Scope,
+  sources: readonly Source[],
   feed: Feed,
   log: Log,
   signal: AbortSignal,
@@ -66,5 +71,5 @@ export async function followCluster(
 ): Promise<void> {
   // Every source listens to it.
   setMaxListeners(0, signal);
-  await Promise.all(sourcesOf(scope).map((source) => follow(cluster, source, feed, log, signal, gatherFor)));
+  await Promise.all(sources.map((source) => follow(cluster, source, feed, log, signal, gatherFor)));
 }

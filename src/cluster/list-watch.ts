@@ -1,11 +1,10 @@
-import type { Change, Source } from "../model/feed.js";
+import type { Change, Feed, Source } from "../model/feed.js";
 import { fieldsAt } from "../model/fields.js";
 import { type Duration, SECOND } from "../model/time.js";
 import type { Cluster, Query } from "./cluster.js";
 import { currentVersion, versionOf, watchEvents } from "./collection.js";
 import { ApiError, GarbledAnswer, hasStatus } from "./errors.js";
-import { CONSISTENT, collectionOf, type FeedOf, FROM_CACHE, listInto, notOlderThan, slimOf } from "./list.js";
-import type { WatchedResource } from "./resources.js";
+import { CONSISTENT, collectionOf, FROM_CACHE, type Located, listInto, notOlderThan } from "./list.js";
 import type { WatchEvent } from "./wire/parser.js";
 
 /** A quiet cluster proves itself each time a watch ends, and a silent connection fails to. */
@@ -70,15 +69,15 @@ function afterFailure(position: Position, error: unknown): Position {
 }
 
 /** Returns a function that runs one watch, after a list if one is needed. Each call goes on where the last ended. */
-export function listWatch<R extends WatchedResource>(
+export function listWatch(
   cluster: Cluster,
-  source: Source<R>,
-  feed: FeedOf<R>,
+  source: Source,
+  feed: Feed,
   synced: () => void,
   signal: AbortSignal,
   gatherFor: Duration,
 ): () => Promise<void> {
-  const collection = collectionOf(cluster, source, signal);
+  let collection: Located;
   let position: Position = { next: "list", start: FROM_CACHE };
 
   async function list(start: Query): Promise<Position> {
@@ -103,7 +102,7 @@ export function listWatch<R extends WatchedResource>(
     for await (const events of watchEvents(collection, cursor.complete, seconds, SLACK, gatherFor)) {
       for (const event of events) {
         if (!advance(cursor, event)) continue;
-        feed.apply(event.type as Change, slimOf(source, event.object));
+        feed.apply(event.type as Change, collection.slim(event.object));
         changes++;
       }
       if (at.behind !== undefined && !isOlder(cursor.latest, at.behind)) at.behind = undefined;
@@ -122,6 +121,8 @@ export function listWatch<R extends WatchedResource>(
 
   return async () => {
     try {
+      // A custom resource can come, go or change its version while we run.
+      if (position.next !== "watch") collection = await collectionOf(cluster, source, signal);
       if (position.next === "resume") position = await resume(position.cursor);
       if (position.next === "list") position = await list(position.start);
       if (position.next === "watch") position = await watch(position);

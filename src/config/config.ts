@@ -17,5 +17,6 @@ export interface Config {
   /** Whether a scheduler's answer means that the pod waits its turn. */
   isQueueAnswer: (scheduler: string, message: string) => boolean;
   platforms: readonly Platform[];
+  otherResources: readonly string[];
   remediation: RemediationConfig;
 }

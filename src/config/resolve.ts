@@ -37,6 +37,7 @@ export function resolveConfig(settings: Settings = {}): Config {
     isSetUpInit: anyContainer([...(settings.setUpInitContainers ?? []), ...builtIn.setUpInitContainers]),
     isQueueAnswer: compileQueues([...(settings.queues ?? []), ...builtIn.queues]),
     platforms,
+    otherResources: settings.otherResources ?? [],
     remediation: resolveRemediation(settings.remediation, platforms),
   };
 }

@@ -133,6 +133,17 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe("A scheduler's answers that mean a pod waits its turn; * is any text"),
   platforms: z.array(platform).optional().describe("Tried before the built-in ones"),
+  otherResources: z
+    .array(
+      z
+        .string()
+        .regex(
+          /^[a-z0-9]+(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,
+          "must be a plural with its API group, such as kafkatopics.kafka.strimzi.io",
+        ),
+    )
+    .optional()
+    .describe("More resources to watch for deleted objects that a finalizer holds"),
   remediation: remediationSchema.optional(),
 });
 

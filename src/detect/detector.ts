@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.js";
 import type { Condition, Finding, JobLookup, Reason, Verdict } from "../model/finding.js";
-import type { ClusterEvent, Job, Namespace, Pod } from "../model/objects.js";
+import type { ClusterEvent, Job, Pod, Slim } from "../model/objects.js";
 import type { GraceName } from "../model/platform.js";
 import { type Duration, NEVER, type Timestamp } from "../model/time.js";
 import { graceFor, platformOf } from "./platform.js";
@@ -62,7 +62,7 @@ export function soonest(symptoms: readonly (Symptom | undefined)[], input: Detec
   return symptoms.reduce((best, each) => (each && (!best || dueAt(each) < dueAt(best)) ? each : best), undefined);
 }
 
-export function afterGrace<Subject extends Pod | Job | Namespace>(
+export function afterGrace<Subject extends Slim>(
   finding: Finding<Subject>,
   grace: Duration,
   now: Timestamp,

@@ -70,7 +70,7 @@ export function needsToWatch(scope: Scope): PlacedNeed[] {
   return [
     ...needs,
     placed(table.TO_WATCH_EVERY_NAMESPACE, undefined, "watching"),
-    inCluster(table.TO_SEE_NODES, "watching"),
+    ...[table.TO_SEE_NODES, ...table.TO_WATCH_CLUSTER].map((need) => inCluster(need, "watching")),
     ...table.TO_SEE_PHASE_LOCK.map((need) => inCluster(need, "finding the phase lock")),
   ];
 }

@@ -4,7 +4,7 @@ import { hasStatus } from "../cluster/errors.js";
 import { listCluster } from "../cluster/list.js";
 import type { Config } from "../config/config.js";
 import { modeIn } from "../config/remediation.js";
-import type { Scope } from "../model/feed.js";
+import { type Scope, sourcesOf } from "../model/feed.js";
 import type { Finding } from "../model/finding.js";
 import type { Pod } from "../model/objects.js";
 import { counted } from "../model/text.js";
@@ -24,7 +24,10 @@ async function fill(cluster: Cluster, scopes: readonly Scope[], stores: readonly
   const feeds = stores.map(({ feed }) => feed);
   await listCluster(
     cluster,
-    { only, except: [] },
+    sourcesOf(
+      { only, except: [] },
+      [...new Set(stores.flatMap(({ sources }) => sources.map(({ readable }) => readable)))].filter(({ kind }) => kind),
+    ),
     {
       beginList(source) {
         const listings = feeds.map((feed) => feed.beginList(source));

@@ -1,5 +1,5 @@
 import { type Fields, isFields } from "../model/fields.js";
-import { type Kind, kindByShape, knownKind, nameOf, type Reading, readAs } from "./kinds.js";
+import { type Kind, Kinds, nameOf, type Reading, readAs } from "./kinds.js";
 import type { Problems } from "./problems.js";
 import type { DumpSink } from "./sink.js";
 
@@ -14,7 +14,9 @@ interface Undecided {
   line: number;
   name: string | undefined;
   shape: Kind | undefined;
-  readings: Partial<Record<Kind, Reading>>;
+  readings: Map<string, Reading | undefined>;
+  /** Enough to read it as a kind with no definition. */
+  metadata: unknown;
 }
 
 type Sound = Exclude<Reading, { is: "malformed" }>;
@@ -30,11 +32,14 @@ function itemKindOf({ kind }: Fields): string | undefined {
 export class Collector {
   /** The last state of each object in a watch. */
   private readonly watched = new Map<string, Sound>();
+  private readonly kinds: Kinds;
 
   constructor(
     private readonly sink: DumpSink,
     readonly problems: Problems,
-  ) {}
+  ) {
+    this.kinds = new Kinds(sink.kinds);
+  }
 
   document(value: unknown, line: number): void {
     if (Array.isArray(value)) this.wholeList({}, value, line);
@@ -89,12 +94,12 @@ export class Collector {
   }
 
   private wanted(kind: Kind | undefined): kind is Kind {
-    return kind !== undefined && (kind !== "Event" || this.sink.event !== undefined);
+    return kind !== undefined && (kind.readable !== undefined || this.sink.event !== undefined);
   }
 
   private object(written: string, apiVersion: unknown, object: Fields, line: number): void {
-    const kind = knownKind(written, apiVersion);
-    if (!kind && !apiVersion && !object.metadata) {
+    const kind = this.kinds.find(written, apiVersion);
+    if ((!kind || kind.readable?.kind === "") && !apiVersion && !object.metadata) {
       this.notAnObject(line);
       return;
     }
@@ -103,7 +108,7 @@ export class Collector {
   }
 
   private watchEvent(type: unknown, object: Fields, line: number): void {
-    const kind = typeof object.kind === "string" ? knownKind(object.kind, object.apiVersion) : undefined;
+    const kind = typeof object.kind === "string" ? this.kinds.find(object.kind, object.apiVersion) : undefined;
     if (!this.wanted(kind)) {
       this.document(object, line);
       return;
@@ -112,35 +117,39 @@ export class Collector {
     if (type === "BOOKMARK") return;
     const name = nameOf(object);
     const reading = readAs(kind, object);
-    this.watched.delete(`${kind} ${name}`);
-    if (reading.is === "malformed") this.deliver(kind, reading, name, line);
-    else if (type !== "DELETED") this.watched.set(`${kind} ${name}`, reading);
+    this.watched.delete(`${kind.name} ${name}`);
+    if (!reading || reading.is === "malformed") this.deliver(kind, reading, name, line);
+    else if (type !== "DELETED") this.watched.set(`${kind.name} ${name}`, reading);
   }
 
   private undecided(object: Fields, line: number): Undecided {
-    const shape = kindByShape(object);
-    const readings: Undecided["readings"] = {};
-    for (const kind of shape ? [shape] : (["Job", "CronJob", "Namespace"] as const)) {
-      if (this.wanted(kind)) readings[kind] = readAs(kind, object);
-    }
-    return { line, name: nameOf(object), shape, readings };
+    const shape = this.kinds.byShape(object);
+    const kinds = shape ? [shape] : this.kinds.defined.filter(({ name }) => name !== "Pod");
+    const readings = new Map(
+      kinds.filter((kind) => this.wanted(kind)).map((kind) => [kind.name, readAs(kind, object)]),
+    );
+    const metadata = shape || !isFields(object.metadata) ? undefined : { ...object.metadata, managedFields: undefined };
+    return { line, name: nameOf(object), shape, readings, metadata };
   }
 
-  private decide({ line, name, shape, readings }: Undecided, list: Fields): void {
-    const written = itemKindOf(list) ?? shape;
+  private decide({ line, name, shape, readings, metadata }: Undecided, list: Fields): void {
+    const written = itemKindOf(list) ?? shape?.name;
     if (written === undefined) {
       this.problems.lost(line, `skipped ${name ?? "an object"}: it has no kind`, undefined);
       return;
     }
     this.problems.sawObject();
-    const kind = itemKindOf(list) ? knownKind(written, list.apiVersion) : shape;
+    const kind = itemKindOf(list) ? this.kinds.find(written, list.apiVersion) : shape;
     if (!this.wanted(kind)) return;
-    this.deliver(kind, readings[kind] ?? { is: "malformed", why: `it lacks the fields of a ${kind}` }, name, line);
+    const lacking: Reading = { is: "malformed", why: `it lacks the fields of a ${kind.name}` };
+    const reading = kind.readable?.kind === "" ? readAs(kind, { metadata }) : (readings.get(kind.name) ?? lacking);
+    this.deliver(kind, reading, name, line);
   }
 
-  private deliver(kind: Kind, reading: Reading, name: string | undefined, line: number): void {
+  private deliver(kind: Kind, reading: Reading | undefined, name: string | undefined, line: number): void {
+    if (!reading) return;
     if (reading.is !== "malformed") this.pass(reading);
-    else this.problems.lost(line, `skipped ${kind} ${name ?? "with no name"}: ${reading.why}`, kind);
+    else this.problems.lost(line, `skipped ${kind.name} ${name ?? "with no name"}: ${reading.why}`, kind.name);
   }
 
   private pass(reading: Sound): void {

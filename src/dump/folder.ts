@@ -4,7 +4,6 @@ import { faultIn } from "../files/bytes.js";
 import { UserError } from "../model/errors.js";
 import { counted, printable } from "../model/text.js";
 import { readFile } from "./file.js";
-import { knownKind } from "./kinds.js";
 import { NotADump, Problems, RIGHT_COMMAND } from "./problems.js";
 import type { DumpSink } from "./sink.js";
 
@@ -62,8 +61,7 @@ async function readEntry(folder: string, path: string, sink: DumpSink): Promise<
     why = fault.message;
     lost.add(undefined);
   }
-  related ||=
-    (problems.damaged && DATA_FILE.test(name)) || [...lost].some((kind) => kind && knownKind(kind, undefined));
+  related ||= (problems.damaged && DATA_FILE.test(name)) || [...lost].some((kind) => kind !== undefined);
   if (!related && (why || warnings.length > 0)) return { is: "unrelated", why };
   for (const warning of warnings) sink.warn(warning);
   for (const kind of lost) sink.lost?.(kind);

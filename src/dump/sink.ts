@@ -1,6 +1,9 @@
+import type { Readable } from "../model/feed.js";
 import type { ClusterEvent, Slim } from "../model/objects.js";
 
 export interface DumpSink {
+  /** The kinds to read. Objects of any other are passed over. */
+  kinds: readonly Readable[];
   /** `replaces` is true if an earlier state of this object has been passed. */
   object(object: Slim, replaces?: boolean): void;
   /** Events are read only if this is given. */
@@ -17,8 +20,9 @@ export function withoutRepeats(sink: DumpSink): DumpSink {
   return {
     ...sink,
     object: (object) => {
-      const key = [object.kind, "namespace" in object ? object.namespace : "", object.name].join("/");
-      const version = "resourceVersion" in object ? Number.parseInt(object.resourceVersion, 10) : Number.NaN;
+      const kind = object.kind === "Other" ? `${object.type.kind}.${object.type.group}` : object.kind;
+      const key = [kind, object.namespace, object.name].join("/");
+      const version = Number.parseInt(object.resourceVersion, 10);
       const earlier = versions.get(key);
       if (earlier !== undefined && version < earlier) return;
       versions.set(key, version);

@@ -4,6 +4,13 @@ import type { Store } from "../state/store.js";
 import { gaugesIn } from "./gauge.js";
 import type { Tally } from "./tally.js";
 
+const WITH_OWN_GAUGE: readonly Tally["kind"][] = ["Pod", "Job", "Namespace"];
+
+/** A dump can say anything of a kind, and the API allows only these characters. */
+function kindLabelOf(kind: string): string {
+  return kind.replace(/[^\w-]/g, "_").slice(0, 63);
+}
+
 function ownerLabelsOf({ namespace, owner }: Tally): Record<"namespace" | "owner_kind" | "owner_name", string> {
   return { namespace, owner_kind: owner.kind, owner_name: owner.name };
 }
@@ -34,6 +41,7 @@ export function registerFindings(registry: Registry, store: Store, tallies: () =
   gauge("limbo_namespace_info", ["namespace", "team"], "1 for each watched namespace.", (add) => {
     // A dump need not hold the Namespace objects.
     for (const namespace of new Set([...store.namespaces.keys(), ...tallies().map((each) => each.namespace)])) {
+      if (namespace === "") continue;
       add({ namespace, team: store.namespaces.get(namespace)?.labels[store.config.teamLabel] ?? "" }, 1);
     }
   });
@@ -62,7 +70,7 @@ export function registerFindings(registry: Registry, store: Store, tallies: () =
     "Pods whose job-tracking finalizer has outlived their Job.",
   );
   byOwner("limbo_leftover_pods", "Pod", "leftover", "Pods that have ended, and that nothing will delete.");
-  byOwner("limbo_stuck_jobs", "Job", "stuck", "Jobs that get no pods, or wait only for pods in limbo.");
+  byOwner("limbo_stuck_jobs", "Job", "stuck", "Jobs that get too few pods, or wait only for pods in limbo.");
   gauge(
     "limbo_oldest_since_timestamp_seconds",
     ["condition", "namespace"],
@@ -89,12 +97,33 @@ export function registerFindings(registry: Registry, store: Store, tallies: () =
       }
     },
   );
+  const ofOtherKinds = (): Tally[] => tallies().filter(({ kind }) => !WITH_OWN_GAUGE.includes(kind));
+  gauge(
+    "limbo_stuck_objects",
+    ["namespace", "kind", "reason"],
+    "Stuck objects other than pods, Jobs and namespaces.",
+    (add) => {
+      for (const { namespace, kindName, reason, count } of ofOtherKinds())
+        add({ namespace, kind: kindLabelOf(kindName), reason }, count);
+    },
+  );
   gauge(
     "limbo_stuck_namespaces",
     ["namespace"],
     "1 for a Terminating namespace that no pod or Job explains.",
     (add) => {
-      for (const { namespace } of ofKind("Namespace")) add({ namespace }, 1);
+      const heldUp = ofOtherKinds().flatMap(({ namespace }) => store.namespaces.get(namespace) ?? []);
+      const names = [...new Set(heldUp)].filter((each) => store.isHeldByOtherKinds(each)).map(({ name }) => name);
+      for (const namespace of new Set([...ofKind("Namespace").map((each) => each.namespace), ...names]))
+        add({ namespace }, 1);
+    },
+  );
+  gauge(
+    "limbo_resource_unread",
+    ["resource"],
+    "1 while an optional resource cannot be read, which turns off its findings.",
+    (add) => {
+      for (const { resource, unread } of store.freshness.optionals()) add({ resource }, Number(unread !== undefined));
     },
   );
   gauge("limbo_blocked_namespace_pods", ["namespace"], "Pods in limbo in a Terminating namespace.", (add) => {

@@ -20,7 +20,8 @@ export function registerWatches(registry: Registry, store: Store): void {
     },
   });
   gauge("limbo_watched_objects", ["resource"], "Objects in the watched namespaces.", (add) => {
-    for (const { resource } of synced()) add({ resource }, store.count(resource));
+    const optional = store.freshness.optionals().filter(({ unread }) => store.ready && !unread);
+    for (const { resource } of [...synced(), ...optional]) add({ resource }, store.count(resource));
   });
   gauge(
     "limbo_watch_last_sync_timestamp_seconds",

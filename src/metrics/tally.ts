@@ -1,13 +1,16 @@
 import type { Finding, Owner } from "../model/finding.js";
-import { occupiesNode } from "../model/objects.js";
+import { kindNameOf, occupiesNode } from "../model/objects.js";
 import type { PlannedFinding, Remedy } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
-import { entryIn, type OwnerTable } from "../state/owners.js";
+import { entryIn } from "../state/maps.js";
+import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 
 /** Findings that no metric tells apart. A large cluster has far fewer of these than it has findings. */
 export interface Tally extends Pick<Finding, "condition" | "reason"> {
   kind: Finding["object"]["kind"];
+  /** As the API names it. */
+  kindName: string;
   namespace: string;
   /** As the gauges name it. */
   owner: Owner;
@@ -34,6 +37,7 @@ function fits(tally: Tally, planned: PlannedFinding): boolean {
     tally.reason === finding.reason &&
     tally.condition === finding.condition &&
     tally.kind === finding.object.kind &&
+    tally.kindName === kindNameOf(finding.object) &&
     tally.due === due &&
     tally.remedy?.action === remedy?.action &&
     tally.remedy?.dryRun === remedy?.dryRun
@@ -44,6 +48,7 @@ function emptyTallyFor(planned: PlannedFinding, owner: Owner): Tally {
   const { condition, reason, since, object } = planned.finding;
   return {
     kind: object.kind,
+    kindName: kindNameOf(object),
     namespace: object.namespace,
     condition,
     reason,
@@ -59,14 +64,14 @@ function emptyTallyFor(planned: PlannedFinding, owner: Owner): Tally {
   };
 }
 
-function addTo(tally: Tally, { object, since, owner }: Finding): void {
+function addTo(tally: Tally, { object, since, owner }: Finding, store: Store): void {
   tally.count++;
   tally.oldestSince = Math.min(tally.oldestSince, since);
   if (tally.due) tally.dueOwners.add(owner);
   if (object.kind !== "Pod" || !occupiesNode(object)) return;
   tally.cpuCores += object.cpuCores;
   tally.memoryBytes += object.memoryBytes;
-  for (const [resource, amount] of Object.entries(object.extendedResources)) {
+  for (const [resource, amount] of Object.entries(store.extendedResourcesOf(object))) {
     tally.extendedResources.set(resource, (tally.extendedResources.get(resource) ?? 0) + amount);
   }
 }
@@ -86,7 +91,7 @@ export function tallyFindings(store: Store, owners: OwnerTable): Tally[] {
       owned.push(tally);
       tallies.push(tally);
     }
-    addTo(tally, planned.finding);
+    addTo(tally, planned.finding, store);
   }
   return tallies;
 }

@@ -6,7 +6,7 @@ export class MalformedObject extends Error {}
 
 export type Fields = Readonly<Record<string, unknown>>;
 
-const NO_FIELDS: Readonly<Record<string, never>> = Object.freeze({});
+export const NO_FIELDS: Readonly<Record<string, never>> = Object.freeze({});
 export const NO_ITEMS: readonly never[] = Object.freeze([]);
 const START_OF_1971: Timestamp = Date.UTC(1971, 0);
 

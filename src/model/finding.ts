@@ -1,4 +1,4 @@
-import type { Container, CronJob, Job, Namespace, Pod } from "./objects.js";
+import type { Container, CronJob, Job, Namespace, Pod, Slim } from "./objects.js";
 import type { Platform, QuitEndpoint } from "./platform.js";
 import type { Timestamp } from "./time.js";
 
@@ -18,12 +18,12 @@ export const POD_REASONS = {
   "finalizer-orphan": ["NoJob", "JobGone", "JobFinished"],
   leftover: ["Rejected", "Evicted", "Completed", "Errored"],
 } as const;
-/** A deleted Job can also be FinalizerHeld. */
-export const JOB_REASONS = ["NoPods", "PodsInLimbo"] as const;
-export const NAMESPACE_REASONS = ["NamespaceTerminating"] as const;
+/** A deleted object of any kind can also be FinalizerHeld. */
+export const JOB_REASONS = ["NoPods", "ShortOfPods", "PodsInLimbo"] as const;
+export const OTHER_REASONS = ["NotScheduling", "NamespaceTerminating"] as const;
 
 export type Condition = keyof typeof POD_REASONS;
-export type Reason = (typeof POD_REASONS)[Condition][number] | (typeof JOB_REASONS | typeof NAMESPACE_REASONS)[number];
+export type Reason = (typeof POD_REASONS)[Condition][number] | (typeof JOB_REASONS | typeof OTHER_REASONS)[number];
 export const CONDITIONS = Object.keys(POD_REASONS) as [Condition, ...Condition[]];
 
 export interface Owner {
@@ -34,7 +34,7 @@ export interface Owner {
 /** Stands for every owner past `maxOwners`. */
 export const OTHER_OWNER: Owner = { kind: "(other)", name: "(other)" };
 
-export interface Finding<Subject extends Pod | Job | Namespace = Pod | Job | Namespace> {
+export interface Finding<Subject extends Slim = Slim> {
   object: Subject;
   condition: Condition;
   reason: Reason;
@@ -42,6 +42,8 @@ export interface Finding<Subject extends Pod | Job | Namespace = Pod | Job | Nam
   owner: Owner;
   platform: Platform | undefined;
   detail: string;
+  /** What to do about it, where the detector knows better than the reason's general advice. */
+  advice?: string | undefined;
   /** Why the finding may be wrong, so that nothing may act on it. */
   doubt?: string;
   /** The reason of the Event that the detail quotes as the cause. */
@@ -51,10 +53,10 @@ export interface Finding<Subject extends Pod | Job | Namespace = Pod | Job | Nam
 }
 
 /** `lookAgainAt` is when the answer can change though the object has not. */
-export type Verdict<Subject extends Pod | Job | Namespace = Pod | Job | Namespace> =
+export type Verdict<Subject extends Slim = Slim> =
   | { is: "finding"; finding: Finding<Subject>; graceEndsAt: Timestamp; lookAgainAt: Timestamp | undefined }
   | { is: "in-grace"; finding: Finding<Subject>; graceEndsAt: Timestamp; lookAgainAt: Timestamp }
-  | { is: "none"; why: string; lookAgainAt?: undefined };
+  | { is: "none"; why: string; lookAgainAt?: Timestamp | undefined };
 
 /** A lookup that failed is not a Job that is gone. */
 export type JobLookup = { is: "none" } | { is: "found"; job: Job } | { is: "gone" } | { is: "unknown"; why: string };

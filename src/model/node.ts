@@ -1,37 +1,32 @@
-import { type Fields, fieldsAt, MalformedObject, mapAt, objectsAt, textAt } from "./fields.js";
-import type { StringMap } from "./objects.js";
+import { type Fields, fieldsAt, NO_FIELDS, objectsAt, textAt, timeAt } from "./fields.js";
+import type { Node } from "./objects.js";
+import { slimMetadata } from "./slim-metadata.js";
+import { finalizersOf } from "./slim-pod.js";
 
-export interface Taint {
-  key: string;
-  /** Empty if the taint has none. */
-  value: string;
-  effect: string;
-}
-
-export interface Node {
-  kind: "Node";
-  name: string;
-  uid: string;
-  resourceVersion: string;
-  labels: StringMap;
-  /** These lack `timeAdded`, so write back the taints of a whole object instead. */
-  taints: readonly Taint[];
-}
+export const OUT_OF_SERVICE_TAINT = "node.kubernetes.io/out-of-service";
 
 export function slimNode(object: Fields): Node {
-  const metadata = fieldsAt(object, "metadata");
-  const name = textAt(metadata, "name");
-  if (name === undefined) throw new MalformedObject("metadata.name is missing");
+  const { name, uid, resourceVersion, createdAt, deletedAt, labels, annotations, controller } = slimMetadata(object);
+  const condition = objectsAt(fieldsAt(object, "status"), "conditions").find(({ type }) => type === "Ready");
+  const status = condition && textAt(condition, "status");
+  const ready = status === "True" || status === "False" || status === "Unknown" ? status : undefined;
+  // A node has dozens of labels, which matter only once it can be a finding itself.
+  const deleted = deletedAt !== undefined;
   return {
     kind: "Node",
+    namespace: "",
     name,
-    uid: textAt(metadata, "uid") ?? "",
-    resourceVersion: textAt(metadata, "resourceVersion") ?? "",
-    labels: mapAt(metadata, "labels"),
-    taints: objectsAt(fieldsAt(object, "spec"), "taints").map((taint) => ({
-      key: textAt(taint, "key") ?? "",
-      value: textAt(taint, "value") ?? "",
-      effect: textAt(taint, "effect") ?? "",
-    })),
+    uid,
+    resourceVersion,
+    createdAt,
+    deletedAt,
+    labels: deleted ? labels : NO_FIELDS,
+    annotations: deleted ? annotations : NO_FIELDS,
+    controller,
+    finalizers: finalizersOf(object),
+    ready,
+    readySince: condition && timeAt(condition, "lastTransitionTime"),
+    readyMessage: condition && ready !== "True" ? textAt(condition, "message") : undefined,
+    outOfService: objectsAt(fieldsAt(object, "spec"), "taints").some(({ key }) => key === OUT_OF_SERVICE_TAINT),
   };
 }

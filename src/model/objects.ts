@@ -80,6 +80,8 @@ export interface PodCondition {
 export interface Pod extends Metadata {
   kind: "Pod";
   finalizers: readonly string[];
+  /** The names of the PersistentVolumeClaims among its volumes. */
+  claims: readonly string[];
   nodeName: string | undefined;
   hostNetwork: boolean;
   restartPolicy: string;
@@ -133,6 +135,8 @@ export interface Job extends Metadata {
   succeeded: number;
   /** Includes failures that the Job has noted and not yet counted. */
   failed: number;
+  /** How many indexes have failed for good, and get no more pods. */
+  failedIndexes: number;
   /** Its outcome is decided, though it may not be final yet. */
   decided: boolean;
   outcome: "Complete" | "Failed" | undefined;
@@ -143,12 +147,16 @@ export interface Job extends Metadata {
 
 export interface CronJob extends Metadata {
   kind: "CronJob";
+  finalizers: readonly string[];
   schedule: string;
   timeZone: string | undefined;
   concurrencyPolicy: string;
   suspended: boolean;
   startingDeadlineSeconds: number | undefined;
   lastScheduledAt: Timestamp | undefined;
+  lastSucceededAt: Timestamp | undefined;
+  /** When anyone last wrote to it. A dump seldom shows that. */
+  changedAt: Timestamp | undefined;
   activeJobUids: readonly string[];
 }
 
@@ -157,11 +165,48 @@ export interface Namespace extends Metadata {
   kind: "Namespace";
   terminating: boolean;
   finalizers: readonly string[];
+  specFinalizers: readonly string[];
   /** The conditions that hold, each of which is an obstacle to its deletion. */
   obstacles: readonly PodCondition[];
 }
 
-export type Slim = Pod | Job | CronJob | Namespace;
+/** Its `namespace` is empty, as for any object that is in none. */
+export interface Node extends Metadata {
+  kind: "Node";
+  finalizers: readonly string[];
+  /** Unknown means that it has stopped reporting. */
+  ready: "True" | "False" | "Unknown" | undefined;
+  readySince: Timestamp | undefined;
+  /** Kept only while it is not Ready. */
+  readyMessage: string | undefined;
+  outOfService: boolean;
+}
+
+/** What the API calls a type of object. A dump does not show the plural. */
+export interface ObjectType {
+  group: string;
+  version: string;
+  kind: string;
+  plural: string | undefined;
+}
+
+/** An object of any other kind. Its real kind is in `type`, since other API groups have a Job and a Node too. */
+export interface OtherObject extends Metadata {
+  kind: "Other";
+  type: ObjectType;
+  finalizers: readonly string[];
+}
+
+export type Slim = Pod | Job | CronJob | Namespace | Node | OtherObject;
+
+export function kindNameOf(object: Slim): string {
+  return object.kind === "Other" ? object.type.kind : object.kind;
+}
+
+/** As kubectl takes it: `kafkatopics.kafka.strimzi.io`, or from a dump `kafkatopic.kafka.strimzi.io`. */
+export function qualifiedResourceOf({ plural, kind, group }: ObjectType): string {
+  return [plural ?? kind.toLowerCase(), group].filter(Boolean).join(".");
+}
 
 export interface ClusterEvent {
   about: { kind: string; namespace: string; name: string; uid: string };

@@ -2,6 +2,9 @@ import { type Fields, fieldsAt, objectsAt, textAt } from "./fields.js";
 import type { Pod } from "./objects.js";
 import { parseQuantity } from "./quantity.js";
 
+/** With a class's name, this is the resource under which Kubernetes counts DRA devices. */
+export const DEVICE_CLASS_PREFIX = "deviceclass.resource.kubernetes.io/";
+
 const NO_RESOURCES: Pod["extendedResources"] = Object.freeze({});
 const NO_STATUS: Fields = Object.freeze({});
 
@@ -11,7 +14,7 @@ function quantityAt(parent: Fields, resource: string): number | undefined {
 }
 
 function isExtended(resource: string): boolean {
-  return resource.includes("/") && !resource.includes("kubernetes.io/");
+  return resource.includes("/") && (!resource.includes("kubernetes.io/") || resource.startsWith(DEVICE_CLASS_PREFIX));
 }
 
 /** The request of a container, or of a whole pod. A resize changes the spec at once, and the status once it is granted. */

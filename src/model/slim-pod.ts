@@ -139,6 +139,17 @@ export function finalizersOf(object: Fields): readonly string[] {
   return finalizers.length === 1 && finalizers[0] === JOB_FINALIZER ? ONLY_THE_JOB_FINALIZER : finalizers;
 }
 
+function claimsOf(spec: Fields, podName: string): readonly string[] {
+  let claims: readonly string[] = NO_ITEMS;
+  for (const volume of objectsAt(spec, "volumes")) {
+    const name = volume.ephemeral
+      ? `${podName}-${textAt(volume, "name")}`
+      : textAt(fieldsAt(volume, "persistentVolumeClaim"), "claimName");
+    if (name !== undefined) claims = [...claims, name];
+  }
+  return claims;
+}
+
 export function slimPod(object: Fields): Pod {
   const metadata = slimMetadata(object);
   const spec = fieldsAt(object, "spec");
@@ -166,6 +177,7 @@ export function slimPod(object: Fields): Pod {
     annotations: metadata.annotations,
     controller: metadata.controller,
     finalizers: finalizersOf(object),
+    claims: claimsOf(spec, metadata.name),
     nodeName: textAt(spec, "nodeName"),
     hostNetwork: flagAt(spec, "hostNetwork"),
     restartPolicy,

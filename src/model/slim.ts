@@ -10,10 +10,11 @@ import {
   textsAt,
   timeAt,
 } from "./fields.js";
+import type { ClusterEvent, CronJob, FailureRule, Job, Namespace, ObjectType, OtherObject } from "./objects.js";
 import { redactEventMessage } from "./messages.js";
-import type { ClusterEvent, CronJob, FailureRule, Job, Namespace, Slim } from "./objects.js";
 import { slimMetadata } from "./slim-metadata.js";
 import { finalizersOf, slimCondition, slimExitCodeRule, slimPod } from "./slim-pod.js";
+import { latest } from "./time.js";
 
 export { slimPod };
 
@@ -38,6 +39,12 @@ function templateOf(jobSpec: Fields): Job["template"] {
   }));
   const hasInitContainers = objectsAt(spec, "initContainers").length > 0;
   return containers.length > 0 ? { containers, hasInitContainers } : undefined;
+}
+
+/** The status writes indexes as in `1,3-5,7`. */
+function countIndexes(text: string | undefined): number {
+  const ranges = text?.split(",").map((range) => range.split("-").map(Number)) ?? [];
+  return ranges.reduce((count, [first = 0, last = first]) => count + (last - first + 1 || 0), 0);
 }
 
 export function slimJob(object: Fields): Job {
@@ -77,6 +84,7 @@ export function slimJob(object: Fields): Job {
       uncountedFailures,
     succeeded: (numberAt(status, "succeeded") ?? 0) + uncountedSuccesses,
     failed: (numberAt(status, "failed") ?? 0) + uncountedFailures,
+    failedIndexes: countIndexes(textAt(status, "failedIndexes")),
     decided: !!final || conditions.some(({ type }) => type === "FailureTarget" || type === "SuccessCriteriaMet"),
     outcome: final && (final.type === "Complete" ? "Complete" : "Failed"),
     template: final ? undefined : templateOf(spec),
@@ -90,12 +98,15 @@ export function slimCronJob(object: Fields): CronJob {
   return {
     kind: "CronJob",
     ...slimMetadata(object),
+    finalizers: finalizersOf(object),
     schedule: textAt(spec, "schedule") ?? "",
     timeZone: textAt(spec, "timeZone"),
     concurrencyPolicy: textAt(spec, "concurrencyPolicy") ?? "Allow",
     suspended: flagAt(spec, "suspend"),
     startingDeadlineSeconds: numberAt(spec, "startingDeadlineSeconds"),
     lastScheduledAt: timeAt(status, "lastScheduleTime"),
+    lastSucceededAt: timeAt(status, "lastSuccessfulTime"),
+    changedAt: latest(...objectsAt(fieldsAt(object, "metadata"), "managedFields").map((each) => timeAt(each, "time"))),
     activeJobUids: objectsAt(status, "active").map((job) => textAt(job, "uid") ?? ""),
   };
 }
@@ -108,7 +119,8 @@ export function slimNamespace(object: Fields): Namespace {
     ...metadata,
     namespace: metadata.name,
     terminating: metadata.deletedAt !== undefined || textAt(status, "phase") === "Terminating",
-    finalizers: [...finalizersOf(object), ...textsAt(fieldsAt(object, "spec"), "finalizers")],
+    finalizers: finalizersOf(object),
+    specFinalizers: textsAt(fieldsAt(object, "spec"), "finalizers"),
     obstacles: objectsAt(status, "conditions")
       .map(slimCondition)
       .filter(({ holds }) => holds),
@@ -137,10 +149,8 @@ export function slimEvent(object: Fields): ClusterEvent {
   };
 }
 
-/** Each throws MalformedObject for what the API would not have served. */
-export const SLIM_BY_KIND: Readonly<Record<Slim["kind"], (object: Fields) => Slim>> = {
-  Pod: slimPod,
-  Job: slimJob,
-  CronJob: slimCronJob,
-  Namespace: slimNamespace,
-};
+/** `fallback` is the namespace of an object that names none. */
+export function slimOther(object: Fields, type: ObjectType, fallback = ""): OtherObject {
+  const namespace = textAt(fieldsAt(object, "metadata"), "namespace") ?? fallback;
+  return { kind: "Other", type, ...slimMetadata(object), namespace, finalizers: finalizersOf(object) };
+}

@@ -24,6 +24,14 @@ export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+const MAX_NAMES = 3;
+
+/** Names the first few, as in "a, b, c and 12 more". */
+export function someOf(names: readonly string[]): string {
+  const rest = names.length - MAX_NAMES;
+  return rest > 1 ? `${names.slice(0, MAX_NAMES).join(", ")} and ${rest} more` : names.join(", ");
+}
+
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -5,7 +5,7 @@ import type { ObjectName } from "../cluster/resources.js";
 import type { Config } from "../config/config.js";
 import { messageOf } from "../model/errors.js";
 import type { Verdict } from "../model/finding.js";
-import { type ClusterEvent, type Job, keyOf, type Namespace } from "../model/objects.js";
+import type { ClusterEvent, Job, Namespace } from "../model/objects.js";
 import { EMPTY_STATE } from "../model/shared-state.js";
 import { slimJob } from "../model/slim.js";
 import type { Clock } from "../model/time.js";
@@ -71,6 +71,5 @@ export async function inspectJob(
     notes.push(`its Events could not be read: ${messageOf(error)}`);
     return [];
   });
-  const verdict = store.verdictOnJob(keyOf(job));
-  return verdict && { object: job, verdict, events, notes };
+  return { object: job, verdict: store.verdictOn(job), events, notes };
 }

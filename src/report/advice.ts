@@ -6,7 +6,7 @@ const ENDED_MAIN = "Complete the pod rather than delete it, which loses its logs
 const ORPHAN = "Remove that one finalizer, and leave any others to their controllers.";
 const FINISHED = "Delete the pod once nobody needs its logs or its result.";
 
-const ADVICE: Readonly<Record<Reason, string>> = {
+const ADVICE: Readonly<Partial<Record<Reason, string>>> = {
   NodeNotReady:
     "Bring the node back. Only once it is surely off, delete the Node or taint it node.kubernetes.io/out-of-service; a forced delete can leave the pod running twice.",
   FinalizerHeld:
@@ -38,10 +38,6 @@ const ADVICE: Readonly<Record<Reason, string>> = {
   Evicted: "The pod will not run again, and can be deleted. If evictions go on, look at its node and its requests.",
   Completed: FINISHED,
   Errored: FINISHED,
-  NoPods: "Read the Job's Events: a quota or an admission rule may be refusing its pods.",
-  PodsInLimbo: "Clear the Job's pods, which are findings of their own.",
-  NamespaceTerminating:
-    "Repair what its conditions name: an API service that does not answer, or the controller of a finalizer. Removing the namespace's own finalizer would leave its objects behind.",
 };
 
 /** By the reason of the Event that the detail quotes. */
@@ -72,7 +68,7 @@ function specificAdvice({ object, reason, event, platform }: Finding): string | 
 
 /** What a person should do about this one finding. */
 export function nextStepFor(finding: Finding): string {
-  return specificAdvice(finding) ?? ADVICE[finding.reason];
+  return specificAdvice(finding) ?? finding.advice ?? ADVICE[finding.reason] ?? "";
 }
 
 /** The platform's own setting against such pods. One about sidecars is no help to a pod that never started. */

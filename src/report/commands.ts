@@ -4,6 +4,7 @@ import { hasStarted } from "../model/objects.js";
 import { shellWord } from "../model/text.js";
 import type { Proposal } from "../policy/actions.js";
 import { BY_HAND } from "../policy/by-hand.js";
+import { kubectlKindOf } from "./view.js";
 
 type Words = readonly string[];
 
@@ -13,20 +14,22 @@ function line(words: Words): string {
 
 /** Undefined for a name that the API would refuse: from a dump it could be `--all`. */
 function kubectlFor(object: Finding["object"], connection: Words): ((...words: Words) => string) | undefined {
-  if (!isNamespaceName(object.namespace) || !isObjectName(object.name)) return undefined;
-  return (...words) => line(["kubectl", ...connection, "-n", object.namespace, ...words]);
+  const place = object.namespace === "" ? [] : ["-n", object.namespace];
+  if (!place.slice(1).every(isNamespaceName) || ![object.name, kubectlKindOf(object)].every(isObjectName))
+    return undefined;
+  return (...words) => line(["kubectl", ...connection, ...place, ...words]);
 }
 
 /** Commands that only read. */
 export function commandsToLook({ object }: Finding, connection: Words = []): string[] {
   const kubectl = kubectlFor(object, connection);
   if (!kubectl) return [];
-  const describe = kubectl("describe", object.kind.toLowerCase(), object.name);
+  const describe = kubectl("describe", kubectlKindOf(object), object.name);
   if (object.kind === "Namespace") {
     const kinds = line(["kubectl", ...connection, "api-resources", "--verbs=list", "--namespaced", "-o", "name"]);
     return [describe, `${kinds} | xargs -n 1 ${kubectl("get", "--show-kind", "--ignore-not-found")}`];
   }
-  if (object.kind === "Job") return [describe];
+  if (object.kind !== "Pod") return [describe];
   const troubled = object.containers.filter(
     (container) =>
       hasStarted(container) &&

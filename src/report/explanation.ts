@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import { modeIn } from "../config/remediation.js";
 import type { Verdict } from "../model/finding.js";
-import type { Job, Namespace, Pod } from "../model/objects.js";
+import type { Slim } from "../model/objects.js";
 import type { GuardName, Mode, Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
 import type { Proposal } from "../policy/actions.js";
@@ -25,7 +25,7 @@ const OVERRIDABLE: readonly GuardName[] = [
 ];
 
 export interface Explanation {
-  object: Pod | Job | Namespace;
+  object: Slim;
   verdict: Verdict;
   plan: Plan | undefined;
   guards: GuardAnswer[];
@@ -63,7 +63,7 @@ export function explainPod(situation: Situation, viewpoint: Viewpoint): Explanat
   return { ...explanation, mode, guards, act: offered ? commandsToAct(proposal, viewpoint.connection) : [] };
 }
 
-export function explainJob(job: Job | Namespace, verdict: Verdict, connection?: readonly string[]): Explanation {
+export function explainJob(job: Slim, verdict: Verdict, connection?: readonly string[]): Explanation {
   const look = verdict.is === "none" ? [] : commandsToLook(verdict.finding, connection);
   return { object: job, verdict, plan: verdict.is === "none" ? undefined : PLAN_FOR_JOBS, guards: [], look, act: [] };
 }

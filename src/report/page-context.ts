@@ -1,9 +1,7 @@
 import type { Scope } from "../model/feed.js";
 import type { Finding } from "../model/finding.js";
-import { jobRefOf, keyOf, type Pod } from "../model/objects.js";
 import type { RemediationStatus } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
-import type { Situation } from "../state/assess.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import { type Explanation, explainJob, explainPod } from "./explanation.js";
@@ -30,25 +28,11 @@ export interface PageContext extends Omit<PageSource, "status">, Query {
   explain: (finding: Finding) => Explanation;
 }
 
-/** Looks up each Job's situation once, because that walks all of its pods. */
 function explainerOf(store: Store, now: Timestamp): PageContext["explain"] {
-  const byJob = new Map<string, Situation>();
-  const situationOf = (pod: Pod): Situation => {
-    const job = jobRefOf(pod);
-    if (!job) return store.situationOf(pod);
-    const key = `${pod.namespace}/${job.name}/${job.uid}`;
-    const shared = byJob.get(key) ?? store.situationOf(pod);
-    byJob.set(key, shared);
-    return { ...shared, pod };
-  };
-  return (finding) => {
-    const { object } = finding;
-    if (object.kind === "Namespace")
-      return explainJob(object, { is: "finding", finding, graceEndsAt: now, lookAgainAt: undefined });
-    return object.kind === "Pod"
-      ? explainPod(situationOf(object), { config: store.config, now })
-      : explainJob(object, store.verdictOnJob(keyOf(object)) ?? { is: "none", why: "it is gone" });
-  };
+  return ({ object }) =>
+    object.kind === "Pod"
+      ? explainPod(store.situationOf(object), { config: store.config, now })
+      : explainJob(object, store.verdictOn(object));
 }
 
 export function contextOf(source: PageSource, query: Query): PageContext {

@@ -5,7 +5,15 @@ import { actionOf, type PlannedFinding } from "../model/remediation.js";
 import { formatCount, printable } from "../model/text.js";
 import { formatDuration, type Timestamp } from "../model/time.js";
 import { alignColumns, type Cell, type Screen } from "./columns.js";
-import { extendedTexts, nameOf, type OwnerSummary, ownerText, summarizeByOwner, totalsText } from "./view.js";
+import {
+  extendedTexts,
+  nameOf,
+  type OwnerSummary,
+  ownerText,
+  referenceTo,
+  summarizeByOwner,
+  totalsText,
+} from "./view.js";
 
 const MAX_ROWS_PER_GROUP = 10;
 
@@ -13,7 +21,7 @@ function findingRow({ finding, plan }: PlannedFinding, now: Timestamp, wide: boo
   const { object, condition, reason, since, owner, detail } = finding;
   const action = actionOf(plan);
   return [
-    object.namespace,
+    object.namespace || { text: "<none>", style: "dim" },
     nameOf(object),
     { text: condition, style: condition === "stuck" ? "red" : "yellow" },
     reason,
@@ -83,12 +91,15 @@ export function findingsTable(
   const { shown, notes } = wide ? { shown: distinct, notes: [] } : limited(distinct);
   const rows = shown.map((planned) => findingRow(planned, now, wide));
   const summaries = summarizeByOwner(findings);
-  const onlyNamespaces = findings.every(({ finding }) => finding.object.kind === "Namespace");
+  const [first] = findings;
+  const hasPods = findings.some(({ finding: { object } }) => object.kind === "Pod" || object.kind === "Job");
+  const example =
+    hasPods || !first ? "NAMESPACE/NAME" : printable(referenceTo({ ...first.finding.object, name: "NAME" }));
   return [
     ...alignColumns(header, rows, wide ? { ...screen, width: undefined } : screen),
     ...notes,
     "",
     ...ownersTable(summaries, now, screen),
-    `${totalsText(summaries)} in limbo. To see why, and what to do: kube-limbo explain ${onlyNamespaces ? "namespace" : "NAMESPACE"}/NAME`,
+    `${totalsText(summaries)} in limbo. To see why, and what to do: kube-limbo explain ${example}`,
   ];
 }

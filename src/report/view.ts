@@ -1,17 +1,21 @@
+import { KINDS, kindOf, REQUIRED_KINDS } from "../detect/kinds/index.js";
 import type { Scope } from "../model/feed.js";
 import { type Condition, type Owner, ownerKeyOf, type Reason } from "../model/finding.js";
-import { type Job, type Namespace, occupiesNode, type Pod, type StringMap } from "../model/objects.js";
+import { kindNameOf, occupiesNode, type Slim, type StringMap } from "../model/objects.js";
 import { type Action, actionOf, type PlannedFinding } from "../model/remediation.js";
-import { counted, formatCount, printable } from "../model/text.js";
+import { counted, formatCount, printable, someOf } from "../model/text.js";
 import { formatDuration, formatTimestamp, HOUR, type Timestamp } from "../model/time.js";
 import type { Store } from "../state/store.js";
 import { adviceFor } from "./advice.js";
 
-const MAX_NAMES = 3;
+export { someOf };
 
 /** A finding in `scan -o json` and `/api/findings`. Fields are only ever added. */
 export interface FindingView {
-  kind: "Pod" | "Job" | "Namespace";
+  kind: string;
+  /** Given for a kind other than Pod, Job, CronJob, Namespace and Node, as it may have a namesake. */
+  apiVersion?: string;
+  /** Empty for an object that is in none. */
   namespace: string;
   name: string;
   uid: string;
@@ -27,7 +31,8 @@ export interface FindingView {
 export function viewOf({ finding, plan }: PlannedFinding): FindingView {
   const { object, condition, reason, since, owner, detail } = finding;
   return {
-    kind: object.kind,
+    kind: kindNameOf(object),
+    ...(object.kind === "Other" && { apiVersion: [object.type.group, object.type.version].filter(Boolean).join("/") }),
     namespace: object.namespace,
     name: object.name,
     uid: object.uid,
@@ -45,17 +50,41 @@ function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-/** By namespace and name, as kubectl lists. Pods come first, then the Namespace itself, then Jobs. */
+const RANKS: readonly Slim["kind"][] = ["Pod", "Namespace", "Job", "CronJob", "Node", "Other"];
+
+function rankOf({ kind }: Slim): number {
+  return RANKS.indexOf(kind);
+}
+
+/** By namespace and name, as kubectl lists. Pods come first, then the Namespace itself, then Jobs and the rest. */
 export function sorted(findings: Iterable<PlannedFinding>): PlannedFinding[] {
   return [...findings].sort(
     ({ finding: { object: a } }, { finding: { object: b } }) =>
-      compare(a.namespace, b.namespace) || compare(b.kind, a.kind) || compare(a.name, b.name),
+      compare(a.namespace, b.namespace) ||
+      rankOf(a) - rankOf(b) ||
+      compare(a.name, b.name) ||
+      compare(kindNameOf(a), kindNameOf(b)),
+  );
+}
+
+/** The word for its kind that kubectl takes: `job`, `pvc`, or `cephcluster.ceph.rook.io`. */
+export function kubectlKindOf(object: Slim): string {
+  if (object.kind !== "Other") return object.kind.toLowerCase();
+  return (
+    kindOf(object).shortNames?.[0] ?? [object.type.kind.toLowerCase(), object.type.group].filter(Boolean).join(".")
   );
 }
 
 /** As kubectl writes it, with the kind left out for a pod. */
-export function nameOf({ kind, name }: Pod | Job | Namespace): string {
-  return kind === "Pod" ? name : `${kind.toLowerCase()}/${name}`;
+export function nameOf(object: Slim): string {
+  return object.kind === "Pod" ? object.name : `${kubectlKindOf(object)}/${object.name}`;
+}
+
+/** As `explain` takes it. */
+export function referenceTo(object: Slim): string {
+  return object.kind === "Namespace" || object.namespace === ""
+    ? nameOf(object)
+    : `${object.namespace}/${nameOf(object)}`;
 }
 
 export function ownerText({ kind, name }: Owner): string {
@@ -90,7 +119,7 @@ export function summarizeByOwner(findings: Iterable<PlannedFinding>): OwnerSumma
     }
     summary.findings.push(planned);
     summary.oldestSince = Math.min(summary.oldestSince, since);
-    if (object.kind !== "Namespace") summary[object.kind === "Pod" ? "pods" : "jobs"]++;
+    if (object.kind === "Pod" || object.kind === "Job") summary[object.kind === "Pod" ? "pods" : "jobs"]++;
     if (object.kind !== "Pod" || !occupiesNode(object)) continue;
     summary.cpuCores += object.cpuCores;
     summary.memoryBytes += object.memoryBytes;
@@ -112,12 +141,13 @@ export function totalsText(summaries: readonly OwnerSummary[]): string {
   return countsText(objects);
 }
 
-export function countsText(objects: readonly { kind: string }[]): string {
-  const parts = Object.entries({ Pod: "pod", Job: "Job", Namespace: "namespace" }).flatMap(([kind, noun]) => {
-    const count = objects.filter((object) => object.kind === kind).length;
-    return count > 0 ? counted(count, noun) : [];
+export function countsText(objects: readonly Slim[]): string {
+  const kinds = objects.map(kindOf);
+  const parts = [...new Set([...REQUIRED_KINDS, ...KINDS])].flatMap((kind) => {
+    const count = kinds.filter((each) => each === kind).length;
+    return count > 0 ? counted(count, kind.noun) : [];
   });
-  return parts.length > 2 ? `${parts[0]}, ${parts[1]} and ${parts[2]}` : parts.join(" and ");
+  return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join("");
 }
 
 /** Says what will be a finding within the hour, so that "no findings" is not taken for "no trouble". */
@@ -130,17 +160,11 @@ export function soonText(store: Store, selects: (labels: StringMap) => boolean =
   );
   if (soon.length === 0) return undefined;
   const { finding, graceEndsAt } = soon.reduce((first, each) => (each.graceEndsAt < first.graceEndsAt ? each : first));
-  const first = `${finding.object.namespace}/${nameOf(finding.object)} in ${formatDuration(graceEndsAt - now)}`;
+  const first = `${referenceTo(finding.object)} in ${formatDuration(graceEndsAt - now)}`;
   const count = countsText(soon.map((each) => each.finding.object));
   const outcome =
     soon.length > 1 ? "findings within an hour if nothing changes, first" : "a finding if nothing changes:";
   return printable(`${count} will be ${outcome} ${first} (${finding.condition}/${finding.reason}).`);
-}
-
-/** Names the first few, as in "a, b, c and 12 more". */
-export function someOf(names: readonly string[]): string {
-  const rest = names.length - MAX_NAMES;
-  return rest > 1 ? `${names.slice(0, MAX_NAMES).join(", ")} and ${rest} more` : names.join(", ");
 }
 
 /** Undefined for the whole cluster. */

@@ -11,6 +11,8 @@ const WARNINGS: Partial<Record<Reason, RegExp>> = {
   Creating: /^(?!FailedScheduling$)/,
   Terminating: /Kill|PreStop|Unmount|Detach|GracePeriod/i,
   NoPods: /^FailedCreate/,
+  ShortOfPods: /^FailedCreate/,
+  NotScheduling: /^(FailedCreate|MissSchedule|UnparseableSchedule|UnknownTimeZone|InvalidSchedule)/,
 };
 /** After one of these Events, earlier Warnings are out of date. */
 const PROGRESS = ["Pulling", "Pulled", "Created", "Started", "SuccessfulCreate"];
@@ -98,6 +100,7 @@ export class Causes {
   }
 
   of(object: Subject): ClusterEvent[] {
+    if (this.events.size === 0) return [];
     return this.events.get(keyOf(object))?.filter((event) => isAbout(event, object)) ?? [];
   }
 

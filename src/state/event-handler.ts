@@ -1,14 +1,27 @@
-import type { Config } from "../config/config.js";
-import { type Change, type Feed, inScope, type Listing, type Scope, type Source } from "../model/feed.js";
-import { type Job, keyOf, type Namespace, type Pod, type Slim } from "../model/objects.js";
+import { isDeepStrictEqual } from "node:util";
+import { KINDS, kindOf } from "../detect/kinds/index.js";
+import type { Kind, View } from "../detect/kinds/kind.js";
+import {
+  type Change,
+  type Feed,
+  inScope,
+  type Listing,
+  type PodSelection,
+  type Scope,
+  type Source,
+  type Unavailable,
+} from "../model/feed.js";
+import { qualifiedResourceOf, type Slim } from "../model/objects.js";
 import { type Clock, type Duration, SECOND, type Timestamp } from "../model/time.js";
-import { type Entry, type JobEntry, jobEntryOf, type PodEntry, podEntryOf } from "./entries.js";
 import type { Freshness } from "./freshness.js";
-import type { Inventory } from "./inventory.js";
+import { Entry, type Inventory, keyOfObject } from "./inventory.js";
+import { entryIn } from "./maps.js";
 
 /** Pods and Jobs come on separate watches, so a pod can be seen before its Job. */
-const JOB_LAG: Duration = 5 * SECOND;
+const WATCH_LAG: Duration = 5 * SECOND;
 const COUNT_CHANGE: Record<Change, number> = { ADDED: 1, MODIFIED: 0, DELETED: -1 };
+/** Past this many selections, one list of all pods costs the API server less. */
+const MAX_SELECTIONS = 10;
 
 /** How many objects of one resource each namespace holds, kept or not. */
 type NamespaceCounts = Map<string, number>;
@@ -19,131 +32,162 @@ function addTo(counts: NamespaceCounts, namespace: string, change: number): void
   else counts.delete(namespace);
 }
 
-function isSameVersion(entry: Entry | undefined, object: Pod | Job): boolean {
-  return entry?.uid === object.uid && entry.resourceVersion === object.resourceVersion && entry.resourceVersion !== "";
+/** The name of the source that an object comes from. */
+function resourceOf(kind: Kind, object: Slim | undefined): string {
+  return kind.kind === "" && object?.kind === "Other" ? qualifiedResourceOf(object.type) : kind.resource;
 }
 
-/** What a list will change in one of the inventory's maps. Unchanged entries are held by reference. */
-class Replacement<Kept> {
-  private readonly unchanged = new Set<Kept>();
-  private readonly changed = new Map<string, Kept>();
-
-  constructor(
-    private readonly current: ReadonlyMap<string, Kept>,
-    private readonly set: (key: string, kept: Kept | undefined) => void,
-  ) {}
-
-  /** Undefined stands for an object of which nothing is kept. */
-  add(key: string, kept: Kept | undefined): void {
-    if (kept === undefined) return;
-    if (kept === this.current.get(key)) this.unchanged.add(kept);
-    else this.changed.set(key, kept);
-  }
-
-  /** Also removes what the list covers and did not show. */
-  commit(covers: (kept: Kept) => boolean): void {
-    const gone: string[] = [];
-    for (const [key, kept] of this.current) {
-      if (covers(kept) && !this.unchanged.has(kept) && !this.changed.has(key)) gone.push(key);
-    }
-    for (const [key, kept] of this.changed) this.set(key, kept);
-    for (const key of gone) this.set(key, undefined);
-    this.unchanged.clear();
-    this.changed.clear();
-  }
+/** Pods that were not kept, and matter now. `add` takes a list that is no older than the call that gave this. */
+export interface Reread extends Listing {
+  selections: PodSelection[];
 }
 
 /** Turns lists and watch events into changes of the inventory. */
 export class EventHandler implements Feed {
-  readonly counts: Record<"pods" | "jobs", NamespaceCounts> = { pods: new Map(), jobs: new Map() };
+  readonly counts = new Map<string, NamespaceCounts>();
   /** The time of the last sweep, which detection goes by. It stands still while the data is stale. */
   sweptAt: Timestamp | undefined;
+  /** The entries whose pods have yet to be read again. */
+  private readonly needingPods = new Set<Entry>();
+  /** While pods are read again: the keys of those of which the watch has newer word. */
+  private rereading: Set<string> | undefined;
 
   constructor(
     private readonly inventory: Inventory,
     private readonly freshness: Freshness,
-    private readonly options: { config: Config; scope: Scope; clock: Clock; origin: string },
+    private readonly view: View,
+    private readonly options: { scope: Scope; clock: Clock; origin: string },
   ) {}
 
   synced(source: Source): void {
     this.freshness.report(source);
   }
 
-  failed(source: Source, why: string): void {
-    this.freshness.report(source, why);
+  failed(source: Source, why: string, unavailable?: Unavailable): void {
+    this.freshness.report(source, why, unavailable);
   }
 
   apply(change: Change, object: Slim): void {
     if (!this.admits(object)) return;
-    const deleted = change === "DELETED";
-    if (object.kind === "Namespace") {
-      this.setNamespace(object.name, deleted ? undefined : object);
-      return;
-    }
-    const key = keyOf(object);
-    if (object.kind === "CronJob") {
-      this.inventory.cronJobs.set(key, object);
-    } else if (object.kind === "Pod") {
-      addTo(this.counts.pods, object.namespace, COUNT_CHANGE[change]);
-      this.inventory.setPod(key, deleted ? undefined : this.entryForPod(key, object));
-    } else {
-      addTo(this.counts.jobs, object.namespace, COUNT_CHANGE[change]);
-      this.inventory.setJob(key, deleted ? undefined : this.entryForJob(key, object));
-    }
+    const kind = kindOf(object);
+    const key = keyOfObject(kind, object);
+    addTo(this.countsOf(resourceOf(kind, object)), object.namespace, COUNT_CHANGE[change]);
+    if (object.kind === "Pod") this.rereading?.add(key);
+    this.set(kind, key, change === "DELETED" ? undefined : this.entryFor(kind, key, object));
   }
 
-  beginList(source: Source): Listing {
-    const { inventory } = this;
+  beginList({ resource, namespace }: Source): Listing {
+    const kind = KINDS.find((each) => each.resource === resource) ?? KINDS.find((each) => each.kind === "");
     const listed: NamespaceCounts = new Map();
-    const pods = new Replacement(inventory.pods, (key, entry) => inventory.setPod(key, entry));
-    const jobs = new Replacement(inventory.jobs, (key, entry) => inventory.setJob(key, entry));
-    const namespaces = new Replacement(inventory.namespaces, (name, kept) => this.setNamespace(name, kept));
-    const covers = (namespace: string): boolean => (source.namespace ?? namespace) === namespace;
+    const entries = new Map<string, Entry>();
+    const covers = (name: string): boolean => (namespace ?? name) === name;
     return {
       add: (object) => {
-        if (!this.admits(object)) return;
-        if (object.kind === "Namespace") return namespaces.add(object.name, object);
+        if (!kind || !this.admits(object)) return;
         addTo(listed, object.namespace, 1);
-        const key = keyOf(object);
-        if (object.kind === "Job") jobs.add(key, this.entryForJob(key, object));
-        if (object.kind === "Pod") pods.add(key, this.entryForPod(key, object));
+        const entry = this.entryFor(kind, keyOfObject(kind, object), object);
+        if (entry) entries.set(entry.key, entry);
       },
       commit: () => {
-        if (source.resource === "namespaces") return namespaces.commit(({ name }) => covers(name));
-        const counts = this.counts[source.resource];
-        for (const namespace of counts.keys()) if (covers(namespace)) counts.delete(namespace);
-        for (const [namespace, count] of listed) counts.set(namespace, count);
-        (source.resource === "pods" ? pods : jobs).commit(({ namespace }) => covers(namespace));
+        if (!kind) return;
+        const counts = this.countsOf(resource);
+        for (const name of counts.keys()) if (covers(name)) counts.delete(name);
+        for (const [name, count] of listed) counts.set(name, count);
+        for (const [key, entry] of this.inventory.tableOf(kind.resource) ?? []) {
+          const covered = covers(entry.namespace) && resourceOf(kind, entry.object) === resource;
+          if (covered && !entries.has(key)) this.set(kind, key, undefined);
+        }
+        for (const [key, entry] of entries) this.set(kind, key, entry);
+        entries.clear();
+        // The list may have passed over a pod just before it came to matter. A scan reads what needs pods first.
+        if (resource === "pods" && this.options.origin === "watch") this.rereadAll();
       },
     };
   }
 
-  private admits(object: Slim): boolean {
-    return inScope(this.options.scope, object.kind === "Namespace" ? object.name : object.namespace);
+  rereadAll(): void {
+    this.rereading = undefined;
+    for (const kind of KINDS.filter(({ needsPods }) => needsPods)) {
+      for (const entry of this.inventory.tableOf(kind.resource)?.values() ?? []) this.noteNeed(entry);
+    }
+  }
+
+  /** Undefined if no pod needs to be read again by that time. */
+  beginReread(now: Timestamp): Reread | undefined {
+    const due = [...this.needingPods].flatMap((entry) => {
+      const need = this.needOf(entry);
+      return need && need.at <= now && !this.freshness.isOff(entry.resource, entry.namespace) ? { entry, need } : [];
+    });
+    if (due.length === 0) return undefined;
+    const distinct = new Map(
+      due.map(({ need: { namespace, nodeName } }) => [`${namespace}/${nodeName}`, { namespace, nodeName }]),
+    );
+    const newer = new Set<string>();
+    this.rereading = newer;
+    return {
+      selections: distinct.size > MAX_SELECTIONS ? [{}] : [...distinct.values()],
+      add: (pod) => {
+        const kind = kindOf(pod);
+        const key = keyOfObject(kind, pod);
+        const isKept = this.inventory.at({ to: kind.resource, key })?.object !== undefined;
+        if (this.rereading !== newer || newer.has(key) || isKept || !this.admits(pod)) return;
+        const entry = this.entryFor(kind, key, pod);
+        if (entry?.object) this.set(kind, key, entry);
+      },
+      commit: () => {
+        if (this.rereading !== newer) return;
+        this.rereading = undefined;
+        for (const { entry } of due) this.needingPods.delete(entry);
+      },
+    };
+  }
+
+  private needOf({ kind, object }: Entry): ReturnType<NonNullable<Kind["needsPods"]>> {
+    return object && kind.needsPods?.(object, this.view.config);
+  }
+
+  private noteNeed(entry: Entry): void {
+    if (this.needOf(entry)) this.needingPods.add(entry);
+  }
+
+  private set(kind: Kind, key: string, entry: Entry | undefined): void {
+    const previous = kind.needsPods && this.inventory.at({ to: kind.resource, key });
+    this.inventory.set(kind, key, entry);
+    if (!kind.needsPods || previous === entry) return;
+    // Since it first needed its pods, the watch has kept them.
+    const hasThem = previous && this.needOf(previous) && !this.needingPods.delete(previous);
+    if (entry && !hasThem) this.noteNeed(entry);
+  }
+
+  private countsOf(resource: string): NamespaceCounts {
+    return entryIn(this.counts, resource, () => new Map());
+  }
+
+  private admits({ namespace }: Slim): boolean {
+    return namespace === "" || inScope(this.options.scope, namespace);
   }
 
   /** Keeps the entry of an unchanged object, so that a relist does not hold everything twice. */
-  private entryForPod(key: string, pod: Pod): PodEntry | undefined {
-    const { config, clock, origin } = this.options;
-    const previous = this.inventory.pods.get(key);
-    if (isSameVersion(previous, pod)) return previous;
-    const entry = podEntryOf(pod, config, this.sweptAt ?? clock());
-    if (!entry?.member) return entry;
-    if (previous?.uid === pod.uid) entry.jobExpectedUntil = previous.jobExpectedUntil;
-    else if (origin === "watch" && this.sweptAt !== undefined) entry.jobExpectedUntil = clock() + JOB_LAG;
+  private entryFor(kind: Kind, key: string, object: Slim): Entry | undefined {
+    const previous = this.inventory.at({ to: kind.resource, key });
+    const isSame = previous?.uid === object.uid;
+    const isSameVersion =
+      isSame && previous.resourceVersion === object.resourceVersion && object.resourceVersion !== "";
+    if (isSameVersion && previous.object) return previous;
+    const kept = kind.keep ? kind.keep(object, this.view) : { object, summary: undefined };
+    if (!kept) return undefined;
+    if (isSameVersion && !kept.object) return previous;
+    // A node's heartbeat changes nothing that is kept of it, and must not have its pods judged again.
+    if (
+      isSame &&
+      !kind.keep &&
+      isDeepStrictEqual({ ...previous.object, resourceVersion: object.resourceVersion }, object)
+    )
+      return previous;
+    const entry = new Entry(kind, key, object, kept);
+    if (isSame) entry.waitsUntil = previous.waitsUntil;
+    else if (this.options.origin === "watch" && this.sweptAt !== undefined)
+      entry.waitsUntil = this.options.clock() + WATCH_LAG;
     return entry;
-  }
-
-  private entryForJob(key: string, job: Job): JobEntry | undefined {
-    const previous = this.inventory.jobs.get(key);
-    return isSameVersion(previous, job) ? previous : jobEntryOf(job);
-  }
-
-  private setNamespace(name: string, namespace: Namespace | undefined): void {
-    const { namespaces, changedNamespaces } = this.inventory;
-    if (JSON.stringify(namespaces.get(name)) === JSON.stringify(namespace)) return;
-    if (namespace) namespaces.set(name, namespace);
-    else namespaces.delete(name);
-    changedNamespaces.add(name);
   }
 }

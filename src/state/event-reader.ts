@@ -20,7 +20,7 @@ type ListEvents = (object: Finding["object"]) => Promise<ClusterEvent[]>;
 
 async function readEvents(store: Store, list: ListEvents, findings: readonly Finding[]): Promise<void> {
   const lists = await Promise.all(findings.map(({ object }) => list(object)));
-  for (const event of lists.flat()) store.causes.add(event);
+  for (const event of lists.flat()) store.addEvent(event);
 }
 
 /** Reads the Events behind the findings of one scan. Returns a warning if some were not read. */

@@ -1,4 +1,5 @@
 import { type Finding, OTHER_OWNER, type Owner } from "../model/finding.js";
+import { entryIn } from "./maps.js";
 import type { Store } from "./store.js";
 
 /**
@@ -9,10 +10,8 @@ export function seriesKeyOf(namespace: string, owner: Owner): string | undefined
   return owner.kind.includes(",") ? undefined : `${namespace},${owner.kind},${owner.name}`;
 }
 
-export function entryIn<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  const value = map.get(key) ?? create();
-  if (!map.has(key)) map.set(key, value);
-  return value;
+function hasOwnerSeries({ object }: Finding): boolean {
+  return object.kind === "Pod" || object.kind === "Job";
 }
 
 /** The owners of findings, by namespace, name and kind. Joining those into a key would be most of a scrape's work. */
@@ -43,6 +42,7 @@ export class OwnerTable {
 
   /** The owner as metrics and alerts name it. */
   labelOf(finding: Finding): Owner {
+    if (!hasOwnerSeries(finding)) return finding.owner;
     if (this.revision !== this.store.revision) this.refresh();
     return this.named.has(finding) ? finding.owner : OTHER_OWNER;
   }
@@ -51,6 +51,7 @@ export class OwnerTable {
     const { maxOwners } = this.store.config;
     const [named, newcomers] = [new OwnerSet(), new OwnerSet()];
     for (const { finding } of this.store.findings()) {
+      if (!hasOwnerSeries(finding)) continue;
       if (this.named.has(finding)) named.add(finding);
       else if (newcomers.examples.length < maxOwners) newcomers.add(finding);
     }

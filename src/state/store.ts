@@ -1,24 +1,30 @@
 import type { Config } from "../config/config.js";
-import { detectJob } from "../detect/job.js";
-import { detectNamespace, holdsUpNamespace } from "../detect/namespace.js";
-import { detectPod } from "../detect/pod.js";
-import { workHasStarted } from "../detect/roles.js";
-import { type Resource, type Scope, sourcesOf } from "../model/feed.js";
-import { type Finding, type JobLookup, jobIn, type Owner, type Verdict } from "../model/finding.js";
-import { cronJobRefOf, type Job, jobRefOf, keyOf, type Namespace, type Pod } from "../model/objects.js";
-import type { Plan, PlannedFinding } from "../model/remediation.js";
-import { type Clock, earliest, latest, type Timestamp } from "../model/time.js";
+import { KINDS, kindOf, watchedBy } from "../detect/kinds/index.js";
+import { type Holder, isSameUid, type View } from "../detect/kinds/kind.js";
+import { WAITS_FOR_OTHERS } from "../detect/kinds/namespace.js";
+import { surroundingsOf } from "../detect/kinds/pod.js";
+import { type Scope, type Source, sourcesOf } from "../model/feed.js";
+import type { Finding, Owner, Verdict } from "../model/finding.js";
+import {
+  type ClusterEvent,
+  keyOf,
+  type Namespace,
+  type Pod,
+  qualifiedResourceOf,
+  type Slim,
+} from "../model/objects.js";
+import type { PlannedFinding } from "../model/remediation.js";
+import { type Clock, earliest, type Timestamp } from "../model/time.js";
 import { PLAN_FOR_JOBS } from "../policy/plan.js";
 import { assess, type Situation } from "./assess.js";
 import { Causes, needsEvent } from "./causes.js";
-import type { Entry, JobEntry, PodEntry } from "./entries.js";
 import { EventHandler } from "./event-handler.js";
 import { Freshness } from "./freshness.js";
-import { Inventory } from "./inventory.js";
+import { type Entry, Inventory, placeOf } from "./inventory.js";
+import { entryIn } from "./maps.js";
 
 /** A large cluster's first findings take several sweeps, so that probes are answered in between. */
 const FIRST_SWEEP_STEP = 15_000;
-const PLAN_FOR_NAMESPACES: Plan = { is: "none", why: "kube-limbo never changes a namespace" };
 const MAX_INTERNED = 30_000;
 
 export interface StoreOptions {
@@ -32,11 +38,6 @@ export interface StoreOptions {
   localClock?: Clock;
 }
 
-/** A dump trimmed by hand may have no UIDs to tell two objects apart. */
-function isSameUid(a: { uid: string }, b: { uid: string }): boolean {
-  return a.uid === b.uid || !a.uid || !b.uid;
-}
-
 /** Lets the many findings that say the same thing share one copy. A full table is cleared, so churn cannot grow it. */
 function intern<Value>(table: Map<string, Value>, key: string, value: Value): Value {
   const known = table.get(key);
@@ -46,10 +47,16 @@ function intern<Value>(table: Map<string, Value>, key: string, value: Value): Va
   return value;
 }
 
-/** The current findings. `feed` takes in objects, and `sweep` detects again whatever changed or fell due. */
+function isSameTrouble(a: Finding | undefined, b: Finding | undefined): boolean {
+  return a?.reason === b?.reason && a?.since === b?.since;
+}
+
+/** The current findings. `feed` takes in objects, and `sweep` judges again whatever changed or fell due. */
 export class Store {
   readonly config: Config;
   readonly clock: Clock;
+  /** What must be read of a cluster to fill it. */
+  readonly sources: readonly Source[];
   readonly feed: EventHandler;
   readonly freshness: Freshness;
   /** Moves whenever the findings or the namespaces may have changed. */
@@ -62,23 +69,30 @@ export class Store {
   /** Hears of each pod that a sweep has assessed, with its finding if it is one. */
   onPodAssessed: ((pod: Pod, planned: PlannedFinding | undefined) => void) | undefined;
   private readonly origin: StoreOptions["origin"];
+  private readonly scope: Scope;
   private readonly inventory: Inventory;
+  private readonly view: View;
   private readonly found = new Set<Entry>();
   /** The few findings whose cause shows only in an Event. */
   private readonly needingEvent = new Set<Entry>();
   private readonly timed = new Set<Entry>();
-  private stuckNamespaces: PlannedFinding[] = [];
+  private readonly withinGrace = new Set<Entry>();
   private nextLookAt: Timestamp | undefined;
   private readonly details = new Map<string, string>();
   private readonly owners = new Map<string, Owner>();
+  private computed = { revision: -1, values: new Map<object, unknown>() };
+  private troubled: Map<string, Slim[]> | undefined;
 
   constructor({ config, scope, origin, clock, localClock = Date.now }: StoreOptions) {
     this.config = config;
     this.origin = origin;
+    this.scope = scope;
     this.clock = clock;
-    this.freshness = new Freshness(origin === "watch" ? sourcesOf(scope) : [], localClock);
-    this.inventory = new Inventory(clock);
-    this.feed = new EventHandler(this.inventory, this.freshness, { config, scope, clock, origin });
+    this.sources = sourcesOf(scope, watchedBy(config));
+    this.freshness = new Freshness(origin === "watch" ? this.sources : [], localClock);
+    this.inventory = new Inventory(config, clock);
+    this.view = this.createView();
+    this.feed = new EventHandler(this.inventory, this.freshness, this.view, { scope, clock, origin });
   }
 
   get namespaces(): ReadonlyMap<string, Namespace> {
@@ -90,7 +104,6 @@ export class Store {
     for (const entry of this.found) {
       if (entry.planned) yield this.needingEvent.has(entry) ? this.causes.addTo(entry.planned) : entry.planned;
     }
-    yield* this.stuckNamespaces;
   }
 
   *findingsNeedingEvents(): Generator<PlannedFinding> {
@@ -100,42 +113,85 @@ export class Store {
 
   /** What will be findings if nothing changes. They are detected again here, to save keeping them. */
   *inGrace(): Generator<Extract<Verdict, { is: "in-grace" }>> {
-    const now = this.feed.sweptAt ?? this.clock();
-    for (const entry of this.timed) {
-      if (entry.planned) continue;
-      const verdict =
-        entry.is === "job"
-          ? this.verdictOnJob(keyOf(entry.job))
-          : entry.pod && detectPod({ pod: entry.pod, job: this.lookUpJob(entry.pod), config: this.config, now });
+    for (const { object } of this.withinGrace) {
+      const verdict = object && this.verdictOn(object);
       if (verdict?.is === "in-grace") yield verdict;
     }
-    yield* this.judgeNamespaces(this.terminatingNamespaces()).filter((verdict) => verdict.is === "in-grace");
   }
 
   /** Undefined also for a pod that has changed since the last sweep. */
   findingOfPod(key: string): PlannedFinding | undefined {
-    return this.inventory.pods.get(key)?.planned;
+    return this.inventory.at({ to: "pods", key })?.planned;
   }
 
-  count(resource: Resource): number {
+  /** How many objects of a resource there are, kept or not. */
+  count(resource: string): number {
     if (resource === "namespaces") return this.namespaces.size;
-    return [...this.feed.counts[resource].values()].reduce((total, count) => total + count, 0);
+    return [...(this.feed.counts.get(resource)?.values() ?? [])].reduce((total, count) => total + count, 0);
+  }
+
+  /** Anything was read in this namespace, or the Namespace itself. */
+  hasSeen(namespace: string): boolean {
+    return [...this.feed.counts.values()].some((counts) => counts.has(namespace));
+  }
+
+  /** The objects of a resource that are kept. */
+  *objectsOf(resource: string): Generator<Slim> {
+    for (const { object } of this.inventory.tableOf(resource)?.values() ?? []) if (object) yield object;
   }
 
   situationOf(pod: Pod): Situation {
-    const reference = jobRefOf(pod);
-    const siblings = reference ? this.inventory.podsOfJob(keyOf({ ...pod, name: reference.name })) : [];
-    return this.situate(pod, this.startedJobUids(siblings));
+    return surroundingsOf(pod, this.view);
   }
 
-  verdictOnJob(key: string): Verdict<Job> | undefined {
-    const entry = this.inventory.jobs.get(key);
-    return entry && this.judgeJob(entry, this.inventory.podsOfJob(key), this.feed.sweptAt ?? this.clock());
+  /** The object need not be one that is kept. */
+  verdictOn<T extends Slim>(object: T): Verdict<T> {
+    return kindOf(object).judge(object, this.view) as Verdict<T>;
   }
 
-  verdictOnNamespace(name: string): Verdict<Namespace> | undefined {
-    const namespace = this.namespaces.get(name);
-    return namespace && this.judgeNamespaces([namespace])[0];
+  /** One step down the chain: what keeps this object from going, or from going on. */
+  holdersOf(object: Slim): Holder[] {
+    const finalizers = object.deletedAt === undefined ? [] : object.finalizers;
+    return [
+      ...(kindOf(object).holders?.(object, this.view) ?? []),
+      ...finalizers.map((name): Holder => ({ is: "finalizer", name, in: "metadata" })),
+    ];
+  }
+
+  /** One step up the chain: the objects that have this one among their holders. */
+  heldUpBy(object: Slim): Slim[] {
+    const place = placeOf(object);
+    const entry = this.inventory.at(place);
+    const neighbours = [
+      ...(entry ? this.inventory.linksOf(entry) : []).map((link) => this.inventory.at(link)?.object),
+      ...this.inventory.linkedTo(place).map((each) => each.object),
+      this.namespaces.get(object.namespace),
+    ];
+    const isThis = (holder: Holder): boolean => holder.is === "object" && holder.object === entry?.object;
+    return [...new Set(neighbours)].flatMap((each) => (each && this.holdersOf(each).some(isThis) ? each : []));
+  }
+
+  /** It is Terminating, and would be a finding but for a stuck object that is no pod and no Job. */
+  isHeldByOtherKinds(namespace: Namespace): boolean {
+    const verdict = this.verdictOn(namespace);
+    return verdict.is === "none" && verdict.why === WAITS_FOR_OTHERS;
+  }
+
+  /** What a pod holds besides CPU and memory: its extended resources, and what other objects lend it. */
+  extendedResourcesOf(pod: Pod): Readonly<Record<string, number>> {
+    let amounts = pod.extendedResources;
+    if (!this.inventory.anyLinksTo("pods")) return amounts;
+    for (const { kind, object } of this.visible(this.inventory.linkedTo({ to: "pods", key: keyOf(pod) }))) {
+      for (const [name, amount] of Object.entries((object && kind.lends?.(object, pod)) ?? {}))
+        amounts = { ...amounts, [name]: (amounts[name] ?? 0) + amount };
+    }
+    return amounts;
+  }
+
+  /** An Event can change a pod's plan, as well as name a cause. */
+  addEvent(event: ClusterEvent): void {
+    if (this.causes.add(event) && event.about.kind === "Pod")
+      this.inventory.mark(this.inventory.at({ to: "pods", key: keyOf(event.about) }));
   }
 
   sweep(): void {
@@ -145,64 +201,102 @@ export class Store {
     const frozen = this.freshness.whyStale(["pods", "jobs"]) !== undefined;
     const now = frozen && this.feed.sweptAt !== undefined ? this.feed.sweptAt : this.clock();
     this.feed.sweptAt = now;
-    const { changedPods, changedJobs } = this.inventory;
+    this.markSwitched(this.freshness.review());
     this.markChangedNamespaces();
     this.markDue(now);
+    this.inventory.spread();
     let left = this.origin === "watch" && !this.ready ? FIRST_SWEEP_STEP : Number.POSITIVE_INFINITY;
-    for (const entry of changedPods) {
-      if (left-- === 0) return;
-      changedPods.delete(entry);
-      this.assessPod(entry, undefined, now);
+    for (const [{ resource }, entries] of this.inventory.changed) {
+      // A namespace that has gone meanwhile must not become a finding.
+      if (resource === "namespaces" && this.ready && this.freshness.whyStale([resource]) !== undefined) continue;
+      for (const entry of entries) {
+        if (left-- === 0) return;
+        entries.delete(entry);
+        this.judge(entry, now);
+      }
     }
-    for (const key of changedJobs) {
-      if (left-- === 0) return;
-      changedJobs.delete(key);
-      this.assessJob(key, now);
-    }
-    this.assessNamespaces();
     this.ready = true;
   }
 
-  private judgeNamespaces(namespaces: readonly Namespace[]): Verdict<Namespace>[] {
-    if (namespaces.length === 0) return [];
-    const explained = new Set<string>();
-    for (const entries of [this.found, this.timed]) {
-      for (const entry of entries) {
-        const object = entry.is === "pod" ? entry.pod : entry.job;
-        const counts = entry.planned || object?.deletedAt !== undefined;
-        if (object && counts && holdsUpNamespace(object)) explained.add(entry.namespace);
+  private createView(): View {
+    const { config, inventory } = this;
+    const now = (): Timestamp => this.feed.sweptAt ?? this.clock();
+    return {
+      config,
+      get now() {
+        return now();
+      },
+      get: <T extends Slim>(to: string, key: string) => {
+        const entry = inventory.at({ to, key });
+        return entry && !this.isOff(entry) ? (entry.object as T | undefined) : undefined;
+      },
+      whyIncomplete: (resource, namespace) => this.whyIncomplete(resource, namespace),
+      linkedTo: (target) => inventory.linkedTo("to" in target ? target : placeOf(target)),
+      lastLeftAt: (object) => inventory.at(placeOf(object))?.lastLeftAt,
+      troubledIn: (namespace) => this.troubledIn(namespace),
+      countInDump: (resource, namespace) =>
+        this.origin === "dump" ? (this.feed.counts.get(resource)?.get(namespace) ?? 0) : undefined,
+      eventsOf: (object) => this.causes.of(object),
+      once: <Value>(key: object, compute: () => Value) => {
+        if (this.computed.revision !== inventory.revision)
+          this.computed = { revision: inventory.revision, values: new Map() };
+        return entryIn(this.computed.values, key, compute) as Value;
+      },
+    };
+  }
+
+  private isOff({ kind, namespace, object }: Entry): boolean {
+    if (kind.kind !== "") return kind.withoutIt !== undefined && this.freshness.isOff(kind.resource, namespace);
+    return object?.kind === "Other" && this.freshness.isOff(qualifiedResourceOf(object.type), namespace);
+  }
+
+  private visible(entries: readonly Entry[]): Entry[] {
+    return entries.filter((entry) => !this.isOff(entry));
+  }
+
+  private whyIncomplete(resource: string, namespace: string): string | undefined {
+    if (this.origin !== "dump") return undefined;
+    const kind = KINDS.find((each) => each.resource === resource);
+    if (this.lostKinds.has(kind?.kind) || this.lostKinds.has(undefined)) return "part of the dump could not be read";
+    const shows = this.feed.counts.get(resource)?.has(namespace) || this.namespaces.get(namespace)?.terminating;
+    return shows ? undefined : `the dump has no ${kind?.noun} in ${namespace}`;
+  }
+
+  /** Only a Terminating namespace asks, and few are. */
+  private troubledIn(namespace: string): readonly Slim[] {
+    if (!this.troubled) {
+      this.troubled = new Map();
+      for (const entries of [this.found, this.withinGrace]) {
+        for (const { object, planned } of entries) {
+          if (
+            object &&
+            (planned || object.deletedAt !== undefined) &&
+            this.namespaces.get(object.namespace)?.terminating
+          )
+            entryIn(this.troubled, object.namespace, (): Slim[] => []).push(object);
+        }
       }
     }
-    const now = this.feed.sweptAt ?? this.clock();
-    return namespaces.map((namespace) => detectNamespace(namespace, explained.has(namespace.name), this.config, now));
+    return this.troubled.get(namespace) ?? [];
   }
 
-  private terminatingNamespaces(): Namespace[] {
-    return [...this.namespaces.values()].filter(({ terminating }) => terminating);
-  }
-
-  /** Any pod or Job can change a namespace's verdict, and few are Terminating, so each sweep judges them all. */
-  private assessNamespaces(): void {
-    // A namespace that has gone meanwhile must not become a finding.
-    if (this.ready && this.freshness.whyStale(["namespaces"]) !== undefined) return;
-    const stuck = this.judgeNamespaces(this.terminatingNamespaces()).flatMap((verdict) =>
-      verdict.is === "finding" ? { finding: verdict.finding, plan: PLAN_FOR_NAMESPACES, due: false } : [],
-    );
-    const known = this.stuckNamespaces;
-    if (
-      stuck.length === known.length &&
-      stuck.every(({ finding }, index) => finding.object === known[index]?.finding.object)
-    )
-      return;
-    this.stuckNamespaces = stuck;
+  /** An optional resource was turned off or on. */
+  private markSwitched(resources: ReadonlySet<string>): void {
+    if (resources.size === 0) return;
+    for (const { resource, kind, needsPods } of KINDS) {
+      if (kind !== "" && !resources.has(resource)) continue;
+      for (const entry of this.inventory.tableOf(resource)?.values() ?? []) this.inventory.markAround(entry);
+      if (needsPods) this.feed.rereadAll();
+    }
     this.revision++;
   }
 
   private markChangedNamespaces(): void {
     const { changedNamespaces } = this.inventory;
     if (changedNamespaces.size === 0) return;
-    for (const entry of this.found) if (changedNamespaces.has(entry.namespace)) this.inventory.markChanged(entry);
+    for (const entry of this.found) if (changedNamespaces.has(entry.namespace)) this.inventory.mark(entry);
     changedNamespaces.clear();
+    this.troubled = undefined;
     this.revision++;
   }
 
@@ -210,95 +304,67 @@ export class Store {
     if (this.nextLookAt === undefined || now < this.nextLookAt) return;
     this.nextLookAt = undefined;
     for (const entry of this.timed) {
-      if ((entry.lookAgainAt ?? now) <= now) this.inventory.markChanged(entry);
+      if ((entry.lookAgainAt ?? now) <= now) this.inventory.mark(entry);
       else this.nextLookAt = earliest(this.nextLookAt, entry.lookAgainAt);
     }
   }
 
-  private lookUpJob(pod: Pod): JobLookup {
-    const reference = jobRefOf(pod);
-    if (!reference) return { is: "none" };
-    const { namespace } = pod;
-    const job = this.inventory.jobs.get(keyOf({ namespace, name: reference.name }))?.job;
-    if (job) return isSameUid(job, reference) ? { is: "found", job } : { is: "gone" };
-    if (this.origin !== "dump") return { is: "gone" };
-    const showsJobs = this.feed.counts.jobs.has(namespace) || this.namespaces.get(namespace)?.terminating;
-    const incomplete = this.lostKinds.has("Job") || this.lostKinds.has(undefined);
-    if (showsJobs && !incomplete) return { is: "gone" };
-    const lack = incomplete ? "part of the dump could not be read" : `the dump has no Job in ${namespace}`;
-    return { is: "unknown", why: `${lack}, so nothing shows whether Job ${reference.name} still exists` };
-  }
-
-  private startedJobUids(pods: readonly PodEntry[]): ReadonlySet<string> {
-    const started = new Set<string>();
-    for (const { pod, member } of pods) {
-      if (!member || started.has(member.jobUid)) continue;
-      if (pod ? workHasStarted(pod, this.config, jobIn(this.lookUpJob(pod))) : member.workStarted)
-        started.add(member.jobUid);
-    }
-    return started;
-  }
-
-  private situate(pod: Pod, startedJobUids: ReadonlySet<string> | undefined): Situation {
-    const job = this.lookUpJob(pod);
-    const reference = job.is === "found" ? cronJobRefOf(job.job) : undefined;
-    const cronJob = reference && this.inventory.cronJobs.get(keyOf({ namespace: pod.namespace, name: reference.name }));
-    return {
-      pod,
-      job,
-      cronJob: cronJob && reference && isSameUid(cronJob, reference) ? cronJob : undefined,
-      namespace: this.namespaces.get(pod.namespace),
-      siblingStarted: startedJobUids?.has(pod.controller?.uid ?? "") ?? false,
+  private isWaiting(entry: Entry, now: Timestamp): boolean {
+    if (entry.waitsUntil === undefined) return false;
+    const isLate = (link: { to: string; key: string; uid?: string; awaited?: boolean }): boolean => {
+      const target = this.inventory.at(link);
+      return !!link.awaited && !(target && isSameUid(target, link));
     };
+    if (now < entry.waitsUntil && this.inventory.linksOf(entry).some(isLate)) return true;
+    entry.waitsUntil = undefined;
+    return false;
   }
 
-  private assessPod(entry: PodEntry, startedJobUids: ReadonlySet<string> | undefined, now: Timestamp): void {
-    if (!entry.pod) return;
-    const { jobExpectedUntil = 0 } = entry;
-    if (now < jobExpectedUntil) return void this.record(entry, undefined, jobExpectedUntil);
-    const { verdict, finding, plan } = assess(this.situate(entry.pod, startedJobUids), this.config, now);
+  private judge(entry: Entry, now: Timestamp): void {
+    const { object } = entry;
+    if (!object) return;
+    const [before, wasWithinGrace] = [entry.finding, this.withinGrace.has(entry)];
+    // Whoever watches only some namespaces does not answer for the rest of the cluster.
+    if (this.isOff(entry) || (object.namespace === "" && this.scope.only)) this.record(entry, undefined, undefined);
+    else if (this.isWaiting(entry, now)) this.record(entry, undefined, entry.waitsUntil, true);
+    else if (object.kind === "Pod") this.judgePod(entry, object, now);
+    else {
+      const verdict = entry.kind.judge(object, this.view);
+      const planned =
+        verdict.is === "finding" ? { finding: verdict.finding, plan: PLAN_FOR_JOBS, due: false } : undefined;
+      this.record(entry, planned, verdict.lookAgainAt, verdict.is === "in-grace");
+    }
+    if (!isSameTrouble(before, entry.finding) || wasWithinGrace !== this.withinGrace.has(entry))
+      this.inventory.markTargets(entry);
+  }
+
+  /** Only a pod has a plan. */
+  private judgePod(entry: Entry, pod: Pod, now: Timestamp): void {
+    const { verdict, finding, plan } = assess(this.situationOf(pod), this.config, now);
     if (finding && verdict.is === "finding") {
       const dueAt = plan.is === "remedy" ? plan.remedy.dueAt : undefined;
       const due = dueAt !== undefined && now >= dueAt;
       this.record(entry, { finding, plan, due }, earliest(verdict.lookAgainAt, due ? undefined : dueAt));
-    } else this.record(entry, undefined, verdict.lookAgainAt);
-    this.onPodAssessed?.(entry.pod, entry.planned);
+    } else this.record(entry, undefined, verdict.lookAgainAt, verdict.is === "in-grace");
+    this.onPodAssessed?.(pod, entry.planned);
   }
 
-  private assessJob(key: string, now: Timestamp): void {
-    const entry = this.inventory.jobs.get(key);
-    const pods = this.inventory.podsOfJob(key);
-    const startedJobUids = pods.some(({ pod }) => pod) ? this.startedJobUids(pods) : undefined;
-    for (const pod of pods) {
-      if (entry?.uid === pod.member?.jobUid) pod.jobExpectedUntil = undefined;
-      this.assessPod(pod, startedJobUids, now);
-    }
-    if (!entry) return;
-    const verdict = this.judgeJob(entry, pods, now);
-    const planned =
-      verdict.is === "finding" ? { finding: verdict.finding, plan: PLAN_FOR_JOBS, due: false } : undefined;
-    this.record(entry, planned, verdict.lookAgainAt);
-  }
-
-  private judgeJob({ job, lastPodSeenAt }: JobEntry, pods: readonly PodEntry[], now: Timestamp): Verdict<Job> {
-    const own = pods.filter(({ member }) => member?.jobUid === job.uid || !job.uid || !member?.jobUid);
-    const awaited = own.filter(({ member }) => member?.awaited).map(({ planned }) => planned?.finding);
-    const lastPodAt = own.reduce((time, { member }) => latest(time, member?.endedAt), lastPodSeenAt);
-    const podsStopping = own.some(({ pod, planned }) => pod?.deletedAt !== undefined && !planned);
-    return detectJob(job, { awaited, podsStopping, lastPodAt }, this.config, now);
-  }
-
-  private record(entry: Entry, planned: PlannedFinding | undefined, lookAgainAt: Timestamp | undefined): void {
+  private record(
+    entry: Entry,
+    planned: PlannedFinding | undefined,
+    lookAgainAt: Timestamp | undefined,
+    withinGrace = false,
+  ): void {
     if (planned || entry.planned) this.revision++;
     if (planned) this.share(planned.finding);
+    if (entry.resource !== "namespaces" && this.namespaces.get(entry.namespace)?.terminating) this.troubled = undefined;
     entry.planned = planned;
     entry.lookAgainAt = lookAgainAt;
-    if (planned) this.found.add(entry);
-    else this.found.delete(entry);
-    if (planned && needsEvent(planned.finding)) this.needingEvent.add(entry);
-    else this.needingEvent.delete(entry);
-    if (lookAgainAt === undefined) this.timed.delete(entry);
-    else this.timed.add(entry);
+    const put = (set: Set<Entry>, belongs: unknown): unknown => (belongs ? set.add(entry) : set.delete(entry));
+    put(this.found, planned);
+    put(this.needingEvent, planned && needsEvent(planned.finding));
+    put(this.timed, lookAgainAt !== undefined);
+    put(this.withinGrace, withinGrace);
     this.nextLookAt = earliest(this.nextLookAt, lookAgainAt);
   }
 
@@ -307,7 +373,7 @@ export class Store {
     finding.owner = intern(this.owners, `${finding.owner.kind}\0${finding.owner.name}`, finding.owner);
   }
 
-  /** Waits for the sweep that assesses their successors, so that a scrape in between sees no gap. */
+  /** Waits for the sweep that judges their successors, so that a scrape in between sees no gap. */
   private forgetDropped(): void {
     for (const entry of this.inventory.dropped) this.record(entry, undefined, undefined);
     this.inventory.dropped.clear();

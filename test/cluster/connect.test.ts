@@ -5,7 +5,7 @@ import { isGone, isNamespaceTerminating } from "../../src/cluster/errors.js";
 import { listCluster } from "../../src/cluster/list.js";
 import * as reads from "../../src/cluster/reads.js";
 import * as writes from "../../src/cluster/writes.js";
-import { recordingFeed } from "../faults/feed.js";
+import { recordingFeed, requiredIn } from "../faults/feed.js";
 import {
   type ApiObject,
   accountKubeconfig,
@@ -69,10 +69,10 @@ describe.concurrent("reads", () => {
     await expect(reads.readObject(limited, "jobs", { namespace, name: "any" })).rejects.toThrow(
       `missing permission: get jobs (API group batch) in namespace ${namespace}, ${user}`,
     );
-    await expect(listCluster(limited, { only: undefined, except: [] }, feed)).rejects.toThrow(
+    await expect(listCluster(limited, requiredIn({ only: undefined, except: [] }), feed)).rejects.toThrow(
       `missing permission: list pods in the whole cluster, ${user}`,
     );
-    await listCluster(limited, { only: [namespace], except: [] }, feed);
+    await listCluster(limited, requiredIn({ only: [namespace], except: [] }), feed);
 
     expect(story.jobs.at(-1)).toBe("synced");
     expect(story.namespaces).toEqual([`failed: missing permission: get namespaces in namespace ${namespace}, ${user}`]);

@@ -3,10 +3,9 @@ import type { Cluster } from "../../src/cluster/cluster.js";
 import { listItems } from "../../src/cluster/collection.js";
 import { connect } from "../../src/cluster/connect.js";
 import { followCluster } from "../../src/cluster/follow.js";
-import { collectionOf, slimOf } from "../../src/cluster/list.js";
-import { RESOURCES } from "../../src/model/feed.js";
+import { collectionOf } from "../../src/cluster/list.js";
 import { type Fields, isFields } from "../../src/model/fields.js";
-import { recordingFeed, recordingLog } from "../faults/feed.js";
+import { recordingFeed, recordingLog, requiredIn } from "../faults/feed.js";
 import { BUSYBOX_IMAGE, createNamespace, sharedCluster, uniqueName, waitFor } from "../harness/index.js";
 
 const real = sharedCluster();
@@ -152,7 +151,7 @@ beforeAll(async () => {
   namespace = await createNamespace(real, "protobuf", { labels: { team: "a" }, annotations: { note: "b" } });
   const scope = { only: [namespace], except: [] };
   for (const encoding of ["protobuf", "json"] as const) {
-    void followCluster(speaking(encoding), scope, watches[encoding].feed, recordingLog(), stop.signal);
+    void followCluster(speaking(encoding), requiredIn(scope), watches[encoding].feed, recordingLog(), stop.signal);
     await waitFor("the first lists", () => Object.values(watches[encoding].story).every((lines) => lines.length > 0));
   }
   const overhead = { podFixed: { cpu: "100m", memory: "1Ki", "example.com/gpu": "1" } };
@@ -166,11 +165,7 @@ beforeAll(async () => {
   await Promise.all([createPods(), createJobs()]);
 
   for (const encoding of ["protobuf", "json"] as const) {
-    for (const resource of RESOURCES) {
-      await readAll(encoding, resource, (item) => {
-        lists[encoding].feed.apply("ADDED", slimOf({ resource, namespace }, item));
-      });
-    }
+    await readAll(encoding, (item, { slim }) => lists[encoding].feed.apply("ADDED", slim(item)));
   }
 });
 
@@ -183,15 +178,12 @@ afterAll(async () => {
   }
 });
 
-async function readAll(
-  encoding: "protobuf" | "json",
-  resource: (typeof RESOURCES)[number],
-  each: (item: Fields) => void,
-) {
-  const isNamespace = resource === "namespaces";
-  const collection = collectionOf(speaking(encoding), { resource, namespace: isNamespace ? undefined : namespace });
-  const selectors = isNamespace ? { fieldSelector: `metadata.name=${namespace}` } : {};
-  await listItems({ ...collection, selectors }, { limit: 2 }, each);
+async function readAll(encoding: "protobuf" | "json", each: (item: Fields, from) => void) {
+  for (const source of requiredIn({ only: [namespace], except: [] })) {
+    const collection = await collectionOf(speaking(encoding), source);
+    const selectors = source.resource === "namespaces" ? { fieldSelector: `metadata.name=${namespace}` } : {};
+    await listItems({ ...collection, selectors }, { limit: 2 }, (item) => each(item, { ...source, ...collection }));
+  }
 }
 
 test("a list gives the same slim objects in protobuf as in JSON", () => {
@@ -232,9 +224,7 @@ test.skipIf(minor < 34)("the objects set every field that the model reads, and t
     });
   };
 
-  for (const resource of RESOURCES) {
-    await readAll("protobuf", resource, (item) => slimOf({ resource, namespace }, spyOn(item, resource) as Fields));
-  }
+  await readAll("protobuf", (item, { resource, slim }) => slim(spyOn(item, resource) as Fields));
 
   const neverSet = [...seen].filter(([, wasSet]) => !wasSet).map(([field]) => field);
   expect(seen.size).toBeGreaterThan(70);

@@ -1,5 +1,8 @@
-import type { Feed, Source } from "../../src/model/feed.js";
+import { REQUIRED_KINDS } from "../../src/detect/kinds/index.js";
+import { type Feed, type Scope, type Source, sourcesOf } from "../../src/model/feed.js";
 import type { Slim } from "../../src/model/objects.js";
+
+export const requiredIn = (scope: Scope) => sourcesOf(scope, REQUIRED_KINDS);
 
 /** A feed that keeps what it is told: the objects by `Kind/name`, and each call as a line of its resource's story. */
 export function recordingFeed() {

@@ -6,7 +6,7 @@ import { listCluster } from "../../src/cluster/list.js";
 import { mayI } from "../../src/cluster/reads.js";
 import { JOB_FINALIZER } from "../../src/model/names.js";
 import { selfSigned } from "../faults/certificate.js";
-import { recordingFeed } from "../faults/feed.js";
+import { recordingFeed, requiredIn } from "../faults/feed.js";
 import { base64, execPlugin, partsOf, withUser } from "../faults/kubeconfig.js";
 import { type Call, type FaultProxy, pass, refuse, startFaultProxy } from "../faults/proxy.js";
 import { beginStory, GATED, podNamed } from "../faults/story.js";
@@ -327,7 +327,7 @@ describe.concurrent("the exporter", () => {
     const { feed, objects } = recordingFeed();
 
     const pod = await waitFor("the server's cache", async () => {
-      await listCluster(connection, { only: [namespace], except: [] }, feed);
+      await listCluster(connection, requiredIn({ only: [namespace], except: [] }), feed);
       return objects.get("Pod/ruled");
     });
 

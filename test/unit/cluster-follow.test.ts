@@ -6,7 +6,7 @@ import { ApiError } from "../../src/cluster/errors.js";
 import { followCluster } from "../../src/cluster/follow.js";
 import { listCluster } from "../../src/cluster/list.js";
 import { watchObjects } from "../../src/cluster/reads.js";
-import { recordingFeed, recordingLog } from "../faults/feed.js";
+import { recordingFeed, recordingLog, requiredIn } from "../faults/feed.js";
 
 // Orders of events that a real server cannot be made to produce at will. test/isolated has the rest.
 
@@ -49,7 +49,7 @@ async function follow(...answers: Step[][]) {
   const { cluster, queries, signal } = scripted(answers);
   const { feed, story } = recordingFeed();
   const log = recordingLog();
-  await followCluster(cluster, EVERYWHERE, feed, log, signal);
+  await followCluster(cluster, requiredIn(EVERYWHERE), feed, log, signal);
   return { story: story.pods, queries, lines: log.lines };
 }
 
@@ -143,7 +143,7 @@ test("a scan starts a list again when its pages expire", async () => {
   const { feed, story } = recordingFeed();
   const progress: string[] = [];
 
-  await listCluster(cluster, EVERYWHERE, feed, (resource, count) => progress.push(`${count} ${resource}`));
+  await listCluster(cluster, requiredIn(EVERYWHERE), feed, (resource, count) => progress.push(`${count} ${resource}`));
 
   expect(story.pods).toEqual(["list a", "synced"]);
   expect(progress).toEqual(["1 pods", "0 jobs", "0 namespaces"]);

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { API_RESOURCES } from "../../src/cluster/resources.js";
 import { flag, int32, int64, quantity, type Shape, type Type, time } from "../../src/cluster/wire/message.js";
+import { METADATA_ONLY, SCHEMAS } from "../../src/cluster/wire/schema.js";
+import { KINDS } from "../../src/detect/kinds/index.js";
 import { type Fields, MalformedObject } from "../../src/model/fields.js";
 
 // A field with no protobuf number is there in a dump and missing from a live cluster. This slims objects that are made
@@ -68,7 +69,10 @@ function* withoutOne(shape: Shape, path = ""): Generator<[string, Shape]> {
   }
 }
 
-const watched = Object.entries(API_RESOURCES).flatMap(([name, each]) => ("schema" in each ? [{ name, ...each }] : []));
+const watched = KINDS.flatMap(({ resource: name, metadataOnly, slim }) => {
+  const schema = metadataOnly ? METADATA_ONLY : SCHEMAS[name];
+  return schema ? [{ name, schema, slim }] : [];
+});
 
 test.for(watched)("every field that is read of $name has a protobuf number", ({ schema, slim }) => {
   expect(unnumbered(schema.shape, slim)).toEqual([]);
@@ -77,7 +81,7 @@ test.for(watched)("every field that is read of $name has a protobuf number", ({ 
 test.for([".status.conditions.lastTransitionTime", ".status.containerStatuses.lastState.terminated.message"])(
   "a pod's schema without %s would be noticed",
   (field) => {
-    const { schema, slim } = API_RESOURCES.pods;
+    const { schema, slim } = watched.find(({ name }) => name === "pods");
     expect(unnumbered(new Map(withoutOne(schema.shape)).get(field) as Shape, slim)).toEqual([field]);
   },
 );

@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
+import { KINDS } from "../../src/detect/kinds/index.js";
 import { readDumps } from "../../src/dump/read.js";
 import {
   captured,
@@ -291,6 +292,7 @@ describe("a support bundle", () => {
     const at = (resourceVersion) => ({ ...pod("a"), metadata: { ...pod("a").metadata, resourceVersion } });
     const told = [];
     await readDumps([bundle({ "a.json": at("9"), "b.json": at("8"), "c.json": at("10") })], {
+      kinds: KINDS,
       object: ({ resourceVersion }, replaces) => told.push([resourceVersion, replaces]),
       warn: (message) => told.push(message),
     });
@@ -315,7 +317,11 @@ test("a pipe that delivers a few bytes at a time is read", async () => {
 test("a broken Event does not matter to a reader that wants none", async () => {
   const told = [];
   const path = save(pretty(list([{ apiVersion: "v1", kind: "Event", count: "many" }, pod("a")])));
-  await readDumps([path], { object: ({ name }) => told.push(name), warn: (message) => told.push(message) });
+  await readDumps([path], {
+    kinds: KINDS,
+    object: ({ name }) => told.push(name),
+    warn: (message) => told.push(message),
+  });
   expect(told).toEqual(["a"]);
 });
 

@@ -126,7 +126,7 @@ async function start(api, remediation = {}, settings = {}, { settle = SECOND } =
     log,
     signal,
   });
-  void followCluster(cluster, EVERYWHERE, store.feed, log, signal);
+  void followCluster(cluster, store.sources, store.feed, log, signal);
   void controller.run();
   const sweep = () => {
     if (signal.aborted) return;

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { resolveConfig } from "../../src/config/resolve.js";
-import { sourcesOf } from "../../src/model/feed.js";
 import { slimPod } from "../../src/model/slim.js";
 import { linkTo, queryOf } from "../../src/report/page-query.js";
 import { sorted, viewOf } from "../../src/report/view.js";
@@ -29,7 +28,7 @@ async function serve(pods, { settings = {}, status = {}, synced = true, dumps = 
   const config = resolveConfig(settings);
   const store = new Store({ config, scope: SCOPE, origin: "watch", clock: () => NOW });
   for (const pod of pods) store.feed.apply("ADDED", slimPod(pod));
-  if (synced) for (const source of sourcesOf(SCOPE)) store.feed.synced(source);
+  if (synced) for (const source of store.sources) store.feed.synced(source);
   store.sweep();
   const { mode, enforceNamespaces } = config.remediation;
   const router = pageRouter({

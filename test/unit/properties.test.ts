@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { detectPod } from "../../src/detect/pod.js";
-import { RESOURCES } from "../../src/model/feed.js";
 import { POD_REASONS } from "../../src/model/finding.js";
 import { Store } from "../../src/state/store.js";
 import {
@@ -220,6 +219,7 @@ test("a healthy cluster has no findings and none coming, however old its pods ar
 });
 
 const RESOURCE_OF = { Pod: "pods", Job: "jobs", Namespace: "namespaces" };
+const RESOURCES = Object.values(RESOURCE_OF);
 const anyNamespace = fc.constantFrom(
   aNamespace(),
   aNamespace("ci", { deletionTimestamp: ago(5) }),
@@ -259,6 +259,7 @@ test("any sequence of events and disconnects leaves the same findings as a fresh
       };
       const tell = (change, object) => broken.has(RESOURCE_OF[object.kind]) || store.feed.apply(change, slim(object));
       for (const resource of RESOURCES) relist(resource);
+      for (const source of store.sources) store.feed.synced(source);
 
       for (const { put, remove, disconnect, sweepAfter, ...step } of steps) {
         const key = `${(put ?? remove)?.kind}/${(put ?? remove)?.metadata.name}`;

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { createMetrics } from "../../src/metrics/exposition.js";
-import { sourcesOf } from "../../src/model/feed.js";
 import { OwnerTable } from "../../src/state/owners.js";
 import { Store } from "../../src/state/store.js";
 import {
@@ -47,7 +46,7 @@ function watching(settings?, { synced = true } = {}) {
   });
   const status = { mode: "dry-run", recent: [] };
   const counters = createMetrics({ store, owners: new OwnerTable(store), status: () => status, version: "1" });
-  if (synced) for (const source of sourcesOf(EVERYWHERE)) store.feed.synced(source);
+  if (synced) for (const source of store.sources) store.feed.synced(source);
   store.sweep();
   return {
     store,

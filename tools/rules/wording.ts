@@ -32,6 +32,8 @@ const REASON_WORDS: Record<Reason, string> = {
   Completed: "left over after succeeding",
   Errored: "left over after failing",
   NoPods: "unable to create pods",
+  ShortOfPods: "unable to create some of the pods",
+  NotScheduling: "overdue for a run",
   PodsInLimbo: "waiting for pods in limbo",
   NamespaceTerminating: "stuck Terminating",
 };

@@ -72,6 +72,16 @@ export function inline(shape: Shape): Type<Fields> {
   return Object.assign((reader: Reader) => (outer(reader, undefined).embedded ?? {}) as Fields, { shape });
 }
 
+/** A struct with a field whose own fields JSON writes beside the others. */
+export function inlined(outer: Type<Fields>, name: string): Type<Fields> {
+  const { [name]: inner, ...others } = outer.shape ?? {};
+  const read = (reader: Reader): Fields => {
+    const object = outer(reader, undefined);
+    return Object.assign(object, object[name]);
+  };
+  return Object.assign(read, { shape: { ...others, ...inner?.[1].shape } });
+}
+
 /** Kubernetes never packs a repeated number. */
 export function listOf(type: Type): Type<unknown[]> {
   const read: Type<unknown[]> = (reader, earlier) => {

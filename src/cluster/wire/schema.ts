@@ -1,9 +1,11 @@
 import {
   flag,
   inline,
+  inlined,
   int32,
   int64,
   listOf,
+  type Message,
   mapOf,
   message,
   quantity,
@@ -62,7 +64,16 @@ const container = struct({
   restartPolicyRules: [25, listOf(restartRule)],
 });
 
+const volume = struct({
+  name: [1, word],
+  volumeSource: [
+    2,
+    struct({ persistentVolumeClaim: [10, struct({ claimName: [1, text] })], ephemeral: [29, struct({})] }),
+  ],
+});
+
 const podSpec = struct({
+  volumes: [1, listOf(inlined(volume, "volumeSource"))],
   containers: [2, listOf(container)],
   restartPolicy: [3, word],
   terminationGracePeriodSeconds: [4, int64],
@@ -103,7 +114,7 @@ const containerStatus = struct({
   resources: [11, struct({ requests: [2, mapOf(quantity)] })],
 });
 
-/** Pods, Jobs and namespaces number theirs alike. */
+/** Pods, Jobs, nodes and namespaces number theirs alike. */
 const condition = struct({
   type: [1, word],
   status: [2, word],
@@ -151,6 +162,7 @@ const jobStatus = struct({
   succeeded: [5, int32],
   failed: [6, int32],
   uncountedTerminatedPods: [8, struct({ succeeded: [1, listOf(text)], failed: [2, listOf(text)] })],
+  failedIndexes: [10, text],
   terminating: [11, int32],
 });
 
@@ -162,12 +174,26 @@ const cronJobSpec = struct({
   timeZone: [8, word],
 });
 
-const cronJobStatus = struct({ active: [1, listOf(struct({ uid: [4, text] }))], lastScheduleTime: [4, time] });
+const cronJobStatus = struct({
+  active: [1, listOf(struct({ uid: [4, text] }))],
+  lastScheduleTime: [4, time],
+  lastSuccessfulTime: [5, time],
+});
 
-export const SCHEMAS = {
+const cronJobMetadata = struct({ ...METADATA, managedFields: [17, listOf(struct({ time: [4, time] }))] });
+
+export const METADATA_ONLY = message({ metadata: [1, metadata] });
+
+/** By resource. One that has no schema is read as JSON, which suits all but the largest. */
+export const SCHEMAS: Readonly<Record<string, Message>> = {
   pods: message({ metadata: [1, metadata], spec: [2, podSpec], status: [3, podStatus] }),
   jobs: message({ metadata: [1, jobMetadata], spec: [2, jobSpec], status: [3, jobStatus] }),
-  cronjobs: message({ metadata: [1, metadata], spec: [2, cronJobSpec], status: [3, cronJobStatus] }),
+  nodes: message({
+    metadata: [1, metadata],
+    spec: [2, struct({ taints: [5, listOf(struct({ key: [1, word] }))] })],
+    status: [3, struct({ conditions: [4, listOf(condition)] })],
+  }),
+  cronjobs: message({ metadata: [1, cronJobMetadata], spec: [2, cronJobSpec], status: [3, cronJobStatus] }),
   namespaces: message({
     metadata: [1, metadata],
     spec: [2, struct({ finalizers: [1, listOf(word)] })],

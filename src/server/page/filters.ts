@@ -1,4 +1,4 @@
-import { CONDITIONS, type Condition, JOB_REASONS, NAMESPACE_REASONS, POD_REASONS } from "../../model/finding.js";
+import { CONDITIONS, type Condition, JOB_REASONS, OTHER_REASONS, POD_REASONS } from "../../model/finding.js";
 import type { PlannedFinding } from "../../model/remediation.js";
 import { FILTER_NAMES, type FilterName, type Filters, isFiltered, linkTo } from "../../report/page-query.js";
 import { countsText } from "../../report/view.js";
@@ -11,7 +11,7 @@ const MEANINGS: Record<Condition, string> = {
   "finalizer-orphan": "held for a Job that will not release it",
   leftover: "finished or dead, and never deleted",
 };
-const REASONS = [...Object.values(POD_REASONS).flat(), ...JOB_REASONS, ...NAMESPACE_REASONS];
+const REASONS = [...Object.values(POD_REASONS).flat(), ...JOB_REASONS, ...OTHER_REASONS];
 
 /** The big figure counts pods, as `limbo_pods` does. */
 export function conditionTiles(findings: readonly PlannedFinding[], filters: Filters): Html {

@@ -8,15 +8,16 @@ import type { Explanation } from "../../report/explanation.js";
 import { describePlan } from "../../report/explanation-text.js";
 import type { PageContext } from "../../report/page-context.js";
 import { linkTo } from "../../report/page-query.js";
-import { nameOf } from "../../report/view.js";
+import { kubectlKindOf, nameOf, referenceTo } from "../../report/view.js";
 import { age, type Content, type Html, html } from "./html.js";
 
 /** Offers nothing for standard input, or for a name that the API would refuse: in a dump, that could be a flag. */
 function commandToExplain({ object }: Finding, { dumps, explainFlags, now }: PageContext): string[] {
-  const { kind, namespace, name } = object;
-  if (!isNamespaceName(namespace) || !isObjectName(name)) return [];
+  const { namespace, name } = object;
+  if ((namespace !== "" && !isNamespaceName(namespace)) || ![name, kubectlKindOf(object)].every(isObjectName))
+    return [];
   if (dumps?.includes("-")) return [];
-  const reference = kind === "Namespace" ? nameOf(object) : `${namespace}/${nameOf(object)}`;
+  const reference = referenceTo(object);
   const source = dumps ? [...dumps.flatMap((dump) => ["-f", dump]), "--now", formatTimestamp(now)] : [];
   return [["kube-limbo", "explain", reference, ...source, ...explainFlags].map(shellWord).join(" ")];
 }

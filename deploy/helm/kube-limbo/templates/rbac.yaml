@@ -9,7 +9,7 @@ metadata:
 {{- $needs := append $table.TO_WATCH $table.TO_WATCH_OWN_NAMESPACE }}
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "watch" "namespace" . "needs" $needs) }}
 {{- else }}
-{{- $needs := concat $table.TO_WATCH (list $table.TO_WATCH_EVERY_NAMESPACE $table.TO_SEE_NODES) $table.TO_SEE_PHASE_LOCK }}
+{{- $needs := concat $table.TO_WATCH (list $table.TO_WATCH_EVERY_NAMESPACE $table.TO_SEE_NODES) $table.TO_WATCH_CLUSTER $table.TO_SEE_PHASE_LOCK }}
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "watch" "namespace" false "needs" $needs) }}
 {{- end }}
 
