@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.js";
 import type { Condition, Finding, JobLookup, Reason, Verdict } from "../model/finding.js";
-import type { ClusterEvent, Job, Pod, Slim } from "../model/objects.js";
+import type { ClusterEvent, Pod, Slim } from "../model/objects.js";
 import type { GraceName } from "../model/platform.js";
 import { type Duration, NEVER, type Timestamp } from "../model/time.js";
 import { graceFor, platformOf } from "./platform.js";

@@ -10,8 +10,8 @@ import {
   textsAt,
   timeAt,
 } from "./fields.js";
-import type { ClusterEvent, CronJob, FailureRule, Job, Namespace, ObjectType, OtherObject } from "./objects.js";
 import { redactEventMessage } from "./messages.js";
+import type { ClusterEvent, CronJob, FailureRule, Job, Namespace, ObjectType, OtherObject } from "./objects.js";
 import { slimMetadata } from "./slim-metadata.js";
 import { finalizersOf, slimCondition, slimExitCodeRule, slimPod } from "./slim-pod.js";
 import { latest } from "./time.js";

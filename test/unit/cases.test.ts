@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { storeFromDumps } from "../../src/cli/snapshot.js";
 import { configWith, EVERYWHERE, viewsIn } from "../builders.js";
 
-describe.each(["cases", "safety-cases", "field-cases"])("%s", (set) => {
+describe.each(["cases", "safety-cases", "field-cases", "chain-cases"])("%s", (set) => {
   const folder = new URL(`../fixtures/${set}/`, import.meta.url).pathname;
 
   test.each(readdirSync(folder).filter((name) => name !== "README.md"))("%s", async (name) => {
@@ -15,11 +15,14 @@ describe.each(["cases", "safety-cases", "field-cases"])("%s", (set) => {
 
     const store = await storeFromDumps([path("dump.yaml")], setting);
 
-    expect(store.count("pods") + store.count("jobs") + store.count("namespaces")).toBeGreaterThan(0);
+    expect(
+      store.count("pods") + store.count("jobs") + store.count("namespaces") + store.count("cronjobs"),
+    ).toBeGreaterThan(0);
     const views = viewsIn(store).filter(({ reason }) => reason !== "PodsInLimbo");
-    expect(views).toMatchObject(findings.map(({ mentions, ...finding }) => finding));
-    for (const [index, { mentions = [] }] of findings.entries()) {
+    expect(views).toMatchObject(findings.map(({ mentions, wayOut, neverSays, ...finding }) => finding));
+    for (const [index, { mentions = [], neverSays = [] }] of findings.entries()) {
       for (const word of mentions) expect(views[index].detail).toContain(word);
+      for (const word of neverSays) expect(JSON.stringify(views[index])).not.toContain(word);
     }
   });
 });

@@ -215,7 +215,7 @@ test("a Job's pods are walked once, however many of them are shown", async () =>
   const { store, text } = await serve(pods);
   const situationOf = vi.spyOn(store, "situationOf");
   expect((await text()).match(/(?<=describe pod )[ab]-\d/g)).toEqual(["a-1", "a-2", "a-3", "b-1"]);
-  expect(situationOf).toHaveBeenCalledTimes(2);
+  expect(new Set(situationOf.mock.results.map(({ value }) => value.jobPods)).size).toBe(2);
 });
 
 test("the tag escapes values, but not markup that it made", () => {

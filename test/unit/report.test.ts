@@ -170,13 +170,21 @@ describe("scan of a dump", () => {
     return runCli(["scan", "-f", dump, "--now", ago(0), ...args]);
   };
 
-  test("counts a repeated pod once, and says what is coming and which namespace is absent", async () => {
+  test("counts a repeated pod once, and says what is coming", async () => {
     const pod = withBadImage({ age: 12 });
-    expect(await scan([pod, pod], "-n", "ci,typo")).toEqual({
+    expect(await scan([pod, pod], "-n", "ci")).toEqual({
       code: 0,
       stdout:
-        "No findings among 1 pod and 0 Jobs in the namespaces ci, typo.\n" +
+        "No findings among 1 pod and 0 Jobs in the namespace ci.\n" +
         "1 pod will be a finding if nothing changes: ci/task in 3m (pending-timeout/ImagePull).\n",
+      stderr: "",
+    });
+  });
+
+  test.for([[], ["--fail"]])("a namespace that it lacks is an error, with %j", async (flags) => {
+    expect(await scan([withBadImage()], "-n", "ci,typo", ...flags)).toEqual({
+      code: 2,
+      stdout: "",
       stderr: "kube-limbo: the dump has nothing in the namespace typo\n",
     });
   });

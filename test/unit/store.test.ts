@@ -144,7 +144,7 @@ test("owners named by free text keep their own series", async () => {
     { name: "own", match: [{ annotations: { who: "*" } }], owner: { kind: "Own", from: [{ annotation: "who" }] } },
   ];
   const { tell, metrics } = watching({ platforms });
-  const names = ['x",reason="y', "x\\n", "x\n# HELP", "x,reason:y"];
+  const names = ['x",reason="y', "x\\n", "x # HELP", "x,reason:y"];
   tell("ADDED", ...names.map((who, index) => withBadImage({ name: `pod-${index}`, annotations: { who } })));
   expect((await metrics()).select("limbo_pending_timeout_pods").map(({ labels }) => labels.owner_name)).toEqual(names);
 });

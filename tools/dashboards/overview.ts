@@ -1,12 +1,19 @@
 import type { Page } from "./frame.js";
 import { ALL_CLEAR, graph, type PanelBuilder, table, tile } from "./panels.js";
-import { NAMESPACE, ofTeam, oldestAge, orZero, podsInLimbo, total, withTeam } from "./queries.js";
+import { CLUSTER, NAMESPACE, ofTeam, oldestAge, orZero, podsInLimbo, total, withTeam } from "./queries.js";
 import { conditionTiles, countTile, dataTile, drillDown, dueTile, ownersTable, toFindings } from "./shared.js";
 
 const GROWTH = ofTeam(`namespace:limbo_orphans:growth{${NAMESPACE}}`);
 const ABANDONED = ofTeam(`namespace:limbo_orphans{${NAMESPACE}}`);
 const CPU = `limbo_held_cpu_cores{${NAMESPACE}}`;
 const MEMORY = `limbo_held_memory_bytes{${NAMESPACE}}`;
+
+/** An object in no namespace belongs to no team, so it shows whichever is chosen. */
+function stuckObjects(): string {
+  const by = ["cluster", "namespace", "kind", "reason"];
+  const ofCluster = `max by (cluster, kind, reason) (limbo_stuck_objects{${CLUSTER}, namespace=""})`;
+  return `${total(`limbo_stuck_objects{${NAMESPACE}}`, ...by)} or ${ofCluster}`;
+}
 
 function namespacesTable(): PanelBuilder {
   const by = ["cluster", "namespace"];
@@ -111,6 +118,15 @@ export function overview(): Page {
           { title: "Stuck", expr: withTeam(total(`limbo_stuck_namespaces{${NAMESPACE}}`, "cluster", "namespace")) },
         ],
         links: { namespace: [toFindings(["namespace"])] },
+      }),
+      table({
+        title: "Other stuck objects",
+        description:
+          "CronJobs that start nothing, and deleted claims, nodes and custom resources that a finalizer holds.",
+        width: 24,
+        labels: ["cluster", "namespace", "kind", "reason"],
+        columns: [{ title: "Objects", expr: stuckObjects() }],
+        links: { reason: [toFindings(["namespace", "reason"])] },
       }),
     ],
   };

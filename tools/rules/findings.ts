@@ -2,7 +2,7 @@ import { type Condition, POD_REASONS } from "../../src/model/finding.js";
 import { annotations } from "./annotations.js";
 import { type AlertingRule, namespaced, steady, withTeam } from "./rule.js";
 import type { Settings } from "./settings.js";
-import { byReason, type Counted, howMany, OWNER, queried } from "./wording.js";
+import { byReason, type Counted, countAndReason, howMany, OWNER, queried } from "./wording.js";
 
 const OWNER_LABELS = ["namespace", "owner_kind", "owner_name"];
 
@@ -54,7 +54,7 @@ const OWNER_WARNINGS: OwnerWarning[] = [
     condition: "stuck",
     summary: "Jobs are stuck.",
     noun: "Job",
-    reasons: ["NoPods", "FinalizerHeld"],
+    reasons: ["NoPods", "ShortOfPods", "FinalizerHeld"],
   },
 ];
 
@@ -78,6 +78,28 @@ function ownerWarning(settings: Settings, warning: OwnerWarning): AlertingRule {
       dashboard: "owners",
       filters: OWNER_LABELS,
       condition,
+    }),
+  };
+}
+
+function objectStuck(settings: Settings): AlertingRule {
+  const alert = "LimboObjectStuck";
+  const metric = "limbo_stuck_objects";
+  const count = steady(settings, alert, namespaced(settings, metric), "cluster, namespace, kind");
+  const found = `${queried(settings, metric, ["cluster", "namespace", "kind"], "reason")} | sortByLabel "reason"`;
+  const one = countAndReason("object", ["FinalizerHeld", "NotScheduling"]);
+  const reasons = `{{ range $i, $_ := ${found} }}{{ if $i }}; {{ end }}${one}{{ else }}${howMany("object")} stuck{{ end }}`;
+  return {
+    alert,
+    expr: withTeam(settings, alert, `${count} > 0`),
+    for: settings.warningFor,
+    labels: { severity: "warning" },
+    annotations: annotations(settings, alert, {
+      summary: "Objects other than pods and Jobs are stuck.",
+      description: `{{ $labels.kind }}{{ with $labels.namespace }} in {{ . }}{{ end }}: ${reasons}.`,
+      dashboard: "overview",
+      filters: ["namespace"],
+      condition: "stuck",
     }),
   };
 }
@@ -107,5 +129,9 @@ function namespaceBlocked(settings: Settings): AlertingRule {
 }
 
 export function findingRules(settings: Settings): AlertingRule[] {
-  return [...OWNER_WARNINGS.map((warning) => ownerWarning(settings, warning)), namespaceBlocked(settings)];
+  return [
+    ...OWNER_WARNINGS.map((warning) => ownerWarning(settings, warning)),
+    objectStuck(settings),
+    namespaceBlocked(settings),
+  ];
 }

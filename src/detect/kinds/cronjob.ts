@@ -1,7 +1,106 @@
-import type { CronJob } from "../../model/objects.js";
+import type { Verdict } from "../../model/finding.js";
+import { type CronJob, cronJobRefOf, type Job } from "../../model/objects.js";
+import { readSchedule, type Schedule } from "../../model/schedule.js";
 import { slimCronJob } from "../../model/slim.js";
-import type { Kind } from "./kind.js";
-import { dependentHolders, judgeDeleted } from "./other.js";
+import { type Duration, formatTimestamp, HOUR, latest, MINUTE, SECOND, type Timestamp } from "../../model/time.js";
+import { graceFor } from "../platform.js";
+import { asHolder, isSameUid, type Kind, knownAs, type View } from "./kind.js";
+import { dependentHolders, HIDDEN, isHidden, judgeDeleted, stuck } from "./other.js";
+
+/** Every run is late for a moment, which is not worth a word. */
+const USUAL_DELAY: Duration = MINUTE;
+/** The controller looks about this often, so it can miss a shorter deadline each time. */
+const SHORTEST_SAFE_DEADLINE = 10;
+/** How far the clocks of a control plane can be ahead of UTC. */
+const ZONE_OFFSETS: readonly Duration[] = Array.from({ length: 105 }, (_, step) => (step - 48) * 15 * MINUTE);
+
+function jobsOf(cronJob: CronJob, view: View): Job[] {
+  return knownAs<Job>("jobs", view.linkedTo(cronJob))
+    .flatMap(({ object }) => object ?? [])
+    .filter((job) => isSameUid(cronJob, { uid: cronJobRefOf(job)?.uid }));
+}
+
+function blockingJobs(cronJob: CronJob, view: View): Job[] {
+  return cronJob.concurrencyPolicy === "Forbid" ? jobsOf(cronJob, view).filter(({ outcome }) => !outcome) : [];
+}
+
+/** With no time zone the controller uses its own, which nothing shows. This allows for each that fits the last run. */
+function latestInAnyZone(schedule: Schedule, last: Timestamp | undefined, after: Timestamp): Timestamp | undefined {
+  const nextIn = (offset: Duration, time: Timestamp): Timestamp | undefined => {
+    const next = schedule.next(time + offset);
+    return next === undefined ? undefined : next - offset;
+  };
+  const fitting = last === undefined ? [] : ZONE_OFFSETS.filter((offset) => nextIn(offset, last - SECOND) === last);
+  const next = latest(...(fitting.length > 0 ? fitting : ZONE_OFFSETS).map((offset) => nextIn(offset, after)));
+  const daylightSaving = fitting.length > 0 && !fitting.includes(0) ? HOUR : 0;
+  return next === undefined ? undefined : next + daylightSaving;
+}
+
+function describeCause(cronJob: CronJob, jobs: readonly Job[]): { cause?: string; advice: string } {
+  const { concurrencyPolicy, activeJobUids, startingDeadlineSeconds = SHORTEST_SAFE_DEADLINE } = cronJob;
+  if (concurrencyPolicy === "Forbid" && activeJobUids.length > 0) {
+    const state = jobs.some(({ uid }) => activeJobUids.includes(uid)) ? "has finished" : "is gone";
+    return {
+      cause: `it forbids overlap, and its status still lists as active a Job that ${state}`,
+      advice:
+        "Check that the controller manager is running. If it is, clear the CronJob's status.active, or recreate it.",
+    };
+  }
+  if (startingDeadlineSeconds < SHORTEST_SAFE_DEADLINE) {
+    return {
+      cause: `its startingDeadlineSeconds is only ${startingDeadlineSeconds}`,
+      advice: "Raise startingDeadlineSeconds, so that the controller has time to start a run.",
+    };
+  }
+  return {
+    advice:
+      "Read the CronJob's Events: a quota or an admission rule may be refusing its Jobs. If there are none, check the controller manager.",
+  };
+}
+
+/** Since when nothing is known to have kept a run from starting. */
+function freeSince(cronJob: CronJob, jobs: readonly Job[], view: View): Timestamp | undefined {
+  // The last write may have resumed it, or changed its schedule. Without a deadline the controller then catches up.
+  const changedAt = cronJob.startingDeadlineSeconds === undefined ? undefined : cronJob.changedAt;
+  if (cronJob.concurrencyPolicy !== "Forbid") return changedAt;
+  return latest(changedAt, cronJob.lastSucceededAt, view.lastLeftAt(cronJob), ...jobs.map((job) => job.finishedAt));
+}
+
+function judge(cronJob: CronJob, view: View): Verdict<CronJob> {
+  const { namespace, lastScheduledAt, startingDeadlineSeconds = Number.POSITIVE_INFINITY } = cronJob;
+  if (cronJob.deletedAt !== undefined) return judgeDeleted(cronJob, view);
+  if (isHidden(cronJob)) return HIDDEN;
+  if (cronJob.suspended) return { is: "none", why: "it is suspended" };
+  const [blocking] = blockingJobs(cronJob, view);
+  if (blocking) return { is: "none", why: `it forbids overlap, and Job ${blocking.name} has not finished` };
+  const waits = cronJob.concurrencyPolicy === "Forbid" && cronJob.activeJobUids.length > 0;
+  const lack = waits && view.whyIncomplete("jobs", namespace);
+  if (lack) return { is: "none", why: `${lack}, so nothing shows whether its active Job is still at work` };
+
+  const schedule = readSchedule(cronJob.schedule, cronJob.timeZone);
+  if (typeof schedule === "string") return { is: "none", why: `its schedule cannot be read: ${schedule}` };
+  const last = lastScheduledAt ?? cronJob.createdAt;
+  if (last === undefined) return { is: "none", why: "it has no timestamp to count from" };
+  const jobs = jobsOf(cronJob, view);
+  const free = freeSince(cronJob, jobs, view) ?? last;
+  // A run that was past its deadline before it could start was skipped rightly.
+  const after = Math.max(last, free - startingDeadlineSeconds * SECOND);
+  const grace = graceFor("stuck", namespace, undefined, view.config);
+  const lateAt = (due: Timestamp): Timestamp => Math.max(due, free) + Math.min(grace, USUAL_DELAY);
+
+  let due = schedule.next(after);
+  if (due !== undefined && view.now >= lateAt(due) && schedule.zoneless && !schedule.every)
+    due = Math.max(due, latestInAnyZone(schedule, lastScheduledAt, after) ?? due);
+  if (due === undefined) return { is: "none", why: "its schedule has no later run" };
+  if (view.now < lateAt(due)) return { is: "none", why: "no run is overdue", lookAgainAt: lateAt(due) };
+  const { cause, advice } = describeCause(cronJob, jobs);
+  const history =
+    lastScheduledAt === undefined
+      ? "it has never started a run"
+      : `it has started no run since ${formatTimestamp(last)}`;
+  const detail = [`${history}, though one was due by ${formatTimestamp(due)}`, cause].filter(Boolean).join("; ");
+  return stuck(cronJob, { reason: "NotScheduling", since: Math.max(due, free), detail, advice }, view);
+}
 
 export const cronJobs: Kind<CronJob> = {
   resource: "cronjobs",
@@ -13,6 +112,8 @@ export const cronJobs: Kind<CronJob> = {
   namespaced: true,
   withoutIt: "a CronJob that has stopped starting Jobs is not reported",
   slim: slimCronJob,
-  judge: (cronJob, view) => judgeDeleted(cronJob, view),
-  holders: dependentHolders,
+  wasBusy: ({ activeJobUids }) => activeJobUids.length > 0,
+  judge,
+  holders: (cronJob, view) =>
+    cronJob.deletedAt === undefined ? blockingJobs(cronJob, view).map(asHolder) : dependentHolders(cronJob, view),
 };

@@ -38,6 +38,13 @@ const GAUGE_ALERTS: GaugeAlert[] = [
   },
   { alert: "LimboLeftoverPods", metric: "limbo_leftover_pods", labels: AWX, extra: { reason: "Evicted" }, wait: 15 },
   { alert: "LimboJobStuck", metric: "limbo_stuck_jobs", labels: AWX, extra: { reason: "NoPods" }, wait: 15 },
+  {
+    alert: "LimboObjectStuck",
+    metric: "limbo_stuck_objects",
+    labels: { namespace: "awx", kind: "CronJob" },
+    extra: { reason: "NotScheduling" },
+    wait: 15,
+  },
   { alert: "LimboNamespaceBlocked", metric: "limbo_blocked_namespace_pods", labels: { namespace: "awx" }, wait: 15 },
   {
     alert: "LimboRemediate",
@@ -124,6 +131,28 @@ export const FINDINGS: Scenario[] = [
     minutes: 20,
     series: exporter([series("limbo_stuck_jobs", { ...AWX, reason: "FinalizerHeld" }, 1)]),
     fires: [{ labels: { ...AWX, ...TEAM }, at: 15 }],
+  },
+  {
+    name: "fires for a Job that is short of pods",
+    alert: "LimboJobStuck",
+    minutes: 20,
+    series: exporter([series("limbo_stuck_jobs", { ...AWX, reason: "ShortOfPods" }, 1)]),
+    fires: [{ labels: { ...AWX, ...TEAM }, at: 15 }],
+  },
+  {
+    name: "fires for each kind, and for an object in no namespace",
+    alert: "LimboObjectStuck",
+    minutes: 20,
+    series: exporter([
+      series("limbo_stuck_objects", { namespace: "awx", kind: "KafkaTopic", reason: "FinalizerHeld" }, 3),
+      series("limbo_stuck_objects", { namespace: "awx", kind: "CronJob", reason: "NotScheduling" }, 1),
+      series("limbo_stuck_objects", { kind: "Node", reason: "FinalizerHeld" }, 1),
+    ]),
+    fires: [
+      { labels: { namespace: "awx", kind: "KafkaTopic", ...TEAM }, at: 15 },
+      { labels: { namespace: "awx", kind: "CronJob", ...TEAM }, at: 15 },
+      { labels: { kind: "Node" }, at: 15 },
+    ],
   },
   {
     name: "is silent for a few",

@@ -338,10 +338,47 @@ patterns:
             severity: warning
           annotations:
             summary: Jobs are stuck.
-            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_jobs{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, reason!="PodsInLimbo", %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} Job{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoPods" }}unable to create pods{{ else if eq .Labels.reason "FinalizerHeld" }}deleted but held by a finalizer{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} Job{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
+            description: '{{ if eq $labels.owner_kind "(other)" }}Other owners{{ else if eq $labels.owner_kind "None" }}Pod group {{ $labels.owner_name }}{{ else }}{{ $labels.owner_kind }} {{ $labels.owner_name }}{{ end }} in {{ $labels.namespace }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_jobs{cluster=%q, namespace=%q, owner_kind=%q, owner_name=%q, reason!="PodsInLimbo", %s})` $labels.cluster $labels.namespace $labels.owner_kind $labels.owner_name `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} Job{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "NoPods" }}unable to create pods{{ else if eq .Labels.reason "ShortOfPods" }}unable to create some of the pods{{ else if eq .Labels.reason "FinalizerHeld" }}deleted but held by a finalizer{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} Job{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} in limbo{{ end }}.'
             runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limbojobstuck{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=15124943{{ end }}'
             dashboard_url: __grafanaUrl__/d/kube-limbo-owners?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&var-owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&var-owner_name={{ urlquery . }}{{ end }}
             findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}{{ with $labels.owner_kind }}&owner_kind={{ urlquery . }}{{ end }}{{ with $labels.owner_name }}&owner_name={{ urlquery . }}{{ end }}&condition=stuck
+        - alert: LimboObjectStuck
+          expr: |
+            (max by (cluster, namespace, kind) (
+              sum without (reason) (
+                limbo_stuck_objects{namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_stuck_objects{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, kind) ALERTS{alertname="LimboObjectStuck"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) > 0)
+            * on (cluster, namespace) group_left (team) group by (cluster, namespace, team) (
+              topk by (cluster, namespace) (1, sum by (cluster, namespace, team) (
+                2 * group by (cluster, namespace, team) (limbo_namespace_info{__selector__})
+                or group by (cluster, namespace, team, alertname) (ALERTS{alertname="LimboObjectStuck"})
+              ))
+            )
+            or on (cluster, namespace) (max by (cluster, namespace, kind) (
+              sum without (reason) (
+                limbo_stuck_objects{namespace=~"__namespaces__", __selector__}
+                or (
+                  last_over_time(limbo_stuck_objects{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  and on (cluster, namespace, kind) ALERTS{alertname="LimboObjectStuck"}
+                  unless on (cluster, job) limbo_pods{__selector__}
+                )
+              )
+            ) > 0)
+          for: __warningFor__
+          labels:
+            severity: warning
+          annotations:
+            summary: Objects other than pods and Jobs are stuck.
+            description: '{{ $labels.kind }}{{ with $labels.namespace }} in {{ . }}{{ end }}: {{ range $i, $_ := printf `max by (reason) (limbo_stuck_objects{cluster=%q, namespace=%q, kind=%q, %s})` $labels.cluster $labels.namespace $labels.kind `__selector__` | query | sortByLabel "reason" }}{{ if $i }}; {{ end }}{{ printf "%.0f" .Value }} object{{ if eq .Value 1.0 }} is{{ else }}s are{{ end }} {{ if eq .Labels.reason "FinalizerHeld" }}deleted but held by a finalizer{{ else if eq .Labels.reason "NotScheduling" }}overdue for a run{{ else }}in limbo ({{ .Labels.reason }}){{ end }}{{ else }}{{ printf "%.0f" $value }} object{{ if eq $value 1.0 }} is{{ else }}s are{{ end }} stuck{{ end }}.'
+            runbook_url: '{{ with `__runbookUrl__` }}{{ . }}#limboobjectstuck{{ else }}__grafanaUrl__/d/kube-limbo-runbooks?viewPanel=14681840{{ end }}'
+            dashboard_url: __grafanaUrl__/d/kube-limbo-overview?from=now-24h&to=now{{ with $labels.cluster }}&var-cluster={{ urlquery . }}{{ end }}{{ with $labels.namespace }}&var-namespace={{ urlquery . }}{{ end }}
+            findings_url: __findingsUrl__/?{{ with $labels.namespace }}namespace={{ urlquery . }}{{ end }}&condition=stuck
         - alert: LimboNamespaceBlocked
           expr: |
             (max by (cluster, namespace) (

@@ -101,8 +101,6 @@ TO_SEE_NODES:
   resource: nodes
   verbs:
     - get
-    - list
-    - watch
   optional: a Fargate node or a virtual kubelet may go unrecognized
 TO_SEE_PHASE_LOCK:
   - group: admissionregistration.k8s.io
@@ -149,6 +147,25 @@ TO_WATCH:
     verbs:
       - list
     optional: the evidence and explain lack the Events
+  - group: batch
+    resource: cronjobs
+    verbs:
+      - list
+      - watch
+    optional: a CronJob that has stopped starting Jobs is not reported
+  - group: ''
+    resource: persistentvolumeclaims
+    verbs:
+      - list
+      - watch
+    optional: a deleted claim that will not go is not reported
+TO_WATCH_CLUSTER:
+  - group: ''
+    resource: nodes
+    verbs:
+      - list
+      - watch
+    optional: a pod on a node that is not Ready is found only if its own status says so
 TO_WATCH_EVERY_NAMESPACE:
   group: ''
   resource: namespaces
