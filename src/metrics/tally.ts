@@ -1,4 +1,4 @@
-import type { Finding, Owner } from "../model/finding.js";
+import { extendedHoldingsOf, type Finding, type Owner } from "../model/finding.js";
 import { kindNameOf, occupiesNode } from "../model/objects.js";
 import type { PlannedFinding, Remedy } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
@@ -64,14 +64,15 @@ function emptyTallyFor(planned: PlannedFinding, owner: Owner): Tally {
   };
 }
 
-function addTo(tally: Tally, { object, since, owner }: Finding, store: Store): void {
+function addTo(tally: Tally, finding: Finding): void {
+  const { object, since, owner } = finding;
   tally.count++;
   tally.oldestSince = Math.min(tally.oldestSince, since);
   if (tally.due) tally.dueOwners.add(owner);
   if (object.kind !== "Pod" || !occupiesNode(object)) return;
   tally.cpuCores += object.cpuCores;
   tally.memoryBytes += object.memoryBytes;
-  for (const [resource, amount] of Object.entries(store.extendedResourcesOf(object))) {
+  for (const [resource, amount] of extendedHoldingsOf(object, finding)) {
     tally.extendedResources.set(resource, (tally.extendedResources.get(resource) ?? 0) + amount);
   }
 }
@@ -91,7 +92,7 @@ export function tallyFindings(store: Store, owners: OwnerTable): Tally[] {
       owned.push(tally);
       tallies.push(tally);
     }
-    addTo(tally, planned.finding, store);
+    addTo(tally, planned.finding);
   }
   return tallies;
 }

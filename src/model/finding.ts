@@ -46,6 +46,8 @@ export interface Finding<Subject extends Slim = Slim> {
   advice?: string | undefined;
   /** Why the finding may be wrong, so that nothing may act on it. */
   doubt?: string;
+  /** What a pod holds through other objects, such as DRA devices, by the name of the resource. */
+  lent?: Readonly<Record<string, number>> | undefined;
   /** The reason of the Event that the detail quotes as the cause. */
   event?: string;
   /** For each sidecar that holds the pod, its injector's setting that ends the leak. Set only if one of them has that. */
@@ -95,6 +97,11 @@ export interface LingeringSidecar {
   /** For an injected sidecar, its injector's own setting that ends the leak. */
   lastingFix: string | undefined;
   lastingAnnotations?: Pod["annotations"];
+}
+
+/** What a pod holds besides CPU and memory. A resource can come twice. */
+export function extendedHoldingsOf(pod: Pod, { lent }: Finding): [resource: string, amount: number][] {
+  return Object.entries(pod.extendedResources).concat(lent ? Object.entries(lent) : []);
 }
 
 export function ownerKeyOf({ object, owner }: Finding): string {

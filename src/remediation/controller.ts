@@ -136,7 +136,9 @@ export class Controller {
 
   /** To be called after each sweep. */
   dispatch(): void {
-    if (this.alertsCame && this.options.store.ready) {
+    // Until then every guard would call the data stale.
+    if (!this.options.store.ready) return;
+    if (this.alertsCame) {
       this.alertsCame = false;
       this.enqueueDue(true);
     }

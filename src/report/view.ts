@@ -1,6 +1,6 @@
 import { KINDS, kindOf, REQUIRED_KINDS } from "../detect/kinds/index.js";
 import type { Scope } from "../model/feed.js";
-import { type Condition, type Owner, ownerKeyOf, type Reason } from "../model/finding.js";
+import { type Condition, extendedHoldingsOf, type Owner, ownerKeyOf, type Reason } from "../model/finding.js";
 import { kindNameOf, occupiesNode, type Slim, type StringMap } from "../model/objects.js";
 import { type Action, actionOf, type PlannedFinding } from "../model/remediation.js";
 import { counted, formatCount, printable, someOf } from "../model/text.js";
@@ -123,7 +123,7 @@ export function summarizeByOwner(findings: Iterable<PlannedFinding>): OwnerSumma
     if (object.kind !== "Pod" || !occupiesNode(object)) continue;
     summary.cpuCores += object.cpuCores;
     summary.memoryBytes += object.memoryBytes;
-    for (const [name, amount] of Object.entries(object.extendedResources)) {
+    for (const [name, amount] of extendedHoldingsOf(object, planned.finding)) {
       summary.extendedResources.set(name, (summary.extendedResources.get(name) ?? 0) + amount);
     }
   }

@@ -177,17 +177,6 @@ export class Store {
     return verdict.is === "none" && verdict.why === WAITS_FOR_OTHERS;
   }
 
-  /** What a pod holds besides CPU and memory: its extended resources, and what other objects lend it. */
-  extendedResourcesOf(pod: Pod): Readonly<Record<string, number>> {
-    let amounts = pod.extendedResources;
-    if (!this.inventory.anyLinksTo("pods")) return amounts;
-    for (const { kind, object } of this.visible(this.inventory.linkedTo({ to: "pods", key: keyOf(pod) }))) {
-      for (const [name, amount] of Object.entries((object && kind.lends?.(object, pod)) ?? {}))
-        amounts = { ...amounts, [name]: (amounts[name] ?? 0) + amount };
-    }
-    return amounts;
-  }
-
   /** An Event can change a pod's plan, as well as name a cause. */
   addEvent(event: ClusterEvent): void {
     if (this.causes.add(event) && event.about.kind === "Pod")
@@ -250,8 +239,14 @@ export class Store {
     return object?.kind === "Other" && this.freshness.isOff(qualifiedResourceOf(object.type), namespace);
   }
 
-  private visible(entries: readonly Entry[]): Entry[] {
-    return entries.filter((entry) => !this.isOff(entry));
+  private lentTo(entry: Entry, pod: Pod): Finding["lent"] {
+    let amounts: Finding["lent"];
+    for (const lender of this.inventory.linkedTo({ to: "pods", key: entry.key })) {
+      const lent = lender.object && !this.isOff(lender) ? lender.kind.lends?.(lender.object, pod) : undefined;
+      for (const [name, amount] of Object.entries(lent ?? {}))
+        amounts = { ...amounts, [name]: (amounts?.[name] ?? 0) + amount };
+    }
+    return amounts;
   }
 
   private whyIncomplete(resource: string, namespace: string): string | undefined {
@@ -342,6 +337,7 @@ export class Store {
   private judgePod(entry: Entry, pod: Pod, now: Timestamp): void {
     const { verdict, finding, plan } = assess(this.situationOf(pod), this.config, now);
     if (finding && verdict.is === "finding") {
+      if (this.inventory.anyLinksTo("pods")) finding.lent = this.lentTo(entry, pod);
       const dueAt = plan.is === "remedy" ? plan.remedy.dueAt : undefined;
       const due = dueAt !== undefined && now >= dueAt;
       this.record(entry, { finding, plan, due }, earliest(verdict.lookAgainAt, due ? undefined : dueAt));

@@ -87,7 +87,7 @@ function ownerCard(summary: OwnerSummary, items: readonly Html[], footer: Conten
   const team = teamIn(context.store, namespace);
   return html`<section class="card owner"><header>
       <h3><a href="${ownerLink(summary, context)}">${ownerText(owner)}</a>
-        <span>in <a href="${linkTo({ namespace })}">${namespace}</a>${team !== NO_TEAM && html`, team <a href="${linkTo({ team })}">${team}</a>`}</span>
+        ${namespace && html`<span>in <a href="${linkTo({ namespace })}">${namespace}</a>${team !== NO_TEAM && html`, team <a href="${linkTo({ team })}">${team}</a>`}</span>`}
         ${terminating && html`<span class="badge stuck">namespace is Terminating</span>`}</h3>
       <p><b>${totalsText([summary])}</b> · oldest ${age(oldestSince, context.now)}${holdings([summary])}</p>
     </header><ol>${items}</ol>${footer}</section>`;
