@@ -12,8 +12,9 @@ import { findingsTable } from "../report/table.js";
 import { seenText, soonText, sorted, viewOf } from "../report/view.js";
 import { readCauses } from "../state/event-reader.js";
 import type { Store } from "../state/store.js";
+import { Uncounted } from "../state/uncounted.js";
 import { type CommonFlags, configFor, nowOf, scopeOf, withCluster } from "./flags.js";
-import { storeFromCluster, storeFromDumps } from "./snapshot.js";
+import { type Setting, storeFromCluster, storeFromDumps } from "./snapshot.js";
 import { print, screen, warn } from "./terminal.js";
 
 export interface ScanFlags extends CommonFlags {
@@ -27,6 +28,17 @@ export interface ScanFlags extends CommonFlags {
 
 type Selects = ReturnType<typeof compileSelector>;
 
+interface Scanned {
+  store: Store;
+  uncounted: Uncounted | undefined;
+  hint?: string;
+}
+
+/** Only a table says what is not counted. */
+function uncountedFor({ output }: ScanFlags, setting: Setting): Uncounted | undefined {
+  return output === "table" || output === "wide" ? new Uncounted(setting) : undefined;
+}
+
 function yamlOf(value: object): string {
   const layout = { lineWidth: -1, noRefs: true };
   const plain = dump(value, layout).trimEnd();
@@ -35,34 +47,34 @@ function yamlOf(value: object): string {
   return escapeUnprintable(dump(value, { ...layout, forceQuotes: true, quoteStyle: "double" }).trimEnd());
 }
 
-async function scanDumps(paths: readonly string[], flags: ScanFlags): Promise<{ store: Store; hint?: string }> {
+async function scanDumps(paths: readonly string[], flags: ScanFlags): Promise<Scanned> {
   const [scope, now] = [scopeOf(flags), nowOf(flags.now)];
+  const setting = { config: await loadConfig(flags.config), scope, clock: () => now ?? Date.now() };
+  const uncounted = uncountedFor(flags, setting);
   let newest: Timestamp | undefined;
   const object = (object: Slim): void => {
     if (object.kind === "Pod") newest = latest(newest, lastChangeOf(object), endOf(object));
+    uncounted?.add(object);
   };
-  const setting = { config: await loadConfig(flags.config), scope, clock: () => now ?? Date.now() };
   const store = await storeFromDumps(paths, setting, { object });
   const unseen = scope.only?.find((name) => inScope(scope, name) && !store.hasSeen(name));
   if (unseen !== undefined) throw new UserError(`the dump has nothing in the namespace ${unseen}`);
-  if (now !== undefined || newest === undefined || Date.now() - newest <= HOUR) return { store };
+  if (now !== undefined || newest === undefined || Date.now() - newest <= HOUR) return { store, uncounted };
   const hint = `The dump's last change is from ${formatTimestamp(newest)}. If it is that old, give --now the time when it was taken.`;
-  return { store, hint };
+  return { store, uncounted, hint };
 }
 
-function scanCluster(flags: ScanFlags, selects: Selects): Promise<{ store: Store; hint?: string }> {
+function scanCluster(flags: ScanFlags, selects: Selects): Promise<Scanned> {
   const [scope, now] = [scopeOf(flags), nowOf(flags.now)];
   return withCluster(flags, async (cluster) => {
     const { config } = await configFor(cluster, flags);
-    const store = await storeFromCluster(
-      cluster,
-      { config, scope, clock: () => now ?? cluster.now() },
-      { allKinds: flags.allKinds },
-    );
+    const setting = { config, scope, clock: () => now ?? cluster.now() };
+    const uncounted = uncountedFor(flags, setting);
+    const store = await storeFromCluster(cluster, setting, { allKinds: flags.allKinds, object: uncounted?.add });
     const warning = await readCauses(store, (object) => listEvents(cluster, object), selected(store, selects));
     if (warning) warn(warning);
     store.sweep();
-    return { store };
+    return { store, uncounted };
   });
 }
 
@@ -74,7 +86,7 @@ function selected(store: Store, selects: Selects): PlannedFinding[] {
 export async function scan(flags: ScanFlags): Promise<number> {
   const { output, selector, filename } = flags;
   const selects = compileSelector(selector ?? "");
-  const { store, hint } = await (filename ? scanDumps(filename, flags) : scanCluster(flags, selects));
+  const { store, uncounted, hint } = await (filename ? scanDumps(filename, flags) : scanCluster(flags, selects));
   const findings = selected(store, selects);
   if (output === "json" || output === "yaml") {
     const list = { findings: findings.map(viewOf) };
@@ -84,7 +96,9 @@ export async function scan(flags: ScanFlags): Promise<number> {
     const none = `No findings${selector ? " with these labels" : ""} among ${seenText(store, scopeOf(flags))}.${doubt}`;
     const lines =
       findings.length > 0 ? [...findingsTable(findings, store.clock(), output === "wide", screen()), hint] : [none];
-    print([...lines, soonText(store, selects)].filter((line) => line !== undefined));
+    print(
+      [...lines, soonText(store, selects), uncounted?.describe(store, selects)].filter((line) => line !== undefined),
+    );
   }
   return flags.fail && findings.length > 0 ? 1 : 0;
 }

@@ -19,7 +19,7 @@ const PROGRESS_STEP = 1000;
 /** There are many, and no finalizer holds them. */
 const NEVER_HELD = ["events", "events.events.k8s.io", "componentstatuses"];
 
-interface Setting {
+export interface Setting {
   config: Config;
   scope: Scope;
   clock: Clock;
@@ -71,7 +71,7 @@ export interface ListOptions {
   /** Takes a namespace that does not exist for an empty one. */
   mayBeGone?: boolean;
   /** Sees what the store would not keep. */
-  object?(object: Slim): void;
+  object?: ((object: Slim) => void) | undefined;
   warn?(message: string): void;
 }
 

@@ -61,7 +61,14 @@ export async function* runChecks(options: DoctorOptions): AsyncGenerator<Check> 
     if (reached) {
       const { cluster, user, home, installed } = reached;
       const stateNamespace = source.stateNamespace ?? remediation?.stateNamespace ?? home;
-      const install = { remediation, scope, serviceAccount, stateNamespace, bringsPolicies: subject?.bringsPolicies };
+      const install = {
+        remediation,
+        otherResources: config?.otherResources,
+        scope,
+        serviceAccount,
+        stateNamespace,
+        bringsPolicies: subject?.bringsPolicies,
+      };
       watched = yield* checkCluster(cluster, user, install);
       if (remediation?.mode === "enforce") {
         if (remediation.trigger === "watch") yield ok("trigger", "watch, which needs no alert");

@@ -4,11 +4,13 @@ import { STATE_NAME } from "../model/names.js";
 import type { Action } from "../model/remediation.js";
 import * as table from "../policy/permissions.js";
 import { DEFAULT_ACTIONS } from "../policy/plan.js";
+import { toWatchOther } from "../policy/watches.js";
 
 /** The installation that is checked. */
 export interface Install {
   /** Undefined if the configuration cannot be read. */
   remediation: RemediationConfig | undefined;
+  otherResources?: readonly string[] | undefined;
   scope: Scope;
   stateNamespace: string;
   serviceAccount?: { namespace: string; name: string } | undefined;
@@ -26,6 +28,8 @@ export interface PlacedNeed extends table.Need {
   purpose: string;
   /** The resource has no namespace. */
   clusterScoped?: boolean;
+  /** No Role can grant it, so an install that has only Roles is right to lack it. */
+  beyondRoles?: boolean;
   /** The one object that the permission may be limited to. */
   objectIn?: (namespace: string) => string;
 }
@@ -63,10 +67,17 @@ function inCluster(need: table.Need, purpose: string): PlacedNeed {
   return { ...placed(need, undefined, purpose), clusterScoped: true };
 }
 
-export function needsToWatch(scope: Scope): PlacedNeed[] {
+export function needsToWatch(scope: Scope, otherResources: readonly string[] = []): PlacedNeed[] {
   const watched = watchedIn(scope);
-  const needs = table.TO_WATCH.map((need) => placed(need, watched, "watching"));
-  if (watched) return [...needs, { ...placed(table.TO_WATCH_OWN_NAMESPACE, watched, "watching"), objectIn: String }];
+  const others = otherResources.map(toWatchOther);
+  const needs = [...table.TO_WATCH, ...others].map((need) => placed(need, watched, "watching"));
+  if (watched) {
+    return [
+      ...needs,
+      { ...placed(table.TO_WATCH_OWN_NAMESPACE, watched, "watching"), objectIn: String },
+      ...table.TO_WATCH_CLUSTER.map((need) => ({ ...inCluster(need, "watching"), beyondRoles: true })),
+    ];
+  }
   return [
     ...needs,
     placed(table.TO_WATCH_EVERY_NAMESPACE, undefined, "watching"),

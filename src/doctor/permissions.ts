@@ -112,6 +112,7 @@ async function checkNeed(account: Account, need: PlacedNeed): Promise<Check> {
   const fix = purpose === RESERVING ? toApplyManifest(denied?.[0] ?? "", grantee) : grant;
   // The chart withholds this right on purpose wherever it has no admission policy.
   const advice = resource === "pods" && verbs === "patch" ? LEAVE_PATCH : fix;
+  if (need.beyondRoles) return skipped("permission", `cannot ${verbs} ${what(denied)}, so ${optional}`);
   if (optional) return warning("permission", `cannot ${verbs} ${what(denied)}, so ${optional}`, advice);
   return failure("permission", `cannot ${verbs} ${what(denied)}, for ${purpose}`, fix);
 }
@@ -178,7 +179,8 @@ export async function* checkPermissions(
       : ok("account", "your own; check the exporter's with --service-account NAMESPACE/NAME");
     yield exists;
     if (exists.status === "FAIL") return yield skipped("permission", "there is no account to check");
-    for (const need of [...needsToWatch(scope), ...needsToRemediate(install)]) yield await checkNeed(account, need);
+    for (const need of [...needsToWatch(scope, install.otherResources), ...needsToRemediate(install)])
+      yield await checkNeed(account, need);
     if (!remediation) yield skipped("permission", "what remediation needs depends on the configuration");
     yield* await checkExtras(account, install);
   } catch (error) {

@@ -1,23 +1,10 @@
-import { KINDS } from "../detect/kinds/index.js";
-import { splitResource } from "../model/feed.js";
 import { type Action, type Need, need } from "../model/remediation.js";
 import { ACTIONS } from "./actions.js";
+import { toWatchOptionalKinds } from "./watches.js";
 
 export type { Need };
 
 const READ = ["get", "list", "watch"];
-
-/** The watches that the findings can do without, of kinds that are in a namespace or of those that are not. */
-function optionalKinds(inNamespace: boolean): Need[] {
-  return KINDS.filter(
-    ({ withoutIt, onDemand, namespaced }) => withoutIt && !onDemand && namespaced === inNamespace,
-  ).map(({ resource, group, withoutIt }) => ({
-    group,
-    resource: splitResource(resource).plural,
-    verbs: ["list", "watch"],
-    optional: withoutIt,
-  }));
-}
 
 /** In every watched namespace. */
 export const TO_WATCH: readonly Need[] = [
@@ -25,7 +12,7 @@ export const TO_WATCH: readonly Need[] = [
   need("jobs", READ),
   need("cronjobs", ["get"], "no action is taken on a CronJob's pod, since the CronJob may have opted out"),
   need("events", ["list"], "the evidence and explain lack the Events"),
-  ...optionalKinds(true),
+  ...toWatchOptionalKinds("namespaced"),
 ];
 export const TO_WATCH_EVERY_NAMESPACE: Need = need("namespaces", READ);
 /** With `--namespaces`, in each of them. */
@@ -47,9 +34,9 @@ export const TO_RECORD_WHILE_TERMINATING: Need = {
   optional: "no Event records an action in a Terminating namespace",
 };
 
-/** In the whole cluster, in every mode. */
+/** These two are in the whole cluster, in every mode. */
 export const TO_SEE_NODES: Need = need("nodes", ["get"], "a Fargate node or a virtual kubelet may go unrecognized");
-export const TO_WATCH_CLUSTER: readonly Need[] = optionalKinds(false);
+export const TO_WATCH_CLUSTER: readonly Need[] = toWatchOptionalKinds("cluster");
 
 /** The actions that need the phase lock and a reservation. */
 export const HOLD_NODES: readonly Action[] = Object.values(ACTIONS).flatMap(({ name, setsPhase }) =>

@@ -62,6 +62,7 @@ export class Controller {
   /** Enforcing and the dry run take the same path, each with a budget of its own. */
   private readonly enforcing: Reconciler | undefined;
   private readonly dryRun: Reconciler;
+  private readonly whenReady: (() => void)[] = [];
   private alertsCame = false;
   private phaseLock: boolean | undefined;
   private lockRefusedAt: Timestamp = 0;
@@ -136,9 +137,8 @@ export class Controller {
 
   /** To be called after each sweep. */
   dispatch(): void {
-    // Until then every guard would call the data stale.
-    if (!this.options.store.ready) return;
-    if (this.alertsCame) {
+    if (this.options.store.ready) for (const work of this.whenReady.splice(0)) work();
+    if (this.alertsCame && this.options.store.ready) {
       this.alertsCame = false;
       this.enqueueDue(true);
     }
@@ -165,10 +165,14 @@ export class Controller {
           signal,
           ({ heldPod }, inherited) => {
             if (!completes || !inScope(scope, heldPod.namespace) || this.enforcing?.hasBegun(heldPod)) return;
-            this.queue.add(
-              this.queue.get(heldPod.uid) ?? { ...heldPod, trigger: { by: "resume" } },
-              inherited ? 0 : TAKEOVER_DELAY,
-            );
+            const resume = (): void =>
+              this.queue.add(
+                this.queue.get(heldPod.uid) ?? { ...heldPod, trigger: { by: "resume" } },
+                inherited ? 0 : TAKEOVER_DELAY,
+              );
+            // Before the first sweep, a guard would refuse it for stale data.
+            if (store.ready) resume();
+            else this.whenReady.push(resume);
           },
           (why) => log[completes ? "warn" : "debug"]({}, `cannot follow reservations: ${why}`),
         ),

@@ -189,6 +189,28 @@ describe("scan of a dump", () => {
     });
   });
 
+  test("ends with what it does not count, and the settings that it names count just that", async () => {
+    const age = 3 * 24 * 60;
+    const pods = [
+      aPod([container("main", exited(0, age - 5))], { name: "old", phase: "Succeeded", age }),
+      aPod([container("main", exited(0, 5))], { name: "just-ended", phase: "Succeeded", age }),
+      aPod([container("main", running(age))], { name: "endless", age }),
+      aPod([container("main", running(age))], {
+        name: "service",
+        age,
+        spec: { restartPolicy: "Always" },
+        annotations: { "kube-limbo/ignore": "true" },
+      }),
+    ];
+    expect((await scan(pods)).stdout.trimEnd().split("\n").at(-1)).toBe(
+      "Not counted by default: 1 pod finished for over a day, and 1 pod running for over a day. To count them, set grace.finished: 24h and grace.running: 24h.",
+    );
+    const config = scratchFile("limbo.yaml", { grace: { finished: "24h", running: "24h" } });
+    const { stdout } = await scan(pods, "--config", config);
+    expect(stdout.match(/(?<=^ci +)\S+(?= +(stuck|leftover))/gm)).toEqual(["endless", "old"]);
+    expect(stdout).not.toContain("Not counted");
+  });
+
   test("takes the cause from the dump's own Events", async () => {
     const involvedObject = { kind: "Job", namespace: "ci", name: "work" };
     const reason = { type: "Warning", reason: "FailedCreate", message: "exceeded quota" };

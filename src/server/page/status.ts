@@ -44,6 +44,12 @@ function dataFact({ store, dumps }: PageContext, warning: DataWarning | undefine
   return fact("Data", warning ? "bad" : "good", warning?.label ?? "live", note);
 }
 
+function unreadFact({ store }: PageContext): Content {
+  const unread = store.ready ? store.freshness.optionals().flatMap(({ unread }) => unread ?? []) : [];
+  const losses = [...new Set(unread.map(({ withoutIt }) => withoutIt))].join("; ");
+  return unread.length > 0 && fact("Not read", "warn", someOf(unread.map(({ resource }) => resource)), losses);
+}
+
 function modeFact({ status: { mode, trigger, enforceNamespaces, webhookOpen }, store }: PageContext): Html {
   if (mode === "disabled") return fact("Mode", "plain", mode, "findings are only reported");
   if (mode === "dry-run") return fact("Mode", "plain", mode, "nothing is changed");
@@ -113,7 +119,7 @@ export function statusSection(context: PageContext, warning: DataWarning | undef
   const { status, scope } = context;
   const narrowed = scopeText(scope);
   return html`<dl class="facts">
-      ${dataFact(context, warning)}${narrowed && fact("Scope", "plain", `only ${narrowed}`, undefined)}
+      ${dataFact(context, warning)}${unreadFact(context)}${narrowed && fact("Scope", "plain", `only ${narrowed}`, undefined)}
       ${modeFact(context)}${budgetFact(status, context.store.config.remediation.budget)}
     </dl>`;
 }

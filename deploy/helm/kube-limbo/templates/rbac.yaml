@@ -5,11 +5,16 @@ kind: ServiceAccount
 metadata:
   {{- include "kube-limbo.metadata" (dict "root" .) | nindent 2 }}
 
+{{- $toWatch := $table.TO_WATCH }}
+{{- range dig "otherResources" list (.Values.config | default dict) }}
+{{- $parts := splitList "." . }}
+{{- $toWatch = append $toWatch (dict "group" (join "." (rest $parts)) "resource" (first $parts) "verbs" (list "list" "watch")) }}
+{{- end }}
 {{- range $remediation.watched }}
-{{- $needs := append $table.TO_WATCH $table.TO_WATCH_OWN_NAMESPACE }}
+{{- $needs := append $toWatch $table.TO_WATCH_OWN_NAMESPACE }}
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "watch" "namespace" . "needs" $needs) }}
 {{- else }}
-{{- $needs := concat $table.TO_WATCH (list $table.TO_WATCH_EVERY_NAMESPACE $table.TO_SEE_NODES) $table.TO_WATCH_CLUSTER $table.TO_SEE_PHASE_LOCK }}
+{{- $needs := concat $toWatch (list $table.TO_WATCH_EVERY_NAMESPACE $table.TO_SEE_NODES) $table.TO_WATCH_CLUSTER $table.TO_SEE_PHASE_LOCK }}
 {{- include "kube-limbo.role" (dict "root" $ "purpose" "watch" "namespace" false "needs" $needs) }}
 {{- end }}
 
