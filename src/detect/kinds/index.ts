@@ -10,9 +10,20 @@ import { namespaces } from "./namespace.js";
 import { nodes } from "./node.js";
 import { anyOther, otherResource } from "./other.js";
 import { pods } from "./pod.js";
+import { resourceClaims } from "./resource-claim.js";
 
 /** They are judged in this order, so a kind comes after those whose findings it asks about. */
-export const KINDS: readonly Kind[] = [nodes, pods, jobs, cronJobs, claims, apiServices, anyOther, namespaces];
+export const KINDS: readonly Kind[] = [
+  nodes,
+  pods,
+  jobs,
+  cronJobs,
+  claims,
+  resourceClaims,
+  apiServices,
+  anyOther,
+  namespaces,
+];
 
 /** Nothing is reported until these are read. */
 export const REQUIRED_KINDS = KINDS.filter(({ withoutIt, onDemand }) => withoutIt === undefined && !onDemand);

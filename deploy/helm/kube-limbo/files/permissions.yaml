@@ -159,6 +159,12 @@ TO_WATCH:
       - list
       - watch
     optional: a deleted claim that will not go is not reported
+  - group: resource.k8s.io
+    resource: resourceclaims
+    verbs:
+      - list
+      - watch
+    optional: the DRA devices that pods in limbo hold are not counted
 TO_WATCH_CLUSTER:
   - group: ''
     resource: nodes
