@@ -34,5 +34,14 @@ platforms:
       - {kind: MXJob}
       - {kind: MPIJob}
     setUpInitContainers: [init-pytorch, kubectl-delivery]
+    group:
+      by: [{label: training.kubeflow.org/job-name}, {field: controller}]
+      # An MPI launcher is a pod, or a Job with pods of its own.
+      leader:
+        - {controller: MPIJob, name: "*-launcher"}
+        - labels: {training.kubeflow.org/job-role: launcher}
+        - labels: {training.kubeflow.org/replica-type: launcher}
+      followers: [{controller: MPIJob}]
+      alwaysLed: [{controller: MPIJob}]
     remakesDeleted: true
     readWhen: []

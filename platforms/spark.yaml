@@ -13,4 +13,10 @@ platforms:
     runId: [{label: spark-app-selector}]
     # An executor's controller is its driver's pod.
     completeUnder: [{kind: SparkApplication}, {kind: Pod}]
+    group:
+      by: [{label: spark-app-selector}]
+      leader: [{labels: {spark-role: driver}}]
+      followers: [{labels: {spark-role: executor}}]
+      # In client mode the driver is no pod, or has no such label. An executor loses its controller with its driver's pod.
+      alwaysLed: [{labels: {sparkoperator.k8s.io/launched-by-spark-operator: "true"}, controller: None}]
     advice: Make sidecars init containers with restartPolicy Always in the pod templates, and set timeToLiveSeconds on the SparkApplication.

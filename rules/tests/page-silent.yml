@@ -54,6 +54,31 @@ tests:
       - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}[71m]))
         eval_time: 70m
         exp_samples: []
+  - name: LimboOrphansClimbing is silent for workers that outlive their leader
+    interval: 1m
+    input_series:
+      - series: limbo_build_info{version="1.0.0", job="any-name", instance="a"}
+        values: 1+0x70
+      - series: process_start_time_seconds{job="any-name", instance="a"}
+        values: 0+0x70
+      - series: limbo_remediation_mode{mode="dry-run", job="any-name", instance="a"}
+        values: 1+0x70
+      - series: limbo_remediation_mode{mode="enforce", job="any-name", instance="a"}
+        values: 0+0x70
+      - series: limbo_remediation_mode{mode="disabled", job="any-name", instance="a"}
+        values: 0+0x70
+      - series: limbo_watch_stale{resource="pods", job="any-name", instance="a"}
+        values: 0+0x70
+      - series: limbo_pods{condition="stuck", job="any-name", instance="a"}
+        values: 0+0x70
+      - series: limbo_namespace_info{namespace="airflow", team="data", job="any-name", instance="a"}
+        values: 1+0x70
+      - series: limbo_stuck_pods{namespace="airflow", owner_kind="AirflowDag", owner_name="etl", reason="LeaderEnded", job="any-name", instance="a"}
+        values: _x30 500+0x40
+    promql_expr_test:
+      - expr: sum without (alertname, alertstate, severity) (count_over_time(ALERTS{alertname="LimboOrphansClimbing", alertstate="firing"}[71m]))
+        eval_time: 70m
+        exp_samples: []
   - name: LimboOrphansClimbing is silent for a long queue
     interval: 1m
     input_series:

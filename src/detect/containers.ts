@@ -90,3 +90,20 @@ export function describeLoop(container: Container): string {
   const ending = lastRun ? `; its last run ${describeExit(lastRun)} after ${formatDuration(lengthOf(lastRun))}` : "";
   return `${container.name} has restarted ${counted(container.restarts, "time")}${ending}`;
 }
+
+/** Advice for what `describeExit` can say. */
+export const CAUSES_OF_EXITS = [
+  [/was OOMKilled/, "Raise the container's memory limit, or find what uses the memory."],
+  [/exec format error/, "The image is built for another architecture than the node's."],
+  [/error mounting/, "Correct the container's volume mounts: a file may be mounted over a directory."],
+  [/\((StartError|ContainerCannotRun)|exited 12[67]\b/, "Correct the container's command, which cannot be run."],
+] as const;
+
+/** How long after `since` the startup probes of its running containers still allow. A restart earns no new allowance. */
+export function startupAllowanceFrom(since: Timestamp | undefined, { containers }: Pod): Duration {
+  const allowances = containers.map(({ state, restarts, startupAllowance }) => {
+    if (state.is !== "running" || startupAllowance === undefined || since === undefined) return 0;
+    return startupAllowance + (restarts === 0 ? (state.startedAt ?? since) - since : 0);
+  });
+  return Math.max(...allowances);
+}

@@ -1,5 +1,5 @@
 import type { Config } from "../config/config.js";
-import type { Condition, Finding, JobLookup, Reason, Verdict } from "../model/finding.js";
+import type { Condition, Finding, JobLookup, PodReason, Reason, Verdict } from "../model/finding.js";
 import type { ClusterEvent, Pod, Slim } from "../model/objects.js";
 import type { GraceName } from "../model/platform.js";
 import { type Duration, NEVER, type Timestamp } from "../model/time.js";
@@ -51,6 +51,25 @@ export interface Symptom {
 
 /** One row of the table in docs/conditions.md. It gives a symptom, why the pod is fine, or undefined if it does not fit. */
 export type Detector = (input: DetectInput) => Symptom | string | undefined;
+
+/** All that follows from a pod's reason. */
+export interface ReasonDefinition {
+  advice: string;
+  /** Better advice, for the causes that a finding's detail can name. The most telling comes first. */
+  causes?: readonly (readonly [RegExp, string])[];
+  /** What is done by default: complete the pod, clear away one that cannot start, or remove the Job's finalizer. */
+  remedy?: "complete" | "clear" | "release";
+  /** Its pods may still be at work, or waiting on purpose, so a rule must name the reason to act on it. */
+  mustBeNamed?: true;
+  /** It never counts for the paging alert, whatever that alert's settings say. */
+  neverPages?: true;
+}
+
+export type ReasonDefinitions = Partial<Record<PodReason, ReasonDefinition>>;
+
+export function stuck(reason: Reason, since: Timestamp | undefined, detail: string): Symptom {
+  return { condition: "stuck", reason, since, grace: "stuck", detail };
+}
 
 export function graceOf({ grace }: Pick<Symptom, "grace">, { pod, config }: DetectInput): Duration {
   return typeof grace === "number" ? grace : graceFor(grace, pod.namespace, platformOf(pod, config), config);

@@ -2,7 +2,7 @@ import type { Reason } from "../model/finding.js";
 import { JOB_FINALIZER } from "../model/names.js";
 import { endOf, holdsJobFinalizer, isFinished } from "../model/objects.js";
 import { latest, type Timestamp } from "../model/time.js";
-import type { Detector, Symptom } from "./detector.js";
+import type { Detector, ReasonDefinitions, Symptom } from "./detector.js";
 
 export const finalizerOrphan: Detector = ({ pod, job }) => {
   if (!holdsJobFinalizer(pod) || (pod.deletedAt === undefined && !isFinished(pod))) return undefined;
@@ -20,3 +20,10 @@ export const finalizerOrphan: Detector = ({ pod, job }) => {
   }
   return undefined;
 };
+
+const ORPHAN = {
+  advice: "Remove that one finalizer, and leave any others to their controllers.",
+  remedy: "release",
+} as const;
+
+export const ORPHAN_REASONS = { NoJob: ORPHAN, JobGone: ORPHAN, JobFinished: ORPHAN } satisfies ReasonDefinitions;

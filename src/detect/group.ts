@@ -1,9 +1,9 @@
 // Pods that depend on a leader. The store keeps only each group's few parts, so that it need not keep the pods.
 import type { Config } from "../config/config.js";
-import { endOf, isFinished, type Job, type Pod } from "../model/objects.js";
+import { anythingRuns, endOf, isFinished, type Job, type Pod } from "../model/objects.js";
 import type { GroupShape, Platform, ValueSource } from "../model/platform.js";
-import type { Timestamp } from "../model/time.js";
-import type { Group, GroupPart } from "./detector.js";
+import { latest, type Timestamp } from "../model/time.js";
+import { type Detector, type Group, type GroupPart, type ReasonDefinition, stuck } from "./detector.js";
 import { endedWorkOf } from "./main-terminated.js";
 import { valueFrom } from "./platform.js";
 
@@ -55,3 +55,28 @@ export function groupFollowedBy(pod: Pod, config: Config): string | undefined {
   const membership = isFinished(pod) ? undefined : membershipOf(pod, config);
   return membership?.is === "leader" ? undefined : membership?.group;
 }
+
+export const leaderEnded: Detector = ({ pod, group, config }) => {
+  const membership = group && pod.phase === "Running" && anythingRuns(pod) ? membershipOf(pod, config) : undefined;
+  if (!group || membership?.is !== "follower" || group.parts.some(({ is }) => is === "leading")) return undefined;
+  const ended = group.parts.filter(({ is }) => is === "ended");
+  const began = pod.startedAt ?? pod.createdAt;
+  if (ended.length > 0) {
+    const name = ended.map((part) => part.name).sort()[0];
+    const since = latest(began, ...ended.map((part) => part.since));
+    return stuck("LeaderEnded", since, `it runs on, though its leader ${name} has ended`);
+  }
+  // A launcher may be made only once every worker is Ready.
+  if (!membership.shape.isAlwaysLed(pod) || group.parts.length > 0) return undefined;
+  return stuck(
+    "LeaderEnded",
+    latest(began, pod.ready?.since, group.changedAt),
+    "it runs on, though its leader is gone",
+  );
+};
+
+export const LeaderEnded: ReasonDefinition = {
+  advice: "It will get no more work. Save what you need from it, and delete the job or application that it belongs to.",
+  mustBeNamed: true,
+  neverPages: true,
+};

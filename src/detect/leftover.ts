@@ -2,7 +2,7 @@ import { COMPLETED_ANNOTATION } from "../model/names.js";
 import { endOf, holdsJobFinalizer, isFinished, type Pod } from "../model/objects.js";
 import { NEVER } from "../model/time.js";
 import { describeEnds, failedForGood, lastRunOf } from "./containers.js";
-import { type Detector, graceOf } from "./detector.js";
+import { type Detector, graceOf, type ReasonDefinitions } from "./detector.js";
 import { runsToCompletion } from "./platform.js";
 
 /** How the kubelet begins a refusal: today, and in older releases for a node under pressure. */
@@ -42,3 +42,37 @@ export const leftover: Detector = (input) => {
   const reason = pod.phase === "Succeeded" ? "Completed" : "Errored";
   return { ...symptom, reason, grace: "finished", detail: describeEnd(pod) };
 };
+
+const LEFT = { mustBeNamed: true, neverPages: true } as const;
+const FINISHED = { ...LEFT, advice: "Delete the pod once nobody needs its logs or its result." };
+
+export const LEFTOVER_REASONS = {
+  Rejected: {
+    ...LEFT,
+    advice:
+      "Fix or cordon the node that refused the pod, or more will follow. The pod will not run, and can be deleted.",
+    causes: [
+      [
+        /UnexpectedAdmissionError/,
+        "Check the device plugin on the node that refused the pod. The pod will not run, and can be deleted.",
+      ],
+      [
+        /NodeAffinity/,
+        "The node lacked a label that the pod selects, as happens just after a restart. The pod will not run, and can be deleted.",
+      ],
+    ],
+  },
+  Evicted: {
+    ...LEFT,
+    advice: "The pod will not run again, and can be deleted. If evictions go on, look at its node and its requests.",
+    causes: [
+      [
+        /ephemeral local storage|EmptyDir volume|local ephemeral storage/,
+        "The pod wrote more than its storage limit: raise that, or write less. It will not run again, and can be deleted.",
+      ],
+      [/node shutdown/, "Its node was shut down. The pod will not run again, and can be deleted."],
+    ],
+  },
+  Completed: FINISHED,
+  Errored: FINISHED,
+} satisfies ReasonDefinitions;

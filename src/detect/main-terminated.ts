@@ -16,7 +16,7 @@ import {
   namesOf,
   wasKilled,
 } from "./containers.js";
-import { type DetectInput, type Detector, graceOf, type Symptom } from "./detector.js";
+import { type DetectInput, type Detector, graceOf, type ReasonDefinitions, type Symptom } from "./detector.js";
 import { platformOf, runsToCompletion } from "./platform.js";
 import { annotatedMains, lingeringSidecarOf, rolesOf, sidecarEntriesFor } from "./roles.js";
 
@@ -140,3 +140,15 @@ export function endedLongAgo(input: DetectInput): Symptom | undefined {
     detail: `${describeEnds(ended)}; ${namesAre(runningOn)} still running; ${doubt}`,
   };
 }
+
+const ENDED = {
+  advice: "Complete the pod rather than delete it, which loses its logs and can run the work again.",
+  remedy: "complete",
+} as const;
+
+export const ENDED_MAIN_REASONS = {
+  Succeeded: ENDED,
+  Failed: ENDED,
+  // The detail gives a line of configuration where one is safe. Any of these containers may be the work.
+  Unconfirmed: { advice: "See whether the remaining containers are still working, and let them finish if they are." },
+} satisfies ReasonDefinitions;

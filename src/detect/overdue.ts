@@ -2,7 +2,7 @@ import { jobIn } from "../model/finding.js";
 import { MAX_RUNTIME_ANNOTATION } from "../model/names.js";
 import { type Duration, earliest, formatDuration, HOUR, NEVER, parseDuration } from "../model/time.js";
 import { appsOf, describeLoop, endedForGood, firstStartOf, isPlannedRestart, namesAre } from "./containers.js";
-import { type DetectInput, graceOf, type Symptom } from "./detector.js";
+import { type DetectInput, graceOf, type ReasonDefinition, type Symptom } from "./detector.js";
 import { platformOf, runsToCompletion, valueFrom } from "./platform.js";
 
 /** A platform needs time after its own timeout to stop the work and to upload what it has. */
@@ -68,3 +68,9 @@ export function overdue(input: DetectInput): Symptom | undefined {
   ];
   return { condition: "stuck", reason: "Overdue", since, grace: limit, detail: detail.join("; "), doubt };
 }
+
+export const Overdue: ReasonDefinition = {
+  advice: "See whether the work is still making progress. If it is, raise the limit; if not, end the pod as failed.",
+  causes: [[/cannot be read as a duration/, "Write the limit with its unit, such as 2h or 7d."]],
+  mustBeNamed: true,
+};

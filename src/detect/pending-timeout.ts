@@ -1,18 +1,22 @@
 import type { Reason } from "../model/finding.js";
-import { type Container, type Pod, repositoryOf } from "../model/objects.js";
+import type { Container, Pod } from "../model/objects.js";
 import { earliest, latest, type Timestamp } from "../model/time.js";
-import { describeExit, finalRunOf, firstStartOf, isPlannedRestart, lastRunOf, namesAre } from "./containers.js";
-import type { Detector } from "./detector.js";
+import {
+  CAUSES_OF_EXITS,
+  describeExit,
+  finalRunOf,
+  firstStartOf,
+  isPlannedRestart,
+  lastRunOf,
+  namesAre,
+  startupAllowanceFrom,
+} from "./containers.js";
+import { type Detector, graceOf, type ReasonDefinitions } from "./detector.js";
 import { failsToPull, pullCauseOf } from "./pull.js";
-import { possibleMains } from "./roles.js";
 
 const CONFIG_FAILURES = new Set(["CreateContainerConfigError", "CreateContainerError"]);
 /** A runtime that is busy, as after a large pull, gives CreateContainerError too. */
 const SLOW_RUNTIME = /deadline exceeded|is reserved|already in use/;
-
-const DEFAULT_SCHEDULER = "default-scheduler";
-const YUNIKORN_PLACEHOLDER = ["internal.yunikorn.apache.org/placeholder", "yunikorn.apache.org/placeholder"];
-const PAUSE_IMAGE = /(^|\/)(pause(-\w+)?|mirrored-pause|\w+-pause)$/;
 
 type Cause = { reason: Reason; detail: string; since?: Timestamp | undefined };
 
@@ -24,13 +28,6 @@ function waitingFor(pod: Pod, reasons: ReadonlySet<string>): { container: Contai
     }
   }
   return undefined;
-}
-
-function unschedulable({ nodeName, scheduled, schedulerName = DEFAULT_SCHEDULER }: Pod): Cause | undefined {
-  if (nodeName !== undefined) return undefined;
-  const speaker = schedulerName === DEFAULT_SCHEDULER ? "" : `scheduler ${schedulerName} says: `;
-  const answer = scheduled?.message ? `${speaker}${scheduled.message}` : `scheduler ${schedulerName} has not answered`;
-  return { reason: "Unschedulable", detail: `it has no node: ${answer}` };
 }
 
 /** When the kubelet could first have tried to start this container: after the volumes and the containers before it. */
@@ -98,27 +95,6 @@ function lastStepForward(pod: Pod): Timestamp | undefined {
   );
 }
 
-/** It only reserves room, and is meant to be displaced and to wait. */
-export const placeholder: Detector = ({ pod, config }) => {
-  if (pod.priority >= 0 && !YUNIKORN_PLACEHOLDER.some((key) => pod.annotations[key] === "true")) return undefined;
-  // While it waits for a node, nothing can be wrong with the containers that a mesh has injected.
-  const judged = pod.nodeName === undefined ? possibleMains(pod, config) : pod.containers;
-  const idle = judged.every(({ image }) => PAUSE_IMAGE.test(repositoryOf(image)));
-  return idle ? "it is a placeholder, which only reserves room" : undefined;
-};
-
-export const queued: Detector = ({ pod, config }) => {
-  const { nodeName, scheduled, schedulerName = DEFAULT_SCHEDULER } = pod;
-  const refusal = scheduled?.holds === false ? scheduled : undefined;
-  const symptom = { condition: "pending-timeout", reason: "Queued", since: pod.createdAt, grace: "queued" } as const;
-  if (pod.gated || refusal?.reason === "SchedulingGated")
-    return { ...symptom, detail: "it waits behind a scheduling gate" };
-  if (nodeName !== undefined || !refusal) return undefined;
-  const answer = refusal.message ?? refusal.reason ?? "";
-  if (![answer, refusal.reason].some((text) => text && config.isQueueAnswer(schedulerName, text))) return undefined;
-  return { ...symptom, detail: `it waits its turn: scheduler ${schedulerName} says: ${answer}` };
-};
-
 /** While the kubelet stops every container to start them all again, no exit is final. */
 export const restarting: Detector = ({ pod }) => {
   if (!pod.restarting?.holds) return undefined;
@@ -151,17 +127,75 @@ export const initRunning: Detector = ({ pod, config }) => {
   return undefined;
 };
 
-export const pending: Detector = ({ pod }) => {
+export const pending: Detector = (input) => {
+  const { pod } = input;
   if (pod.phase !== "Pending") return undefined;
-  const cause = unschedulable(pod) ?? imagePull(pod) ?? configError(pod) ?? initFailing(pod) ?? creating(pod);
+  const cause = imagePull(pod) ?? configError(pod) ?? initFailing(pod) ?? creating(pod);
   const restarted = pod.containers.some((container) => isPlannedRestart(lastRunOf(container)));
   // Such a restart erases the containers' timestamps, and the pod's age says nothing about it.
   const undated = restarted && !pod.restarting && cause.reason === "Creating" && !pod.containers.some(finalRunOf);
   if (undated) return "it is restarting all its containers, as its restart rules ask";
-  return {
-    condition: "pending-timeout",
-    ...cause,
-    since: cause.since ?? lastStepForward(pod),
-    grace: cause.reason === "Unschedulable" ? "unschedulable" : "pending-timeout",
-  };
+  const since = cause.since ?? lastStepForward(pod);
+  // A native sidecar keeps its pod Pending until its startup probe passes.
+  const startup = cause.reason === "Creating" ? startupAllowanceFrom(since, pod) : 0;
+  const grace = Math.max(graceOf({ grace: "pending-timeout" }, input), startup);
+  return { condition: "pending-timeout", ...cause, since, grace };
 };
+
+export const PENDING_REASONS = {
+  InitRunning: { advice: "Read the init container's log to see what it waits for." },
+  InitFailing: { advice: "Read the init container's log, and fix what it fails on.", causes: CAUSES_OF_EXITS },
+  ConfigError: {
+    advice: "Correct what the kubelet names in the pod's spec or its image.",
+    causes: [
+      [
+        /runAsNonRoot|non-root policy/,
+        "Set runAsUser to a user ID other than 0, or build the image with a numeric USER.",
+      ],
+      [/couldn't find key /, "Add that key, or correct its name in the pod; the kubelet tries again by itself."],
+      [
+        /(secret|configmap) "[^"]*" not found/,
+        "Create what is missing, or correct its name in the pod; the kubelet tries again by itself.",
+      ],
+      [/subPath/, "Correct the volume mount's subPath, or repair that path in the volume."],
+      [/failed to sync \w+ cache/, "Check that the node's kubelet can reach the API server."],
+      [/no command specified/, "Give the container a command, as its image has none."],
+      [
+        /unable to find (user|group)|no (users|groups) found/,
+        "The image lacks the user or group that it is to run as. Give a numeric one.",
+      ],
+      [/no space left on device/, "Free disk space on the node."],
+    ],
+    remedy: "clear",
+  },
+  Creating: {
+    advice: "Read the pod's Events: a large image may still be downloading, or a volume will not mount.",
+    causes: [
+      [/^Pulling: /, "The image is still downloading. Wait, or check the registry and the node's network."],
+      [
+        /^FailedMount: .*not found in the list of registered CSI drivers/,
+        "Check that the volume's CSI driver runs on that node.",
+      ],
+      [/^FailedMount: /, "Create or repair the volume's source; the kubelet tries again by itself."],
+      [
+        /^FailedAttachVolume: /,
+        "Free the volume from the node or pod that has it, or see why its driver cannot attach it.",
+      ],
+      [/^FailedPrepareDynamicResources: /, "Check that the driver of its ResourceClaim runs on that node."],
+      [
+        /failed to assign an IP|no IP addresses available|range is full/,
+        "The node or its subnet has run out of pod addresses. Free some, or add a range.",
+      ],
+      [/no runtime for /, "Install the handler of the pod's RuntimeClass on that node, or select nodes that have it."],
+      [
+        /^(FailedCreatePodSandBox|NetworkNotReady): /,
+        "Check the network plugin and the container runtime on that node.",
+      ],
+      [
+        /deadline exceeded|is reserved|already in use/,
+        "The node's container runtime is slow or stuck. Check its load and its disk.",
+      ],
+      [/still restarting all/, "Read the kubelet's log on its node, to see which container it cannot stop."],
+    ],
+  },
+} satisfies ReasonDefinitions;

@@ -9,14 +9,17 @@ import type { Job, Pod } from "../model/objects.js";
 import { endedForGood, namesAre, namesOf } from "./containers.js";
 import { afterGrace, type DetectInput, type Detector, graceOf, type Symptom, soonest } from "./detector.js";
 import { finalizerOrphan } from "./finalizer-orphan.js";
+import { leaderEnded } from "./group.js";
 import { leftover } from "./leftover.js";
 import { endedLongAgo, mainTerminated } from "./main-terminated.js";
 import { overdue, runtimeLimitOf } from "./overdue.js";
 import { ownerOfPod } from "./owner.js";
-import { initRunning, pending, placeholder, queued, restarting } from "./pending-timeout.js";
+import { initRunning, pending, restarting } from "./pending-timeout.js";
 import { platformOf } from "./platform.js";
 import { annotatedMains, isIgnored, rolesOf } from "./roles.js";
-import { containerDied, crashLoop, finalizerHeld, nodeNotReady, notReady, stillRunning, terminating } from "./stuck.js";
+import { placeholder, queued, unschedulable } from "./scheduling.js";
+import { containerDied, finalizerHeld, nodeNotReady, sidecarsNotStopped, stillRunning, terminating } from "./stuck.js";
+import { crashLoop, notReady, restartLoop } from "./unready.js";
 
 const ignored: Detector = ({ pod, job }) =>
   isIgnored(pod, jobIn(job)) ? `the annotation ${IGNORE_ANNOTATION} hides it` : undefined;
@@ -39,13 +42,17 @@ const DETECTORS: readonly Detector[] = [
   terminating,
   stillRunning,
   leftover,
+  sidecarsNotStopped,
   placeholder,
+  restartLoop,
   restarting,
   mainTerminated,
   queued,
+  unschedulable,
   initRunning,
   pending,
   crashLoop,
+  leaderEnded,
   containerDied,
   notReady,
   longRunning,

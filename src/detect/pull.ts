@@ -1,5 +1,6 @@
 // Why an image cannot be pulled. Between two tries, a kubelet before 1.32 says so only in an Event.
 import type { ClusterEvent, Container, Pod } from "../model/objects.js";
+import type { ReasonDefinition } from "./detector.js";
 
 const PULL_FAILURES = new Set([
   "ErrImagePull",
@@ -12,7 +13,7 @@ const PULL_FAILURES = new Set([
 ]);
 const FAILED_PULL = /Failed to pull image "([^"]*)"/;
 /** Each needs a space, which an image such as envoyproxy/ratelimit:429 cannot hold. The kubelet has a limit too. */
-export const RATE_LIMIT =
+const RATE_LIMIT =
   /(^|\s)toomanyrequests\b|too many requests|rate limit|(rate|QPS|data limit|quota) exceeded|(status|code|HTTP):? 429\b/i;
 
 export function failsToPull({ state }: Container): boolean {
@@ -49,3 +50,34 @@ export function isRateLimited(pod: Pod, events: readonly ClusterEvent[] = []): b
     .filter(failsToPull)
     .some((each) => RATE_LIMIT.test(pullCauseOf(each) || (pullEventOf(each, pod, events)?.message ?? "")));
 }
+
+export const ImagePull: ReasonDefinition = {
+  advice: "Correct the image's name, push the image, or give the pod a pull secret.",
+  causes: [
+    [
+      RATE_LIMIT,
+      "The pull is rate-limited, and the pod starts by itself once the limit resets. To avoid it, use a mirror or pull with an account.",
+    ],
+    [
+      /no match for platform|no matching manifest/,
+      "Push the image for the node's architecture, or select nodes that it is built for.",
+    ],
+    [/not present with pull policy of Never/, "Load the image onto the node, or change imagePullPolicy."],
+    [/invalid reference format|couldn't parse image/, "Correct the image's name, which is malformed."],
+    [
+      /x509: |tls: |HTTP response to HTTPS/,
+      "Make the node's container runtime trust the registry's certificate, or repair that certificate.",
+    ],
+    [/no space left on device/, "Free disk space on the node."],
+    [
+      /no such host|i\/o timeout|connection re(fused|set)|network is unreachable|handshake timeout|deadline exceeded|\s50[0-4] [A-Z]/,
+      "Check the registry's host name, that it is up, and that the node can reach it; the kubelet tries again by itself.",
+    ],
+    [
+      /pull access denied|\s40[13] [A-Z]|unauthorized: |denied: |no basic auth credentials/,
+      "Give the pod a pull secret that may read this repository. A registry also answers so for one that does not exist.",
+    ],
+    [/: not found|manifest unknown/, "Correct the image's name or tag, or push the image."],
+  ],
+  remedy: "clear",
+};

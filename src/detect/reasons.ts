@@ -1,16 +1,26 @@
-import type { Reason } from "../model/finding.js";
+// Gathers the pod reasons, each of which is defined beside its detector.
+import type { PodReason, Reason } from "../model/finding.js";
+import type { ReasonDefinition } from "./detector.js";
+import { ORPHAN_REASONS } from "./finalizer-orphan.js";
+import { LeaderEnded } from "./group.js";
+import { LEFTOVER_REASONS } from "./leftover.js";
+import { ENDED_MAIN_REASONS } from "./main-terminated.js";
+import { Overdue } from "./overdue.js";
+import { PENDING_REASONS } from "./pending-timeout.js";
+import { ImagePull } from "./pull.js";
+import { SCHEDULING_REASONS } from "./scheduling.js";
+import { STUCK_REASONS } from "./stuck.js";
+import { UNREADY_REASONS } from "./unready.js";
 
-const NAMED: readonly Reason[] = [
-  "StillRunning",
-  "ContainerDied",
-  "Overdue",
-  "Queued",
-  "Rejected",
-  "Evicted",
-  "Completed",
-  "Errored",
-];
-/** These pods may still be working, or waiting on purpose, so a rule must name their reason. */
-export function mustBeNamed(reason: Reason): boolean {
-  return NAMED.includes(reason);
-}
+export const REASONS: Readonly<Record<PodReason, ReasonDefinition> & Partial<Record<Reason, ReasonDefinition>>> = {
+  ...STUCK_REASONS,
+  ...UNREADY_REASONS,
+  Overdue,
+  LeaderEnded,
+  ...ENDED_MAIN_REASONS,
+  ...SCHEDULING_REASONS,
+  ImagePull,
+  ...PENDING_REASONS,
+  ...ORPHAN_REASONS,
+  ...LEFTOVER_REASONS,
+};

@@ -1,4 +1,4 @@
-import { type JobLookup, jobIn, type Reason } from "../model/finding.js";
+import { type JobLookup, jobIn } from "../model/finding.js";
 import { COMPLETED_ANNOTATION, JOB_FINALIZER } from "../model/names.js";
 import {
   anythingRuns,
@@ -11,40 +11,38 @@ import {
   type Metadata,
   type Pod,
 } from "../model/objects.js";
-import { type Duration, MINUTE, NEVER, parseTimestamp, SECOND, type Timestamp } from "../model/time.js";
+import { earliest, latest, parseTimestamp, SECOND } from "../model/time.js";
 import {
   appsOf,
   describeEnds,
-  describeLoop,
   endedAtOf,
   endedForGood,
   failedForGood,
-  isPlannedRestart,
   isRunning,
-  lastRunOf,
-  lengthOf,
   namesAre,
   wasKilled,
 } from "./containers.js";
-import { type Detector, graceOf, type Symptom, soonest } from "./detector.js";
-import { platformOf, runsToCompletion } from "./platform.js";
+import { type Detector, graceOf, type ReasonDefinitions, type Symptom, soonest, stuck } from "./detector.js";
+import { platformOf } from "./platform.js";
 import { rolesOf, sidecarEntriesFor } from "./roles.js";
-
-function stuck(reason: Reason, since: Timestamp | undefined, detail: string): Symptom {
-  return { condition: "stuck", reason, since, grace: "stuck", detail };
-}
 
 function nodeOf({ nodeName }: Pod): string {
   return nodeName === undefined ? "its node" : `node ${nodeName}`;
 }
 
-export const nodeNotReady: Detector = ({ pod }) => {
+export const nodeNotReady: Detector = ({ pod, node }) => {
+  // Only its kubelet can let a deleted pod go, even one that has finished.
+  const awaitsKubelet = !isFinished(pod) || (pod.deletedAt !== undefined && pod.finalizers.length === 0);
   // The node controller turns Ready off and gives no reason; the kubelet always gives one.
   const markedByControlPlane = pod.ready?.holds === false && pod.ready.reason === undefined && pod.containersReady;
-  const lost = pod.phase === "Unknown" || pod.statusReason === "NodeLost" || markedByControlPlane;
-  if (!lost || isFinished(pod)) return undefined;
-  const detail = `${nodeOf(pod)} has stopped reporting, so its containers may or may not be running`;
-  return stuck("NodeNotReady", pod.ready?.since ?? lastChangeOf(pod), detail);
+  const lost =
+    pod.phase === "Unknown" || pod.statusReason === "NodeLost" || (markedByControlPlane && node?.ready !== "True");
+  const podSince = lost && !isFinished(pod) ? (pod.ready?.since ?? lastChangeOf(pod)) : undefined;
+  const isDown = awaitsKubelet && (node?.ready === "False" || node?.ready === "Unknown");
+  const since = earliest(podSince, isDown ? latest(node.readySince, pod.createdAt) : undefined);
+  if (since === undefined) return undefined;
+  const state = node?.ready === "False" ? "reports that it is not Ready" : "has stopped reporting";
+  return stuck("NodeNotReady", since, `${nodeOf(pod)} ${state}, so its containers may or may not be running`);
 };
 
 export function describeFinalizer(
@@ -86,23 +84,6 @@ export const terminating: Detector = ({ pod }) => {
   return stuck("Terminating", pod.deletedAt, `deleted, but ${cause}`);
 };
 
-function describeUnready(container: Container): string {
-  const { name, state, restarts } = container;
-  const now =
-    state.is === "waiting" && state.reason
-      ? `${name} is waiting (${[state.reason, state.message].filter(Boolean).join(": ")})`
-      : `${name} is ${state.is === "running" ? "running but not ready" : "not running"}`;
-  if (state.is === "terminated" && restarts === 0) return describeEnds([container]);
-  return restarts > 0 && !isPlannedRestart(lastRunOf(container)) ? `${now}; ${describeLoop(container)}` : now;
-}
-
-export const notReady: Detector = ({ pod, config }) => {
-  if (pod.phase !== "Running" || pod.ready?.holds || runsToCompletion(pod, config)) return undefined;
-  const causes = pod.containers.filter(({ type, ready }) => type !== "init" && !ready).map(describeUnready);
-  const detail = causes.join("; ") || (pod.ready?.message ?? "it is not Ready, though its containers are");
-  return stuck("NotReady", pod.ready?.since ?? lastChangeOf(pod), detail);
-};
-
 export const containerDied: Detector = (input) => {
   const { pod, job, config } = input;
   const ended = appsOf(pod).filter(endedForGood);
@@ -135,29 +116,55 @@ export const stillRunning: Detector = (input) => {
   return { ...symptom, grace: Math.max(graceOf(symptom, input), pod.terminationGraceSeconds * SECOND) };
 };
 
-/** After a run this long the kubelet forgets its back-off too. */
-const HEALTHY_RUN: Duration = 10 * MINUTE;
-const PROOF_OF_RECOVERY: Duration = 2 * MINUTE;
-
-/** Until when the container counts as looping if nothing changes. */
-function loopsUntil(container: Container): Timestamp {
-  const { state } = container;
-  const lastRun = lastRunOf(container);
-  // Garbage collection can take the last run's record away.
-  if (!lastRun) return state.is === "waiting" && state.reason === "CrashLoopBackOff" ? NEVER : 0;
-  if (lengthOf(lastRun) >= HEALTHY_RUN || isPlannedRestart(lastRun)) return 0;
-  if (state.is !== "running") return NEVER;
-  return (state.startedAt ?? lastRun.finishedAt ?? 0) + lengthOf(lastRun) + PROOF_OF_RECOVERY;
-}
-
-export const crashLoop: Detector = ({ pod, config, now }) => {
-  const looping = pod.containers.filter(
-    (container) =>
-      container.restarts >= config.crashLoopRestarts && !endedForGood(container) && loopsUntil(container) > now,
-  );
-  if (looping.length === 0) return undefined;
-  const lapsesAt = Math.min(...looping.map(loopsUntil));
-  // No timestamp marks the start of a loop.
-  const symptom = stuck("CrashLoop", pod.startedAt ?? pod.createdAt, looping.map(describeLoop).join("; "));
-  return lapsesAt === NEVER ? symptom : { ...symptom, lapsesAt };
+/** Once the ordinary containers have ended, the kubelet should stop the native sidecars within the termination grace. */
+export const sidecarsNotStopped: Detector = ({ pod }) => {
+  const running = pod.containers.filter((each) => each.type === "native-sidecar" && isRunning(each));
+  const apps = appsOf(pod);
+  if (running.length === 0 || !apps.every(endedForGood) || pod.restarting?.holds) return undefined;
+  const endedAt = latest(...apps.map((app) => endedAtOf(app, pod)));
+  const detail = `${describeEnds(apps)}, but the kubelet of ${nodeOf(pod)} has not stopped its native sidecars: ${namesAre(running)} still running`;
+  return stuck("StillRunning", endedAt && endedAt + pod.terminationGraceSeconds * SECOND, detail);
 };
+
+export const STUCK_REASONS = {
+  NodeNotReady: {
+    advice:
+      "Bring the node back. Only once it is surely off, delete the Node or taint it node.kubernetes.io/out-of-service; a forced delete can leave the pod running twice.",
+    causes: [
+      [
+        /reports that it is not Ready/,
+        "The node's kubelet is alive. Repair what its Ready condition names, such as the container runtime or the network plugin.",
+      ],
+    ],
+  },
+  FinalizerHeld: {
+    advice:
+      "See why the finalizer's controller has not removed it. Remove it by hand only if that controller is gone for good.",
+  },
+  Terminating: {
+    advice: "Read the kubelet's log on its node, for a container that will not stop or a volume that will not unmount.",
+    causes: [
+      [
+        /^FailedKillPod: .*KillPodSandbox.*network/,
+        "Repair the network plugin on its node, which cannot take the pod's network down.",
+      ],
+      [
+        /still running on /,
+        "A container will not stop. Look for a process that is stuck in I/O on its node, and read the runtime's log.",
+      ],
+      [
+        /has not finished cleaning up/,
+        "No container runs. Read the kubelet's log on its node, for a volume that will not unmount.",
+      ],
+    ],
+  },
+  StillRunning: {
+    advice: "Read the kubelet's log on its node, to see why it does not stop the containers of a finished pod.",
+    mustBeNamed: true,
+  },
+  ContainerDied: {
+    advice:
+      "Read the log of the container that ended; it will not be restarted. If the work cannot finish without it, end the pod as failed.",
+    mustBeNamed: true,
+  },
+} satisfies ReasonDefinitions;

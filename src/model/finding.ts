@@ -2,6 +2,7 @@ import type { Container, CronJob, Job, Namespace, Pod, Slim } from "./objects.js
 import type { Platform, QuitEndpoint } from "./platform.js";
 import type { Timestamp } from "./time.js";
 
+/** The names alone, which the configuration needs. Each is defined beside its detector: see src/detect/reasons.ts. */
 export const POD_REASONS = {
   stuck: [
     "NodeNotReady",
@@ -12,6 +13,7 @@ export const POD_REASONS = {
     "StillRunning",
     "ContainerDied",
     "Overdue",
+    "LeaderEnded",
   ],
   "main-terminated": ["Succeeded", "Failed", "Unconfirmed"],
   "pending-timeout": ["InitRunning", "Unschedulable", "ImagePull", "ConfigError", "InitFailing", "Creating", "Queued"],
@@ -23,7 +25,8 @@ export const JOB_REASONS = ["NoPods", "ShortOfPods", "PodsInLimbo"] as const;
 export const OTHER_REASONS = ["NotScheduling", "NamespaceTerminating"] as const;
 
 export type Condition = keyof typeof POD_REASONS;
-export type Reason = (typeof POD_REASONS)[Condition][number] | (typeof JOB_REASONS | typeof OTHER_REASONS)[number];
+export type PodReason = (typeof POD_REASONS)[Condition][number];
+export type Reason = PodReason | (typeof JOB_REASONS | typeof OTHER_REASONS)[number];
 export const CONDITIONS = Object.keys(POD_REASONS) as [Condition, ...Condition[]];
 
 export interface Owner {

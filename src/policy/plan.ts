@@ -1,6 +1,6 @@
 import { dump } from "js-yaml";
 import type { RemediationConfig, Rule } from "../config/remediation.js";
-import { mustBeNamed } from "../detect/reasons.js";
+import { REASONS } from "../detect/reasons.js";
 import { type Finding, jobIn, type Owner, type PodContext } from "../model/finding.js";
 import { COMPLETED_ANNOTATION, ONLY_THE_JOB_FINALIZER } from "../model/names.js";
 import { cronJobRefOf, isHelmHook, type Pod } from "../model/objects.js";
@@ -52,18 +52,17 @@ function forPodThatCannotStart({ object: pod }: Finding<Pod>, { job, rateLimited
 
 /** The defaults say only what is useful. What is safe is for the guards to say, since a rule replaces the defaults. */
 function defaultChoice(finding: Finding<Pod>, context: PodContext): Choice {
-  if (finding.condition === "finalizer-orphan") return { action: removeFinalizer, after: 0 };
-  switch (finding.reason) {
-    case "Succeeded":
-    case "Failed":
+  switch (REASONS[finding.reason]?.remedy) {
+    case "release":
+      return { action: removeFinalizer, after: 0 };
+    case "complete":
       return forEndedMain(finding, context);
-    case "ImagePull":
-    case "ConfigError":
+    case "clear":
       return forPodThatCannotStart(finding, context);
-    case "Unconfirmed":
-      return "a container that is not known to be a sidecar has not ended";
     default:
-      return "this takes a person's decision, or a rule";
+      return finding.reason === "Unconfirmed"
+        ? "a container that is not known to be a sidecar has not ended"
+        : "this takes a person's decision, or a rule";
   }
 }
 
@@ -74,7 +73,8 @@ export function ruleMatches(
 ): boolean {
   // A rule that forbids acting covers as much as it can, and one that acts as little.
   const protects = rule.action === "none";
-  const covered = rule.reasons?.includes(reason) ?? (protects || rule.condition === "leftover" || !mustBeNamed(reason));
+  const covered =
+    rule.reasons?.includes(reason) ?? (protects || rule.condition === "leftover" || !REASONS[reason]?.mustBeNamed);
   const names = ({ kind, name }: Owner): boolean => rule.ownerKind(kind) && rule.ownerName(name);
   return (
     covered &&

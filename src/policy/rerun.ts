@@ -1,4 +1,4 @@
-import { endedForGood } from "../detect/containers.js";
+import { endedForGood, isPlannedRestart, lastRunOf } from "../detect/containers.js";
 import { type Container, hasStarted, isFinished, isHelmHook, type Job } from "../model/objects.js";
 import { unfinishedJobOf } from "../model/remediation.js";
 import { MINUTE } from "../model/time.js";
@@ -45,7 +45,9 @@ function whyInterruptionCosts({ finding, context, action }: Proposal): string | 
   }
   // A main that is between two crashes is doing no work, and would be started afresh anyway.
   const holdsWork = (main: Container): boolean =>
-    finding.reason === "CrashLoop" ? main.state.is === "running" || endedForGood(main) : hasStarted(main);
+    finding.reason === "CrashLoop" && !isPlannedRestart(lastRunOf(main))
+      ? main.state.is === "running" || endedForGood(main)
+      : hasStarted(main);
   const started = context.mains.find(holdsWork);
   if (!started) return context.workingInits.map(whyInitCosts)[0];
   if (condition !== "main-terminated") return `${started.name} has begun its work, which would be lost or run again`;

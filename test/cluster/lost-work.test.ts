@@ -15,12 +15,13 @@ import {
   startExporter,
   waitFor,
 } from "../harness/index.js";
-import { enforcing, keepAlerting, outcomeFor, rightsFor } from "../scenes/remediation.js";
+import { allowReserving, enforcing, keepAlerting, outcomeFor, rightsFor } from "../scenes/remediation.js";
 import { job, jobOutcome, pod, podSpec, shell, sleeper, unpullable } from "../scenes/workloads.js";
 
 async function scene(onTestFinished, action, rules = []) {
   const cluster = sharedCluster();
   const namespace = await createNamespace(cluster, "lost-work");
+  if (action === "complete-pod") await allowReserving(cluster, namespace);
   const kubeconfig = await accountKubeconfig(cluster, namespace, rightsFor(action));
   const config = enforcing(namespace, { rules });
   const exporter = await startExporter({ kubeconfig, config, args: ["-n", namespace] });

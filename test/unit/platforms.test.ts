@@ -455,7 +455,9 @@ describe("the built-in files", () => {
 
   test("every platform has a name of its own and a story here", () => {
     const names = readBuiltIn().platforms.map(({ name }) => name);
-    expect(names.sort()).toEqual([...new Set(STORIES.map(({ platform }) => platform))].sort());
+    // These name no main. surroundings.test.ts has their stories.
+    const elsewhere = ["flux", "node-debugger", "velero"];
+    expect(names.sort()).toEqual([...new Set(STORIES.map(({ platform }) => platform)), ...elsewhere].sort());
   });
 });
 

@@ -1,3 +1,4 @@
+import { REASONS } from "../../src/detect/reasons.js";
 import { POD_REASONS } from "../../src/model/finding.js";
 import { annotations } from "./annotations.js";
 import { type AlertingRule, namespaced, promql, type RecordingRule, type Rule, range, series, teams } from "./rule.js";
@@ -12,6 +13,11 @@ const NET = "namespace:limbo_orphans:net";
 const CEILING = "namespace:limbo_orphans:ceiling";
 const GROWTH = "namespace:limbo_orphans:growth";
 
+/** Leftover pods have a gauge of their own, which the alert does not read. */
+const { leftover: _leftover, ...COUNTED_CONDITIONS } = POD_REASONS;
+const COUNTED_REASONS = Object.values(COUNTED_CONDITIONS).flat();
+const MAY_PAGE = `reason!~"${COUNTED_REASONS.filter((reason) => REASONS[reason].neverPages).join("|")}"`;
+
 /** How long an outage may last and still have a "before" to compare with. */
 const BEFORE = "3h";
 /** A scrape can land between two rules of one evaluation, so a cause stays "just now" for two evaluations. */
@@ -24,8 +30,6 @@ const JUST_NOW = "2m";
  */
 function orphans(settings: Settings): RecordingRule {
   const counted = `reason!~"${settings.climbingIgnoredReasons}"`;
-  // Not in the setting, whose value a user may have written before there was such a reason.
-  const notQueued = 'reason!="Queued"';
   const pending = 'condition="pending-timeout"';
   return {
     record: ORPHANS,
@@ -34,8 +38,8 @@ function orphans(settings: Settings): RecordingRule {
         sum without (owner_kind, owner_name, reason) (
           ${namespaced(settings, "limbo_notready_main_terminated_pods", counted)}
           or ${namespaced(settings, "limbo_finalizer_orphan_pods", counted)}
-          or ${namespaced(settings, "limbo_stuck_pods", counted)}
-          or ${namespaced(settings, "limbo_pending_timeout_pods", counted, notQueued, `owner_kind!~"${settings.climbingReplicaKinds}"`)}
+          or ${namespaced(settings, "limbo_stuck_pods", counted, MAY_PAGE)}
+          or ${namespaced(settings, "limbo_pending_timeout_pods", counted, MAY_PAGE, `owner_kind!~"${settings.climbingReplicaKinds}"`)}
           unless (
             ${series(settings, "limbo_pending_timeout_pods", 'reason=~"ImagePull|ConfigError"')}
             and on (cluster, job) ${series(settings, "limbo_remediation_mode", 'mode="enforce"')} == 1
@@ -119,13 +123,12 @@ function reasonsNow(settings: Settings): string {
   const matchers = [
     '__name__=~"limbo_(notready_main_terminated|finalizer_orphan|stuck|pending_timeout)_pods"',
     `reason!~"${settings.climbingIgnoredReasons}"`,
-    'reason!="Queued"',
+    MAY_PAGE,
   ];
   const replicas = `limbo_pending_timeout_pods{owner_kind=~"${settings.climbingReplicaKinds}"}`;
   const ofAllOwners = (samples: string) => `sum without (owner_kind, owner_name) (${samples} unless ${replicas})`;
   const found = queried(settings, "", ["cluster", "namespace"], "reason", matchers, ofAllOwners);
-  const { leftover: _leftover, ...counted } = POD_REASONS;
-  const one = countAndReason("pod", Object.values(counted).flat());
+  const one = countAndReason("pod", COUNTED_REASONS);
   return `{{ range $i, $_ := ${found} | sortByLabel "reason" }}{{ if $i }}; {{ else }}. Now {{ end }}${one}{{ end }}`;
 }
 

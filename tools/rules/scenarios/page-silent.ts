@@ -32,6 +32,7 @@ export const PAGE_SILENT: Scenario[] = [
     70,
     exporter([series("limbo_leftover_pods", { ...WEB, reason: "Evicted" }, from(30, 12_000))]),
   ),
+  silent("workers that outlive their leader", 70, exporter([stuck(DAG, "LeaderEnded", from(30, 500))])),
   silent("a long queue", 70, exporter([pending(DAG, "Queued", from(30, 500))])),
   silent("six pods seen by two replicas", 70, twoReplicas([mainTerminated(AWX, from(30, 6))])),
   silent("a spike that passes in twenty minutes", 80, exporter([mainTerminated(AWX, between(30, 50, 200))])),

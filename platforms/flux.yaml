@@ -1,0 +1,8 @@
+platforms:
+  # Only the elected replica serves artifacts, and the others fail their readiness probe until they take over.
+  - name: flux
+    match:
+      - {repository: "*/source-controller"}
+      - {repository: "*/fluxcd-source-controller"}
+      - {repository: "*fluxcd/source-watcher"}
+    standbysBy: [{label: app}, {field: controller, stem: true}]
