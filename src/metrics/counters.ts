@@ -2,7 +2,7 @@ import { Counter, type Registry } from "prom-client";
 import { modeIn } from "../config/remediation.js";
 import { OTHER_OWNER, type Owner } from "../model/finding.js";
 import { type ActionReport, OUTCOMES } from "../model/remediation.js";
-import { type Duration, MINUTE, type Timestamp } from "../model/time.js";
+import { type Duration, MINUTE, SECOND, type Timestamp } from "../model/time.js";
 import { seriesKeyOf } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import type { Tally } from "./tally.js";
@@ -22,6 +22,7 @@ export class ActionCounters {
   private readonly remediations: Counter;
   private readonly pods: Counter;
   private readonly freed: Counter;
+  private readonly freedSeconds: Counter;
 
   constructor(
     registry: Registry,
@@ -44,9 +45,14 @@ export class ActionCounters {
       ["namespace", "resource"],
       "Requests of the pods that actions have cleared: CPU in cores, memory in bytes.",
     );
+    this.freedSeconds = counter(
+      "limbo_freed_resource_seconds_total",
+      ["namespace", "resource"],
+      "Requests of the pods that actions have cleared, times their seconds in limbo.",
+    );
   }
 
-  count({ namespace, owner, condition, action, outcome, freed = {} }: ActionReport): void {
+  count({ at, since = at, namespace, owner, condition, action, outcome, freed = {} }: ActionReport): void {
     const now = this.store.clock();
     for (const each of OUTCOMES) {
       this.remediations.inc({ namespace, condition, action, outcome: each }, each === outcome ? 1 : 0);
@@ -55,7 +61,7 @@ export class ActionCounters {
     this.pods.inc({ namespace, owner_kind: kind, owner_name: name, action, outcome });
     for (const [resource, amount] of Object.entries(outcome === "done" ? freed : {})) {
       // A request can be too large for a number, and prom-client would throw into the action.
-      if (Number.isFinite(amount)) this.freed.inc({ namespace, resource }, amount);
+      if (Number.isFinite(amount)) this.addFreed(namespace, resource, amount, at - since);
     }
     this.namespaceUsedAt.set(namespace, now);
     this.revision++;
@@ -72,11 +78,17 @@ export class ActionCounters {
   async update(tallies: readonly Tally[]): Promise<void> {
     const foreseen = new Set<string>();
     for (const tally of tallies) this.foresee(tally, foreseen);
-    for (const counter of [this.remediations, this.pods, this.freed]) {
+    for (const counter of [this.remediations, this.pods, this.freed, this.freedSeconds]) {
       for (const { labels } of (await counter.get()).values) {
         if (!this.isInUse(labels as Record<string, string>)) counter.remove(labels);
       }
     }
+  }
+
+  private addFreed(namespace: string, resource: string, amount: number, inLimbo: Duration): void {
+    const seconds = (amount * Math.max(inLimbo, 0)) / SECOND;
+    this.freed.inc({ namespace, resource }, amount);
+    if (Number.isFinite(seconds)) this.freedSeconds.inc({ namespace, resource }, seconds);
   }
 
   private foresee({ namespace, condition, remedy, extendedResources, dueOwners }: Tally, foreseen: Set<string>): void {
@@ -88,11 +100,11 @@ export class ActionCounters {
     const key = `${namespace}/${condition}/${action}`;
     if (!foreseen.has(key)) {
       for (const outcome of OUTCOMES) this.remediations.inc({ namespace, condition, action, outcome }, 0);
-      for (const resource of ["cpu", "memory"]) this.freed.inc({ namespace, resource }, 0);
+      for (const resource of ["cpu", "memory"]) this.addFreed(namespace, resource, 0, 0);
     }
     foreseen.add(key);
     // Only what is held counts, since a pod that no node has taken can ask for any name.
-    for (const resource of extendedResources.keys()) this.freed.inc({ namespace, resource }, 0);
+    for (const resource of extendedResources.keys()) this.addFreed(namespace, resource, 0, 0);
     const mode = modeIn(config.remediation, namespace, namespaces.get(namespace)?.labels, remedy);
     if (mode === "disabled") return;
     const outcome = mode === "enforce" ? "done" : "dry-run";

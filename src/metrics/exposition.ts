@@ -4,6 +4,7 @@ import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import { ActionCounters } from "./counters.js";
 import { registerFindings } from "./findings.js";
+import { registerHeldTime } from "./held-time.js";
 import { registerProcess, registerRemediation, registerWatches } from "./status.js";
 import { type Tally, tallyFindings } from "./tally.js";
 
@@ -36,6 +37,7 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
 
   registerFindings(cached, store, () => tallies);
   const actions = new ActionCounters(cached, store);
+  registerHeldTime(live, store);
   registerWatches(live, store);
   registerRemediation(live, status);
   const refusals = new Counter({

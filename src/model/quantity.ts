@@ -24,4 +24,4 @@ export function formatBytes(bytes: number): string {
 }
 
 /** The resources that count GPUs or slices of them, and not their memory. PromQL reads this pattern too. */
-export const GPU_RESOURCES = ".+/gpu([.].+)?|nvidia[.]com/mig-.+|gpu[.]intel[.]com/(i915|xe)";
+export const GPU_RESOURCES = ".+/.*gpu([.].+)?|nvidia[.]com/mig-.+|gpu[.]intel[.]com/(i915|xe)";

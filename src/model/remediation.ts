@@ -121,6 +121,8 @@ export interface Hint {
 
 export interface ActionReport {
   at: Timestamp;
+  /** When the pod's trouble began. */
+  since?: Timestamp;
   namespace: string;
   name: string;
   owner: Owner;

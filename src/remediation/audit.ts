@@ -74,10 +74,10 @@ export class AuditLog {
   }
 
   private ended(planned: Planned, { outcome, message, freed }: Ending): void {
-    const { object, owner, condition, reason } = planned.finding;
+    const { object, owner, condition, reason, since } = planned.finding;
     const { namespace, name } = object;
     const about = { namespace, owner, condition, action: planned.action.name, outcome, message, freed };
-    const report = { at: this.clock(), name, ...about };
+    const report = { at: this.clock(), since, name, ...about };
     this.lastTries.set(podIdOf(object), { at: report.at, outcome, message });
     if (outcome === "dry-run") this.dryRuns.add(targetOf(planned));
     this.counters?.countOutcome(report);

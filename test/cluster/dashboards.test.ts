@@ -64,6 +64,8 @@ const near = (value: number) => expect.closeTo(value, 6);
 const estimated = (value: number) => within(value, 1.25 * value);
 const SOME = within(1e-9, 100);
 const RECENT = within(0, 900);
+/** For a request that was held for between a second and 15 minutes. */
+const hoursOf = (request: number) => within(request / 3600, request / 4);
 const MIB = 2 ** 20;
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -116,6 +118,12 @@ const EXPECTED: Record<string, object> = {
   "overview: Namespaces D": { "eu busy": near(0.03), "eu blocked": 0 },
   "overview: Namespaces E": { "eu busy": 48 * MIB, "eu blocked": 0 },
   "overview: Extended resources held": { [`eu busy ${GPU} automation`]: 4 },
+  "overview: Hours held by pods still in limbo A": { automation: hoursOf(0.03) },
+  "overview: Hours held by pods still in limbo B": { automation: hoursOf(48 / 1024) },
+  "overview: Hours held by pods still in limbo C": { automation: hoursOf(4) },
+  "overview: Hours held by cleared pods A": { data: hoursOf(0.01) },
+  "overview: Hours held by cleared pods B": { data: hoursOf(16 / 1024) },
+  "overview: Hours held by cleared pods C": { data: hoursOf(2) },
   "overview: Stuck namespaces": { "eu held": 1 },
   "owners: Extended resources held": { [GPU]: 4 },
   "owners: Pods by owner": {
@@ -173,7 +181,7 @@ const EXPECTED: Record<string, object> = {
   "remediation: CPU and memory freed B": { "eu cleaned data": estimated(16 * MIB) },
   "remediation: Extended resources freed": { [`eu cleaned ${GPU} data`]: estimated(2) },
   "remediation: Held nodes": { eu: 1 },
-  "remediation: Holds past their expiry": { "eu node-1": RECENT },
+  "remediation: Reservations past their expiry": { "eu node-1": RECENT },
   "remediation: Sweep time": eachReplica(within(1e-9, 1)),
   "remediation: Time since the last sync": eachResource(within(-1, 120)),
   "remediation: Watch errors": eachResource(0),

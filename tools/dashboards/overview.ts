@@ -1,4 +1,5 @@
 import type { Page } from "./frame.js";
+import { hoursTables } from "./hours.js";
 import { ALL_CLEAR, graph, type PanelBuilder, table, tile } from "./panels.js";
 import { CLUSTER, NAMESPACE, ofTeam, oldestAge, orZero, podsInLimbo, total, withTeam } from "./queries.js";
 import { conditionTiles, countTile, dataTile, drillDown, dueTile, ownersTable, toFindings } from "./shared.js";
@@ -95,6 +96,7 @@ export function overview(): Page {
       }),
       namespacesTable(),
       ownersTable(NAMESPACE),
+      ...hoursTables(),
       table({
         title: "Extended resources held",
         description: "GPUs and other extended resources of the pods in limbo that occupy a node.",
