@@ -69,7 +69,16 @@ async function createPods() {
       initContainers: [container("setup", requests("2", "1Gi")), container("proxy", { restartPolicy: "Always" })],
       containers: [
         container("main", { ...requests("250m", "1500M"), ...restarts }),
-        container("helper", { resources: { limits: { "example.com/gpu": "2" } } }),
+        container("helper", {
+          startupProbe: {
+            exec: { command: ["true"] },
+            initialDelaySeconds: 7,
+            timeoutSeconds: 13,
+            periodSeconds: 11,
+            failureThreshold: 17,
+          },
+          resources: { limits: { "example.com/gpu": "2" } },
+        }),
       ],
     }),
     "everything",
