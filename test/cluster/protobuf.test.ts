@@ -65,6 +65,17 @@ async function createPods() {
       hostNetwork: true,
       priorityClassName: "system-cluster-critical",
       runtimeClassName: runtimeClass,
+      volumes: [
+        { name: "data", persistentVolumeClaim: { claimName: "data" } },
+        {
+          name: "scratch",
+          ephemeral: {
+            volumeClaimTemplate: {
+              spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } },
+            },
+          },
+        },
+      ],
       terminationGracePeriodSeconds: 5_000_000_000,
       initContainers: [container("setup", requests("2", "1Gi")), container("proxy", { restartPolicy: "Always" })],
       containers: [
@@ -117,6 +128,21 @@ async function createPods() {
       ownerReferences: [{ ...owner, uid, controller: true }],
     },
   );
+  const patch = (subresource: string, body: object) =>
+    real.kubectl([
+      "patch",
+      "pod",
+      "everything",
+      "-n",
+      namespace,
+      `--subresource=${subresource}`,
+      "--patch",
+      JSON.stringify(body),
+    ]);
+  await patch("ephemeralcontainers", { spec: { ephemeralContainers: [container("debugger")] } });
+  await patch("status", {
+    status: { ephemeralContainerStatuses: [status("debugger", { running: { startedAt: at(5) } })] },
+  });
   await create(pod({ containers: [container("main")] }), "bare");
   await create(
     pod({
@@ -149,7 +175,11 @@ async function createJobs() {
   if (minor < 32) return;
   const uncountedTerminatedPods = { succeeded: ["a", "b"], failed: ["c"] };
   const busy = { startTime: at(0), active: 4, terminating: 8, succeeded: 16, uncountedTerminatedPods };
-  await create(job({ managedBy, parallelism: 20, completions: 30 }), "busy", busy);
+  await create(
+    job({ managedBy, parallelism: 20, completions: 30, completionMode: "Indexed", backoffLimitPerIndex: 1 }),
+    "busy",
+    { ...busy, failedIndexes: "1,3-4" },
+  );
   const conditions = ["SuccessCriteriaMet", "Complete"].map((type) => ({ type, status: "True" }));
   const done = { startTime: at(0), completionTime: at(5), conditions };
   await create(job({ managedBy, completions: 0 }), "done", done);

@@ -345,3 +345,12 @@ test("a rule acts on a reason whose pods may still be working only if it names i
   expect(findingUnder(named).action).toBe("delete-pod");
   expect(findingUnder({ condition: "stuck", action: "none" }, named).action).toBeNull();
 });
+
+test("a limit that is set on the CronJob, where it has no effect, protects the pod from a general one", () => {
+  const rules = [{ reasons: ["Overdue"], action: "fail-pod", acceptRerun: true }];
+  const actionUnder = (annotations) =>
+    findingOf([aPod([container("main", running())], ofJob()), ...stuckRun({ annotations }).slice(1)], {
+      settings: { grace: { running: "1h" }, remediation: { rules } },
+    }).action;
+  expect([{}, { "kube-limbo/max-runtime": "2d" }].map(actionUnder)).toEqual(["fail-pod", null]);
+});
