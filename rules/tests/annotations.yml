@@ -105,7 +105,7 @@ tests:
               dashboard_url: http://localhost:3000/d/kube-limbo-owners?from=now-24h&to=now&var-namespace=ci&var-owner_kind=None&var-owner_name=x%22%7D%25s%5C
               findings_url: http://localhost:8081/?namespace=ci&owner_kind=None&owner_name=x%22%7D%25s%5C&condition=stuck
 
-  - name: LimboNodeHeld names the node and the taint
+  - name: LimboNodeHeld names the node
     interval: 1m
     input_series:
       - {series: 'limbo_node_hold_expiry_timestamp_seconds{node="node-1"}', values: 60+0x10}
@@ -115,8 +115,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, node: node-1}
             exp_annotations:
-              summary: kube-limbo has left a node closed to new pods.
-              description: Node node-1 still has the taint status-taint.cluster-autoscaler.kubernetes.io/kube-limbo, which expired 9m 0s ago.
+              summary: A reservation still takes room on a node after its expiry.
+              description: Node node-1 still has a reservation that expired 9m 0s ago.
               runbook_url: http://localhost:3000/d/kube-limbo-runbooks?viewPanel=3587349
               dashboard_url: http://localhost:3000/d/kube-limbo-remediation?from=now-24h&to=now
 

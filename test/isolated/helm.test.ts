@@ -516,8 +516,14 @@ test("uninstalled in the middle of a completion, it stops cleanly, and the node 
 
 test("in namespaced mode it completes a pod, and killed for good, leaves the room to the next pod by the expiry", async () => {
   const [home, namespace] = [await createNamespace(cluster, "alone"), await createNamespace(cluster, "killed")];
+  const values = watching(namespace, { namespaces: [namespace], rbac: { acceptUnconfinedPatch: true } });
+  // The last release has left the namespace and taken its policies, so a Role there would let any pod run.
+  const early = ["install", ...releaseArgs(values, { namespace: home }), `--kubeconfig=${cluster.kubeconfig}`];
+  const preview = await helm([...early, "--dry-run=server"]);
+  expect(preview).toContain("refused until an administrator has run");
+  expect(preview).not.toContain(".reserve");
   await installPhaseLock(cluster);
-  await install(cluster, home, watching(namespace, { namespaces: [namespace], rbac: { acceptUnconfinedPatch: true } }));
+  await install(cluster, home, values);
   const { metadata } = await inMidCompletion(home, namespace);
   // Without its rights, it can tidy nothing on its way out.
   await cluster.kubectl(["delete", "rolebindings", "--all", `-n=${RESERVATIONS}`]);

@@ -9,6 +9,8 @@ kind: Namespace
 metadata:
   name: "kube-limbo-reservations"
   labels:
+    # A release that brings no policies takes this as the sign that they stay for as long as the namespace does.
+    app.kubernetes.io/instance: standalone
     app.kubernetes.io/name: kube-limbo
     pod-security.kubernetes.io/enforce: restricted
     istio-injection: disabled

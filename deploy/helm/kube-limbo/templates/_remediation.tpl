@@ -61,7 +61,7 @@ the configuration that the pod reads, so the three cannot disagree.
 {{- if has $reservations (concat $table.BUILT_IN_NAMESPACES $watched $listed (list .Release.Namespace)) -}}
 {{- fail (printf "the namespace %s has other uses, and reservations need one of their own: change config.remediation.nodeHold.namespace" $reservations) -}}
 {{- end -}}
-{{- /* The right to create pods is safe only under the policies, so it waits for the manifest, which labels the namespace. */ -}}
+{{- /* The right to create pods is safe only under the policies, so it waits for the manifest. Another release's may go. */ -}}
 {{- $reserves := and $completes .Values.rbac.reservations -}}
 {{- if and $reserves (not $bringsPolicies) (lookup "v1" "ServiceAccount" .Release.Namespace "") -}}
 {{- $reserves = include "looking for the reservations' namespace; with no rights there, set rbac.reservations to false" $reservations | empty | not -}}
@@ -91,7 +91,7 @@ the configuration that the pod reads, so the three cannot disagree.
 
 {{/* A refused lookup cannot be caught, but Helm's error quotes this name. */}}
 {{- define "looking for the reservations' namespace; with no rights there, set rbac.reservations to false" -}}
-{{- if eq (dig "metadata" "labels" "app.kubernetes.io/name" "" (lookup "v1" "Namespace" "" .)) "kube-limbo" }}found{{ end -}}
+{{- if eq (dig "metadata" "labels" "app.kubernetes.io/instance" "" (lookup "v1" "Namespace" "" .)) "standalone" }}found{{ end -}}
 {{- end -}}
 
 {{/*

@@ -17,6 +17,7 @@
 {{- if has $object.kind (list "Namespace" "PriorityClass") -}}
 {{- /* All installs share these two. The first makes them, and they outlast it, since another may still need them. */ -}}
 {{- $_ := set $object.metadata "annotations" (include "kube-limbo.keep" $ | fromYaml) -}}
+{{- $_ := unset $object.metadata.labels "app.kubernetes.io/instance" -}}
 {{- with lookup $object.apiVersion $object.kind "" $object.metadata.name -}}
 {{- $marks := .metadata.annotations | default dict -}}
 {{- $isOurs = and (eq (get $marks "meta.helm.sh/release-name") $.Release.Name) (eq (get $marks "meta.helm.sh/release-namespace") $.Release.Namespace) -}}
