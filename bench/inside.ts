@@ -6,6 +6,7 @@ import { objectsIn, type Population } from "./load/population.js";
 import { alone } from "./parts/alone.js";
 import { compare } from "./parts/compare.js";
 import { leftovers } from "./parts/leftovers.js";
+import { otherKinds } from "./parts/other-kinds.js";
 import { soak } from "./parts/soak.js";
 import type { Stage } from "./parts/stage.js";
 
@@ -14,6 +15,7 @@ export type Task =
   | { is: "compare"; kubeStateMetrics: string | undefined }
   | { is: "alone" }
   | { is: "leftovers" }
+  | { is: "other-kinds" }
   | { is: "soak"; duration: Duration };
 
 export interface Order {
@@ -37,6 +39,7 @@ function perform(task: Task, stage: Stage): Promise<unknown> {
   if (task.is === "preload") return stage.etcd.preload(objectsIn(stage.population));
   if (task.is === "compare") return compare(stage, task.kubeStateMetrics);
   if (task.is === "leftovers") return leftovers(stage);
+  if (task.is === "other-kinds") return otherKinds(stage);
   return task.is === "soak" ? soak(stage, task.duration) : alone(stage);
 }
 

@@ -8,13 +8,13 @@ import { inCluster } from "./in-cluster.js";
 import { freeMemory } from "./measure/figures.js";
 import type { Alone } from "./parts/alone.js";
 import type { Comparison } from "./parts/compare.js";
-import { LEFTOVER_PODS, type Leftovers } from "./parts/leftovers.js";
+import { type AddedMemory, LEFTOVER_PODS } from "./parts/leftovers.js";
 import type { Soak } from "./parts/soak.js";
 import { count, memory } from "./report/format.js";
 import { aloneTable, comparisonTable, soakTable } from "./report/tables.js";
 import { type Results, SIZES, targetsTable } from "./report/targets.js";
 
-const PARTS = ["compare", "leftovers", "soak", "largest", "bad-day"] as const;
+const PARTS = ["compare", "leftovers", "other-kinds", "soak", "largest", "bad-day"] as const;
 /** An API server that is answering a large list takes a GiB within seconds, and a machine that runs out is lost. */
 const LEAST_FREE_MEMORY = 4096;
 const GUARD_INTERVAL: Duration = 100;
@@ -51,8 +51,10 @@ const flags = new Command("npm run bench --")
   .description("Measures kube-limbo against a real API server, and prints Markdown. See docs/performance.md.")
   .addOption(new Option("--only <parts...>", "the parts to run").choices(PARTS).default(PARTS, "all"))
   .option("--kube-state-metrics <path>", "compare with this binary too", executable)
-  .option("--pods <a,b>", "the sizes for compare; leftovers takes the last (default: 5000,50000)", (text) =>
-    text.split(",").map(podCount),
+  .option(
+    "--pods <a,b>",
+    "the sizes for compare; leftovers and other-kinds take the last (default: 5000,50000)",
+    (text) => text.split(",").map(podCount),
   )
   .option("--largest-pods <count>", "the size for largest and bad-day", podCount, SIZES.largest)
   .addOption(new Option("--soak-for <duration>", "the soak's length").argParser(duration).default(2 * MINUTE, "2m"))
@@ -114,7 +116,10 @@ for (const pods of flags.pods ?? [SIZES.small, SIZES.large]) {
 }
 const leftoverBase = flags.pods?.at(-1) ?? SIZES.large;
 results.leftovers = await run("leftovers", `${count(LEFTOVER_PODS)} beside ${count(leftoverBase)} pods`, () =>
-  inCluster<Leftovers>({ pods: leftoverBase, day: "ordinary" }, { is: "leftovers" }),
+  inCluster<AddedMemory>({ pods: leftoverBase, day: "ordinary" }, { is: "leftovers" }),
+);
+results.otherKinds = await run("other-kinds", `Nodes, CronJobs and claims beside ${count(leftoverBase)} pods`, () =>
+  inCluster<AddedMemory>({ pods: leftoverBase, day: "ordinary" }, { is: "other-kinds" }),
 );
 results.soak = await run("soak", formatDuration(soakFor), () =>
   inCluster<Soak>({ pods: SIZES.small, day: "ordinary" }, { is: "soak", duration: soakFor }),

@@ -21,11 +21,13 @@ export function encode(type: string, message: object): Uint8Array {
 }
 
 function keyOf({ kind, metadata: { namespace, name } }: Stored): Buffer {
-  return Buffer.from(["/registry", `${kind.toLowerCase()}s`, namespace, name].filter(Boolean).join("/"));
+  return Buffer.from(
+    ["/registry", kind === "Node" ? "minions" : `${kind.toLowerCase()}s`, namespace, name].filter(Boolean).join("/"),
+  );
 }
 
 function putOf(object: Stored): object {
-  const typeMeta = { apiVersion: object.kind === "Job" ? "batch/v1" : "v1", kind: object.kind };
+  const typeMeta = { apiVersion: object.kind.endsWith("Job") ? "batch/v1" : "v1", kind: object.kind };
   const envelope = encode("Envelope", { typeMeta, raw: encode(object.kind, object) });
   return { key: keyOf(object), value: Buffer.concat([MAGIC, envelope]) };
 }

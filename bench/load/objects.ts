@@ -3,7 +3,7 @@ import { JOB_FINALIZER } from "../../src/model/names.js";
 
 /** An object in the shape of stored.proto. */
 export interface Stored {
-  kind: "Pod" | "Job" | "Namespace";
+  kind: "Pod" | "Job" | "Namespace" | "Node" | "CronJob" | "PersistentVolumeClaim";
   metadata: { name: string; namespace?: string; [field: string]: unknown };
   spec?: object;
   status?: object;
@@ -20,9 +20,9 @@ export interface Workload {
   serial: number;
 }
 
-const NODES = 5000;
+export const NODES = 5000;
 const TEMPLATE_HASH = "7d9c6b5f4d";
-const LONG_AGO = { seconds: Math.floor(Date.now() / 1000) - 6 * 3600 };
+export const LONG_AGO = { seconds: Math.floor(Date.now() / 1000) - 6 * 3600 };
 
 type State = { running?: object; waiting?: object; terminated?: object };
 type Life = { phase: string; states: Record<string, State>; restarts?: number; reason?: string; message?: string };
@@ -57,7 +57,7 @@ function digestOf(text: string): string {
   return createHash("sha256").update(text).digest("hex");
 }
 
-function uidOf(name: string): string {
+export function uidOf(name: string): string {
   return digestOf(name).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
 }
 

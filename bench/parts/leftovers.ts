@@ -2,23 +2,31 @@ import { objectsOf } from "../load/objects.js";
 import { type Truth, teamOf, truthOf } from "../load/population.js";
 import { median, peakMemoryOf } from "../measure/figures.js";
 import { whileRunning } from "../measure/running.js";
-import { KUBE_LIMBO } from "../measure/subjects.js";
+import { KUBE_LIMBO, type Subject } from "../measure/subjects.js";
 import type { Stage } from "./stage.js";
 
 /** The most that public reports count under one Deployment. */
 export const LEFTOVER_PODS = 12_000;
 
-/** Peak memory before and after the evicted pods are added. */
-export interface Leftovers {
+/** Peak memory before and after some objects are added. */
+export interface AddedMemory {
   before: number;
   after: number;
 }
 
 /** The peak depends on when garbage is collected, so this is the median of three starts. */
-async function peakMemoryWith(truth: Truth, { kubeconfig }: Stage): Promise<number> {
+export async function peakMemoryWith(
+  truth: Truth,
+  { kubeconfig }: Stage,
+  moreCounts: (body: Buffer) => ReturnType<Subject["counts"]> = () => [],
+): Promise<number> {
+  const subject: Subject = {
+    ...KUBE_LIMBO,
+    counts: (body) => [...KUBE_LIMBO.counts(body, truth), ...moreCounts(body)],
+  };
   const peaks: number[] = [];
   while (peaks.length < 3) {
-    await whileRunning(KUBE_LIMBO, kubeconfig, async (running) => {
+    await whileRunning(subject, kubeconfig, async (running) => {
       await running.untilTruthful(truth);
       peaks.push(peakMemoryOf(running.pid));
     });
@@ -26,7 +34,7 @@ async function peakMemoryWith(truth: Truth, { kubeconfig }: Stage): Promise<numb
   return median(peaks);
 }
 
-export async function leftovers(stage: Stage): Promise<Leftovers> {
+export async function leftovers(stage: Stage): Promise<AddedMemory> {
   const truth = truthOf(stage.population);
   const before = await peakMemoryWith(truth, stage);
   for (let serial = 0; serial < LEFTOVER_PODS; serial++) {

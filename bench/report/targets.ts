@@ -4,7 +4,7 @@ import { CHURN_RATE } from "../load/churn.js";
 import { ALLOWLISTED, KUBE_LIMBO } from "../measure/subjects.js";
 import type { Alone } from "../parts/alone.js";
 import type { Comparison, Costs } from "../parts/compare.js";
-import type { Leftovers } from "../parts/leftovers.js";
+import type { AddedMemory } from "../parts/leftovers.js";
 import type { Soak } from "../parts/soak.js";
 import { count, factor, memory, section, time } from "./format.js";
 
@@ -17,7 +17,8 @@ export interface Results {
   largestPods: number;
   largest?: Alone;
   badDay?: Alone;
-  leftovers?: Leftovers;
+  leftovers?: AddedMemory;
+  otherKinds?: AddedMemory;
   soak?: Soak;
 }
 
@@ -60,8 +61,8 @@ function capping({ namedOwners }: Alone): Outcome {
   return { figure: `${count(namedOwners)} owners`, met: namedOwners <= resolveConfig().maxOwners };
 }
 
-function addedMemory({ before, after }: Leftovers): Outcome {
-  return { figure: `${memory(after - before)}, from ${memory(before)}`, met: after - before < 30 };
+function addedMemory({ before, after }: AddedMemory, limit: number): Outcome {
+  return { figure: `${memory(after - before)}, from ${memory(before)}`, met: after - before < limit };
 }
 
 /** The first quarter is the warm-up. */
@@ -73,7 +74,7 @@ function flatness({ quarters: [, second = 0, , last = 0], leftoverSeries }: Soak
 export function targetsTable(results: Results): string {
   const large = costsAt(results, SIZES.large, KUBE_LIMBO.name);
   const { largest, badDay }: Partial<Results> = results.largestPods === SIZES.largest ? results : {};
-  const { leftovers, soak } = results;
+  const { leftovers, otherKinds, soak } = results;
   const outcomes: [string, Outcome][] = [
     ["50,000: half the CPU at 500 changes a second", advantage(results, 2, ({ underChurn }) => underChurn.cores)],
     ["50,000: 12× less peak memory", advantage(results, 12, ({ underChurn }) => underChurn.peakMemory)],
@@ -87,7 +88,8 @@ export function targetsTable(results: Results): string {
     ["bad day: under 256 MiB, through a relist", badDay && leanness(badDay)],
     ["bad day: change to metric under 1 s at p99, at 500 changes a second", badDay && promptness(badDay)],
     ["bad day: series within `maxOwners`", badDay && capping(badDay)],
-    ["12,000 leftover pods add under 30 MiB", leftovers && addedMemory(leftovers)],
+    ["12,000 leftover pods add under 30 MiB", leftovers && addedMemory(leftovers, 30)],
+    ["5,000 Nodes, 5,000 CronJobs and 20,000 claims add under 15 MiB", otherKinds && addedMemory(otherKinds, 15)],
     ["soak: under 5% growth from the second quarter to the last, no series left over", soak && flatness(soak)],
   ];
   const rows = outcomes.map(([target, outcome]) =>
