@@ -48,7 +48,9 @@ export function readableOf(resource: string): Readable {
   return known ?? otherResource(resource);
 }
 
-/** What `serve` watches, and `scan` reads first. */
+/** What `serve` watches, in the order that `scan` reads it: what makes healthy pods matter comes before them. */
 export function watchedBy({ otherResources }: Config): Readable[] {
-  return [...new Set([...KINDS.filter(({ onDemand }) => !onDemand), ...[...new Set(otherResources)].map(readableOf)])];
+  const always = KINDS.filter(({ onDemand }) => !onDemand);
+  const first = always.filter(({ needsPods }) => needsPods);
+  return [...new Set([...first, ...always, ...[...new Set(otherResources)].map(readableOf)])];
 }
