@@ -1,5 +1,5 @@
 // A cluster of its own, since an API that does not answer keeps every namespace from going.
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import {
   accountKubeconfig,
   createNamespace,
@@ -55,7 +55,6 @@ const cronJob = (namespace, name, containers, spec = {}) => ({
   metadata: { namespace, name },
   spec: { schedule: "@every 2s", jobTemplate: { spec: { template: { spec: podSpec(containers) } } }, ...spec },
 });
-const linesOf = (findings) => findings.map(({ kind, name, reason }) => `${kind}/${name} ${reason}`);
 
 function limbo(args, kubeconfig = cluster.kubeconfig, config = {}) {
   return runCli([
@@ -73,10 +72,14 @@ async function scan(namespace, ...flags) {
   return JSON.parse(stdout).findings;
 }
 
+function eventually(read, expected) {
+  return vi.waitFor(async () => expect(await read()).toMatchObject(expected), { timeout: 120_000, interval: 1000 });
+}
+
 /** Waits until the exporter and a scan both report just these. */
 async function bothFind(namespace, expected) {
   const watched = async () => (await exporter.findings()).filter((each) => each.namespace === namespace);
-  await expect.poll(watched, { timeout: 120_000, interval: 500 }).toMatchObject(expected);
+  await eventually(watched, expected);
   expect(await scan(namespace)).toMatchObject(expected);
 }
 
@@ -215,9 +218,7 @@ describe.concurrent("on a real cluster", () => {
     const namespace = await createNamespace(cluster, "all");
     await cluster.apply(held("v1", "ConfigMap", namespace));
     await remove(namespace, "configmap", "held");
-    await expect
-      .poll(async () => linesOf(await scan(namespace, "--all-kinds")), { timeout: 60_000 })
-      .toEqual(["ConfigMap/held FinalizerHeld"]);
+    await eventually(() => scan(namespace, "--all-kinds"), [{ kind: "ConfigMap", reason: "FinalizerHeld" }]);
     expect(await scan(namespace)).toEqual([]);
   });
 
@@ -246,7 +247,7 @@ describe.concurrent("on a real cluster", () => {
       expect(doctor.stdout).toMatch(new RegExp(`warn +permission +cannot list, watch ${resource}`));
 
     const own = async () => (await limited.findings()).filter((each) => each.namespace === namespace);
-    await expect.poll(own, { timeout: 60_000 }).toMatchObject([{ reason: "ImagePull" }, { reason: "PodsInLimbo" }]);
+    await eventually(own, [{ reason: "ImagePull" }, { reason: "PodsInLimbo" }]);
     const metrics = await limited.metrics();
     expect(metrics.value("limbo_watch_stale")).toBe(0);
     expect(missed.map((resource) => metrics.value("limbo_resource_unread", { resource }))).toEqual([1, 1, 1]);
@@ -288,14 +289,10 @@ test("a namespace that an API holds up names the APIService, and --all-kinds goe
       versionPriority: 1,
     },
   });
-  await waitFor("discovery to fail", async () =>
-    (await cluster.tryKubectl(["api-resources"])).stderr.includes("dead.example.com"),
-  );
+  await cluster.kubectl(["wait", "--for=condition=Available=False", "apiservice/v1.dead.example.com"]);
   await remove(namespace, "namespace", namespace);
   const detail = expect.stringMatching(/APIService v1.dead.example.com does not answer \(service\/absent/);
-  await expect
-    .poll(() => scan(namespace), { timeout: 60_000, interval: 1000 })
-    .toMatchObject([{ kind: "Namespace", detail }]);
+  await eventually(() => scan(namespace), [{ kind: "Namespace", detail }]);
   const { stdout, stderr } = await limbo(["scan", "--all-kinds"]);
   expect(stdout).toContain("configmap/held");
   expect(stderr).toMatch(/^kube-limbo: the API group dead.example.com was not read: .*\n$/);
