@@ -324,7 +324,7 @@ test("the account can create no pod that could ever run, and can write to no nod
     await cluster.kubectl(review, { input: JSON.stringify({ spec: { namespace: HOME } }) }),
   );
   const onNodes = status.resourceRules.filter(({ resources }: ApiObject) => /^(nodes|\*)/.test(resources[0]));
-  expect(onNodes).toMatchObject([{ resources: ["nodes"], verbs: ["get", "list", "watch"] }]);
+  expect(onNodes.flatMap(({ verbs }: ApiObject) => verbs).sort()).toEqual(["get", "list", "watch"]);
   expect(await refusal(["label", "node", NODE_NAME, "kube-limbo/never=true"])).toContain("cannot patch");
 });
 

@@ -71,6 +71,12 @@ describe("permissions", () => {
     expect(podOf(objects).spec.containers[0].args.join(" ")).not.toMatch(/page-host|webhook/);
   });
 
+  test("otherResources adds the right to watch those, where pods are watched, and no more", async () => {
+    const under = (config: object) => render({ namespaces: ["awx"], config }).then(grants);
+    const [plain, more] = [await under({}), await under({ otherResources: ["kafkatopics.kafka.strimzi.io"] })];
+    expect(more.filter((grant) => !plain.includes(grant))).toEqual(["awx list kafkatopics", "awx watch kafkatopics"]);
+  });
+
   test("listing actions grants nothing before enforce", async () => {
     expect(grants(await render(enforcing(ACTION_NAMES, { mode: "dry-run" })))).toEqual(grants(await render()));
   });
@@ -176,6 +182,7 @@ test.for<[string, object | string]>([
   ["enforceNamespace", enforcing(ACTION_NAMES, { enforceNamespace: ["awx"] })],
   ["stateNamespace", enforcing(ACTION_NAMES, { stateNamespace: "default" })],
   ["/alerts/warningFor", { alerts: { warningFor: "15" } }],
+  ["/config/otherResources/0", { config: { otherResources: ["*.kafka.strimzi.io"] } }],
   ["replicaCount", { replicaCount: 2 }],
   ["ReadWriteMany", enforcing(["delete-pod"], {}, { replicas: 2, evidence: {} })],
   ["has other uses", enforcing(["complete-pod"], { nodeHold: { namespace: "default" } })],
