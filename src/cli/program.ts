@@ -200,6 +200,11 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     )
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
+    .addOption(
+      new Option(...DUMP_FLAG).argParser(collect).conflicts(["serviceAccount", "prometheusUrl", "alertmanagerUrl"]),
+    )
+    .option(...NOW_FLAG)
+    .addOption(formatOption("text", "json"))
     .option("--service-account <namespace/name>", "check this account's permissions, not your own")
     .option("--prometheus-url <url>", "check the scrape, the rules and the webhooks")
     .option("--prometheus-header <name: value>", "send this header to Prometheus; repeatable", collect)

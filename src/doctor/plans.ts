@@ -44,7 +44,7 @@ async function fill(cluster: Cluster, scopes: readonly Scope[], stores: readonly
   for (const store of stores) store.sweep();
 }
 
-function checkRuleMatches(store: Store, config: Config): Check[] {
+export function checkRuleMatches(store: Store, config: Config): Check[] {
   const { rules } = config.remediation;
   const matchingRules = [...store.findings()]
     .map(({ finding }) => finding)
@@ -71,6 +71,15 @@ function plansIn(store: Store, { remediation }: Config): Map<string, string> {
       return [name, `${plan.remedy.action} ${due ? "now" : "later"} (${mode})`];
     }),
   );
+}
+
+export function summarizePlans(store: Store, config: Config): Check[] {
+  const plans = [...plansIn(store, config)];
+  if (plans.length === 0) return [ok("plans", "there are no findings")];
+  return [...new Set(plans.map(([, plan]) => plan))].sort().map((plan) => {
+    const names = plans.flatMap(([name, each]) => (each === plan ? name : []));
+    return ok("plans", `${plan} for ${counted(names.length, "finding")}: ${listed(names)}`);
+  });
 }
 
 function checkDifferences(installed: Map<string, string>, proposed: Map<string, string>): Check[] {
