@@ -50,7 +50,11 @@ async function installedHistory(
   if (installedIn === undefined) return "no exporter was found (if it is elsewhere, give --state-namespace)";
   if (folder === undefined) return "the exporter keeps no evidence";
   if (existsSync(folder)) return readHistory(folder, since, warn);
-  return fetchHistory(cluster, installedIn, since).catch(messageOf);
+  return fetchHistory(cluster, installedIn, since).catch((error) => {
+    // An outage stays an error, or a month's report would pass with only its last hour.
+    if (!hasStatus(error, 403)) throw error;
+    return `the exporter's evidence is out of your reach (${messageOf(error)})`;
+  });
 }
 
 /** With no record at all, an empty list would read as if nothing had been done. */

@@ -1,4 +1,5 @@
 import type { Registry } from "prom-client";
+import { extendedHoldingsOf } from "../model/finding.js";
 import { occupiesNode } from "../model/objects.js";
 import { SECOND, type Timestamp } from "../model/time.js";
 import type { Store } from "../state/store.js";
@@ -22,7 +23,8 @@ function heldByNamespace(store: Store, now: Timestamp): Map<string, Held> {
     if (object.kind !== "Pod" || !occupiesNode(object)) continue;
     add(object.namespace, "cpu", object.cpuCores, since);
     add(object.namespace, "memory", object.memoryBytes, since);
-    for (const [name, amount] of Object.entries(object.extendedResources)) add(object.namespace, name, amount, since);
+    for (const [name, amount] of Object.entries(extendedHoldingsOf(object, finding)))
+      add(object.namespace, name, amount, since);
   }
   return byNamespace;
 }

@@ -14,7 +14,7 @@ import {
   waitFor,
 } from "../harness/index.js";
 import { DELETE_UNSCHEDULED, enforcing, outcomesIn, READ_ONLY } from "../scenes/remediation.js";
-import { airflowPod, unpullable, unscheduledPod } from "../scenes/workloads.js";
+import { airflowPod, pod, sleeper, unpullable, unscheduledPod } from "../scenes/workloads.js";
 
 describe.concurrent("teams on a real cluster", () => {
   test("history counts each team's hours as the metrics do, and a tenant sees its part in Events", async ({
@@ -68,6 +68,21 @@ describe.concurrent("teams on a real cluster", () => {
     expect(seen.stdout).toMatch(
       /load +AirflowDag\/daily_sales +\w+ +delete-pod +accepted +10m cpu, 64Mi memory\n\n1 action/,
     );
+    // This tenant may read the exporter's configuration, which is in its own namespace, but not reach its pods.
+    const metadata = { namespace: data, name: "kube-limbo", labels: { "app.kubernetes.io/name": "kube-limbo" } };
+    const installed = { "config.yaml": JSON.stringify({ remediation: { evidence: { directory: "/in/the/pod" } } }) };
+    await cluster.apply(
+      { apiVersion: "v1", kind: "ConfigMap", metadata, data: installed },
+      pod(data, metadata.name, [sleeper("main")], { labels: metadata.labels }),
+    );
+    await waitFor("its pod", async () => (await cluster.get("pod", metadata.name, data)).status.phase === "Running");
+    const toRead = { apiGroups: [""], resources: ["configmaps"], verbs: ["list"] };
+    const reader = await accountKubeconfig(cluster, data, [...READ_ONLY, toRead]);
+    expect(await history(reader, "-n", data, "--state-namespace", data)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/load .* accepted/),
+      stderr: expect.stringContaining("out of your reach"),
+    });
     expect(await history(tenant)).toMatchObject({ code: 2, stderr: expect.stringContaining("with -n") });
   });
 

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { createMetrics } from "../../src/metrics/exposition.js";
-import { sourcesOf } from "../../src/model/feed.js";
 import { OwnerTable } from "../../src/state/owners.js";
 import { Store } from "../../src/state/store.js";
 import { aPod, configWith, container, EVERYWHERE, exited, MINUTE, NOW, running, slim } from "../builders.js";
@@ -29,7 +28,7 @@ test("the seconds that pods have held grow with the clock, and leave with the po
   };
   const cpu = (value) => [{ labels: { namespace: "ci", resource: "cpu" }, value }];
   for (const pod of [held("a", 60, "2"), held("b", 10, "1")]) store.feed.apply("ADDED", pod);
-  for (const source of sourcesOf(EVERYWHERE)) store.feed.synced(source);
+  for (const source of store.sources) store.feed.synced(source);
 
   expect(await series()).toMatchObject(cpu(2 * 3600 + 600));
   now += MINUTE;

@@ -2,8 +2,11 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { plannedOf } from "../../src/policy/plan.js";
+import { AuditLog } from "../../src/remediation/audit.js";
 import { saveEvidence } from "../../src/remediation/evidence-folder.js";
-import { ago, heldBySidecar } from "../builders.js";
+import { reportsIn } from "../../src/remediation/history.js";
+import { ago, heldBySidecar, NOW, storeOf } from "../builders.js";
 import { kubeconfigOf, listenOnLoopback } from "../faults/kubeconfig.js";
 import { runCli, scratchDir, scratchFile, startExporter } from "../harness/index.js";
 
@@ -125,4 +128,17 @@ test("an exporter that has just started shows the earlier actions, on the findin
   const answer = await get(`/api/history?since=${ago(45)}`);
   expect(JSON.parse(answer).actions.map(({ name }) => name)).toEqual(["unfinished", "second"]);
   expect(answer).not.toContain("hunter2");
+});
+
+test("an action that is finished after a restart shows once, with its outcome", () => {
+  const [found] = storeOf([heldBySidecar()]).findings();
+  const audit = new AuditLog({ info() {} }, () => NOW);
+  audit.recent.push(...reportsIn(["task", "other"].map((name) => ({ at: ago(1), namespace: "ci", name }))));
+
+  audit.note(plannedOf(found), { is: "ended", outcome: "done", message: "it ended" });
+
+  expect(audit.recent.map(({ name, outcome }) => [name, outcome])).toEqual([
+    ["task", "done"],
+    ["other", undefined],
+  ]);
 });
