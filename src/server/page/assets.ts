@@ -65,7 +65,7 @@ button { cursor: pointer; }
 .tile[aria-current="true"] { border-color: var(--hue); box-shadow: 0 0 0 1px var(--hue); }
 .chips { margin-bottom: 0.7rem; row-gap: 0.4rem; }
 .chip { padding: 0.15rem 0.7rem; border: 1px solid var(--link); border-radius: 1rem; }
-.teams { display: grid; grid-template-columns: repeat(auto-fill, minmax(20rem, 1fr)); gap: 0.2rem 1rem; margin-bottom: 0.7rem; }
+.teams { display: grid; grid-template-columns: repeat(auto-fill, minmax(30rem, 1fr)); gap: 0.2rem 1rem; margin-bottom: 0.7rem; }
 main { display: flex; flex-direction: column; }
 .phone { display: none; }
 .search { display: flex; gap: 0.6rem; margin-bottom: 0.3rem; }
