@@ -23,8 +23,7 @@ function heldByNamespace(store: Store, now: Timestamp): Map<string, Held> {
     if (object.kind !== "Pod" || !occupiesNode(object)) continue;
     add(object.namespace, "cpu", object.cpuCores, since);
     add(object.namespace, "memory", object.memoryBytes, since);
-    for (const [name, amount] of Object.entries(extendedHoldingsOf(object, finding)))
-      add(object.namespace, name, amount, since);
+    for (const [name, amount] of extendedHoldingsOf(object, finding)) add(object.namespace, name, amount, since);
   }
   return byNamespace;
 }

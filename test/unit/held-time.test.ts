@@ -9,7 +9,7 @@ const held = (name, minutes, cpu) =>
   slim(
     aPod(
       [
-        container("main", exited(0, minutes), { resources: { requests: { cpu } } }),
+        container("main", exited(0, minutes), { resources: { requests: { cpu, "nvidia.com/gpu": cpu } } }),
         container("istio-proxy", running()),
       ],
       { name },
@@ -26,7 +26,8 @@ test("the seconds that pods have held grow with the clock, and leave with the po
     const { samples } = parseMetrics(String(await metrics.render()));
     return samples.filter(({ name }) => name === "limbo_held_resource_seconds");
   };
-  const cpu = (value) => [{ labels: { namespace: "ci", resource: "cpu" }, value }];
+  const cpu = (value) =>
+    ["cpu", "nvidia.com/gpu"].map((resource) => ({ labels: { namespace: "ci", resource }, value }));
   for (const pod of [held("a", 60, "2"), held("b", 10, "1")]) store.feed.apply("ADDED", pod);
   for (const source of store.sources) store.feed.synced(source);
 
