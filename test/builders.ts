@@ -1,9 +1,12 @@
 // API objects in one line each. Times are given in minutes before NOW.
+
 import { resolveConfig } from "../src/config/resolve.js";
 import { validateSettings } from "../src/config/validate.js";
 import { kindOfType } from "../src/detect/kinds/index.js";
 import { groupVersionOf } from "../src/model/feed.js";
-import { sorted, viewOf } from "../src/report/view.js";
+import { viewOf } from "../src/report/finding-view.js";
+import { sorted } from "../src/report/view.js";
+import { viewpointOf } from "../src/report/way-out.js";
 import { Store } from "../src/state/store.js";
 
 export const NOW = Date.parse("2026-06-11T12:00:00Z");
@@ -114,7 +117,7 @@ export function storeOf(
   return store;
 }
 
-export const viewsIn = (store) => sorted(store.findings()).map(viewOf);
+export const viewsIn = (store) => sorted(store.findings()).map((each) => viewOf(each, viewpointOf(store)));
 
 /** The finding of the first object, given the others. */
 export function findingOf(objects, options = {}) {

@@ -2,122 +2,119 @@ import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load.js";
 import { UserError } from "../model/errors.js";
 import type { Evidence } from "../model/evidence.js";
-import { isNamespaceName } from "../model/names.js";
-import { type ClusterEvent, type Job, keyOf, type Pod } from "../model/objects.js";
+import { keyOf } from "../model/objects.js";
+import { escapeUnprintable, printable } from "../model/text.js";
 import type { Timestamp } from "../model/time.js";
 import { findEvidence } from "../remediation/evidence-folder.js";
 import { fetchEvidence } from "../remediation/history.js";
-import { type Inspection, inspectJob, inspectPod } from "../remediation/inspect.js";
 import { findState, userEvidenceFolder } from "../remediation/installed.js";
-import { explainJob, explainPod } from "../report/explanation.js";
+import { chainOf, heldUpBy } from "../report/chain.js";
+import { explainObject, explainPod } from "../report/explanation.js";
+import { explanationView } from "../report/explanation-json.js";
 import { evidenceText, explanationText } from "../report/explanation-text.js";
-import type { Store } from "../state/store.js";
-import {
-  type CommonFlags,
-  configFor,
-  connectionOf,
-  nowOf,
-  type Reference,
-  referenceOf,
-  scopeOf,
-  withCluster,
-} from "./flags.js";
-import { storeFromCluster, storeFromDumps } from "./snapshot.js";
+import type { Viewpoint } from "../report/way-out.js";
+import { type CommonFlags, configFor, nowOf, scopeOf, withCluster } from "./flags.js";
+import { type LookUp, lookUpInCluster, lookUpInDumps, type Subject } from "./look-up.js";
+import { flagsToPassOn } from "./pass-on.js";
+import { checkReference, type Reference, resourceOf } from "./reference.js";
 import { print } from "./terminal.js";
 
 export interface ExplainFlags extends CommonFlags {
   filename?: string[];
   now?: string;
+  output?: "text" | "json";
 }
 
-interface Found {
+interface Found extends LookUp {
   config: Config;
   now: Timestamp;
-  inspection: Inspection | undefined;
   /** For a pod that is gone, what the installed exporter holds. */
   recorded?: Evidence | undefined;
 }
 
-/** `namespace/NAME` means a Namespace, unless there is such a pod in a namespace that is called "namespace". */
-function mayBeNamespace({ kind, namespace, name }: Reference): boolean {
-  return kind === undefined && namespace === "namespace" && isNamespaceName(name);
+function podAmong(tried: readonly Reference[]): Reference | undefined {
+  return tried.find(({ type }) => !type || resourceOf(type) === "pods");
 }
 
-function namespaceIn(store: Store, wanted: Reference): Inspection | undefined {
-  const object = mayBeNamespace(wanted) ? store.namespaces.get(wanted.name) : undefined;
-  if (!object) return undefined;
-  const verdict = store.verdictOn(object);
-  return { object, verdict, events: [], notes: [] };
-}
-
-async function findInDumps(wanted: Reference, flags: ExplainFlags): Promise<Found> {
+async function findInDumps(text: string, flags: ExplainFlags): Promise<Found> {
   const config = await loadConfig(flags.config);
   const now = nowOf(flags.now) ?? Date.now();
-  const objects: { Pod?: Pod; Job?: Job } = {};
-  const named: ClusterEvent[] = [];
-  const setting = { config, scope: { only: [wanted.namespace, wanted.name], except: [] }, clock: () => now };
-  const store = await storeFromDumps(flags.filename ?? [], setting, {
-    object: (object) => {
-      if ((object.kind !== "Pod" && object.kind !== "Job") || keyOf(object) !== keyOf(wanted)) return;
-      if ((wanted.kind ?? object.kind) === object.kind) Object.assign(objects, { [object.kind]: object });
-    },
-    event: (event) => void (keyOf(event.about) === keyOf(wanted) && named.push(event)),
-  });
-  const { kind, uid } = objects.Pod ?? objects.Job ?? {};
-  const events = named.filter(({ about }) => about.kind === kind && (about.uid === uid || !about.uid || !uid));
-  const verdict = objects.Job && store.verdictOn(objects.Job);
-  const subject = objects.Pod
-    ? { situation: store.situationOf(objects.Pod) }
-    : objects.Job && verdict && { object: objects.Job, verdict };
-  return { config, now, inspection: subject ? { ...subject, events, notes: [] } : namespaceIn(store, wanted) };
+  const setting = { config, clock: () => now };
+  return { config, now, ...(await lookUpInDumps(text, scopeOf(flags), flags.filename ?? [], setting)) };
 }
 
-function findInCluster(wanted: Reference, flags: ExplainFlags): Promise<Found> {
+function findInCluster(text: string, flags: ExplainFlags): Promise<Found> {
   const now = nowOf(flags.now);
   return withCluster(flags, async (cluster) => {
     const chosen = await configFor(cluster, flags);
     const { config } = chosen;
     const clock = (): Timestamp => now ?? cluster.now();
     const options = { cluster, config, clock, findState: () => findState(cluster, flags, chosen) };
-    const pod = wanted.kind === "Job" ? undefined : await inspectPod(wanted, options);
-    const inspection = pod ?? (wanted.kind === "Pod" ? undefined : await inspectJob(wanted, options));
-    if (inspection) return { config, now: clock(), inspection };
-    if (!mayBeNamespace(wanted))
-      return { config, now: clock(), inspection, recorded: await fetchEvidence(cluster, chosen, wanted) };
-    const store = await storeFromCluster(
-      cluster,
-      { config, scope: { only: [wanted.name], except: [] }, clock },
-      { mayBeGone: true },
-    );
-    return { config, now: clock(), inspection: namespaceIn(store, wanted) };
+    const found = await lookUpInCluster(text, scopeOf(flags), options);
+    const gone = found.subject ? undefined : podAmong(found.tried);
+    return { ...found, config, now: clock(), recorded: gone && (await fetchEvidence(cluster, chosen, gone)) };
   });
 }
 
-async function explainGone(wanted: Reference, flags: ExplainFlags, { config, recorded }: Found): Promise<string[]> {
-  const folder = config.remediation.evidence?.directory;
+function describeReference({ type, namespace, name }: Reference): string {
+  return `${type?.kind ?? "pod or Job"} ${type?.namespaced === false ? name : keyOf({ namespace, name })}`;
+}
+
+async function evidenceOfGone(flags: ExplainFlags, { config, recorded, tried, gaps }: Found): Promise<Evidence> {
+  const pod = podAmong(tried);
+  const folder = pod && config.remediation.evidence?.directory;
   // The user's own folder comes first, since the exporter's may be out of reach from here.
   const evidence =
-    (await findEvidence(userEvidenceFolder(), wanted)) ?? recorded ?? (folder && (await findEvidence(folder, wanted)));
-  if (evidence) return evidenceText(evidence);
+    pod &&
+    ((await findEvidence(userEvidenceFolder(), pod)) ?? recorded ?? (folder && (await findEvidence(folder, pod))));
+  if (evidence) return evidence;
   const where = `${flags.filename ? "the dump" : "the cluster"}${folder ? `, and no evidence of it in ${folder}` : ""}`;
-  throw new UserError(`there is no ${wanted.kind ?? "pod or Job"} ${keyOf(wanted)} in ${where}`);
+  const hint = tried.flatMap(({ hint }) => hint ?? []);
+  const what = tried.map(describeReference).join(", and no ");
+  throw new UserError(printable([`there is no ${what} in ${where}`, ...hint, ...gaps].join("; ")));
+}
+
+function printJson(value: object): void {
+  print([escapeUnprintable(JSON.stringify(value, null, 2))]);
+}
+
+function printSubject(
+  { object, store, inspection, survey, events, notes }: Subject,
+  found: Found,
+  flags: ExplainFlags,
+) {
+  const { config, now } = found;
+  const inputsFor = inspection?.inputsFor;
+  const viewpoint: Viewpoint = { config, now, store, survey, flags: flagsToPassOn(flags), inputsFor };
+  const listed = inspection && store.situationOf(inspection.situation.pod);
+  // An action reads the pod's siblings only if its plan ends them, and the way out may end them too.
+  const siblings = listed && store.ready && { jobPods: listed.jobPods, siblingStarted: listed.siblingStarted };
+  const explanation = {
+    ...(inspection
+      ? explainPod({ ...listed, ...inspection.situation, ...(!inspection.situation.jobPods && siblings) }, viewpoint)
+      : explainObject(object, store, viewpoint)),
+    chain: chainOf(object, store),
+    holdsUp: heldUpBy(object, store),
+  };
+  const blind = flags.filename && explanation.guards.length > 0;
+  const extras = {
+    events,
+    notes: blind ? ["A dump shows nothing of a pause, the budget, the brake or the node."] : notes,
+    now,
+  };
+  if (flags.output === "json") printJson(explanationView(explanation, extras, viewpoint));
+  else print(explanationText(explanation, extras));
 }
 
 export async function explain(text: string, flags: ExplainFlags): Promise<number> {
-  const wanted = referenceOf(text, scopeOf(flags));
-  const found = await (flags.filename ? findInDumps : findInCluster)(wanted, flags);
-  const { config, now, inspection } = found;
-  if (!inspection) {
-    print(await explainGone(wanted, flags, found));
-    return 0;
+  checkReference(text, scopeOf(flags));
+  const found = await (flags.filename ? findInDumps : findInCluster)(text, flags);
+  if (found.subject) printSubject(found.subject, found, flags);
+  else {
+    const evidence = await evidenceOfGone(flags, found);
+    const { namespace, name } = evidence;
+    if (flags.output === "json") printJson({ kind: "Pod", namespace, name, verdict: "gone", evidence });
+    else print(evidenceText(evidence));
   }
-  const connection = connectionOf(flags);
-  const explanation =
-    "verdict" in inspection
-      ? explainJob(inspection.object, inspection.verdict, connection)
-      : explainPod(inspection.situation, { config, now, connection, inputsFor: inspection.inputsFor });
-  const blind = flags.filename && explanation.guards.length > 0;
-  const notes = blind ? ["A dump shows nothing of a pause, the budget, the brake or the node."] : inspection.notes;
-  print(explanationText(explanation, { events: inspection.events, notes, now }));
   return 0;
 }

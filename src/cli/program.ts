@@ -117,11 +117,14 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .action(async (flags) => finish(await scan(flags)));
 
   command(
-    "explain <namespace/pod>",
-    "say why a pod or Job is or is not a finding, and what to do",
+    "explain <object>",
+    "say why a pod or any other object will not go, and give the way out",
     "$0 explain awx-workers/automation-job-6991781-64z2g",
     "$0 explain reports/job/quarter-close",
+    "$0 explain pvc/scratch -n ml",
+    "$0 explain ns/old -o json",
   )
+    .addOption(formatOption("text", "json"))
     .option(...DUMP_FLAG, collect)
     .option(...NOW_FLAG)
     .option(...STATE_FLAG)

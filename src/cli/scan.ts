@@ -8,12 +8,15 @@ import { endOf, lastChangeOf, type Slim } from "../model/objects.js";
 import type { PlannedFinding } from "../model/remediation.js";
 import { escapeUnprintable } from "../model/text.js";
 import { formatTimestamp, HOUR, latest, type Timestamp } from "../model/time.js";
+import { viewOf } from "../report/finding-view.js";
 import { findingsTable } from "../report/table.js";
-import { seenText, soonText, sorted, viewOf } from "../report/view.js";
+import { seenText, soonText, sorted } from "../report/view.js";
+import { viewpointOf } from "../report/way-out.js";
 import { readCauses } from "../state/event-reader.js";
 import type { Store } from "../state/store.js";
 import { Uncounted } from "../state/uncounted.js";
 import { type CommonFlags, configFor, nowOf, scopeOf, withCluster } from "./flags.js";
+import { flagsToPassOn } from "./pass-on.js";
 import { type Setting, storeFromCluster, storeFromDumps } from "./snapshot.js";
 import { print, screen, warn } from "./terminal.js";
 
@@ -89,7 +92,8 @@ export async function scan(flags: ScanFlags): Promise<number> {
   const { store, uncounted, hint } = await (filename ? scanDumps(filename, flags) : scanCluster(flags, selects));
   const findings = selected(store, selects);
   if (output === "json" || output === "yaml") {
-    const list = { findings: findings.map(viewOf) };
+    const viewpoint = viewpointOf(store, flagsToPassOn(flags));
+    const list = { findings: findings.map((each) => viewOf(each, viewpoint)) };
     print([output === "json" ? escapeUnprintable(JSON.stringify(list, null, 2)) : yamlOf(list)]);
   } else {
     const doubt = store.lostKinds.size > 0 ? " Part of the dump could not be read." : "";

@@ -4,6 +4,7 @@ import type { ClusterEvent, Pod, Slim } from "../model/objects.js";
 import type { GraceName } from "../model/platform.js";
 import { type Duration, NEVER, type Timestamp } from "../model/time.js";
 import { graceFor, platformOf } from "./platform.js";
+import type { PodWayOut } from "./way-out.js";
 
 /** What one pod or Job tells the others of its group. */
 export interface GroupPart {
@@ -59,6 +60,8 @@ export interface ReasonDefinition {
   causes?: readonly (readonly [RegExp, string])[];
   /** What is done by default: complete the pod, clear away one that cannot start, or remove the Job's finalizer. */
   remedy?: "complete" | "clear" | "release";
+  /** What a person can do beyond the planned action. */
+  wayOut?: PodWayOut;
   /** Its pods may still be at work, or waiting on purpose, so a rule must name the reason to act on it. */
   mustBeNamed?: true;
   /** It never counts for the paging alert, whatever that alert's settings say. */

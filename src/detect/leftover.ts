@@ -4,6 +4,7 @@ import { NEVER } from "../model/time.js";
 import { describeEnds, failedForGood, lastRunOf } from "./containers.js";
 import { type Detector, graceOf, type ReasonDefinitions } from "./detector.js";
 import { runsToCompletion } from "./platform.js";
+import { deleteLeftover } from "./way-out.js";
 
 /** How the kubelet begins a refusal: today, and in older releases for a node under pressure. */
 const REFUSAL = /^Pod (was rejected|The node had condition)/;
@@ -43,7 +44,7 @@ export const leftover: Detector = (input) => {
   return { ...symptom, reason, grace: "finished", detail: describeEnd(pod) };
 };
 
-const LEFT = { mustBeNamed: true, neverPages: true } as const;
+const LEFT = { wayOut: deleteLeftover, mustBeNamed: true, neverPages: true } as const;
 const FINISHED = { ...LEFT, advice: "Delete the pod once nobody needs its logs or its result." };
 
 export const LEFTOVER_REASONS = {

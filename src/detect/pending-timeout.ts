@@ -13,6 +13,7 @@ import {
 } from "./containers.js";
 import { type Detector, graceOf, type ReasonDefinitions } from "./detector.js";
 import { failsToPull, pullCauseOf } from "./pull.js";
+import { failOneOffJob } from "./way-out.js";
 
 const CONFIG_FAILURES = new Set(["CreateContainerConfigError", "CreateContainerError"]);
 /** A runtime that is busy, as after a large pull, gives CreateContainerError too. */
@@ -167,6 +168,7 @@ export const PENDING_REASONS = {
       [/no space left on device/, "Free disk space on the node."],
     ],
     remedy: "clear",
+    wayOut: failOneOffJob,
   },
   Creating: {
     advice: "Read the pod's Events: a large image may still be downloading, or a volume will not mount.",

@@ -1,6 +1,8 @@
 // Why an image cannot be pulled. Between two tries, a kubelet before 1.32 says so only in an Event.
+
 import type { ClusterEvent, Container, Pod } from "../model/objects.js";
 import type { ReasonDefinition } from "./detector.js";
+import { failOneOffJob } from "./way-out.js";
 
 const PULL_FAILURES = new Set([
   "ErrImagePull",
@@ -80,4 +82,5 @@ export const ImagePull: ReasonDefinition = {
     [/: not found|manifest unknown/, "Correct the image's name or tag, or push the image."],
   ],
   remedy: "clear",
+  wayOut: failOneOffJob,
 };

@@ -25,6 +25,7 @@ import {
 import { type Detector, graceOf, type ReasonDefinitions, type Symptom, soonest, stuck } from "./detector.js";
 import { platformOf } from "./platform.js";
 import { rolesOf, sidecarEntriesFor } from "./roles.js";
+import { endTermination, killContainers, removeFinalizers, takeNodeOutOfService } from "./way-out.js";
 
 function nodeOf({ nodeName }: Pod): string {
   return nodeName === undefined ? "its node" : `node ${nodeName}`;
@@ -128,6 +129,7 @@ export const sidecarsNotStopped: Detector = ({ pod }) => {
 
 export const STUCK_REASONS = {
   NodeNotReady: {
+    wayOut: takeNodeOutOfService,
     advice:
       "Bring the node back. Only once it is surely off, delete the Node or taint it node.kubernetes.io/out-of-service; a forced delete can leave the pod running twice.",
     causes: [
@@ -138,10 +140,12 @@ export const STUCK_REASONS = {
     ],
   },
   FinalizerHeld: {
+    wayOut: ({ pod }, means) => removeFinalizers(pod, means),
     advice:
       "See why the finalizer's controller has not removed it. Remove it by hand only if that controller is gone for good.",
   },
   Terminating: {
+    wayOut: endTermination,
     advice: "Read the kubelet's log on its node, for a container that will not stop or a volume that will not unmount.",
     causes: [
       [
@@ -159,6 +163,7 @@ export const STUCK_REASONS = {
     ],
   },
   StillRunning: {
+    wayOut: killContainers,
     advice: "Read the kubelet's log on its node, to see why it does not stop the containers of a finished pod.",
     mustBeNamed: true,
   },

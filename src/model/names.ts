@@ -32,3 +32,8 @@ export function isNamespaceName(text: string): boolean {
 export function isObjectName(text: string): boolean {
   return OBJECT_NAME_SYNTAX.test(text) && !text.includes("..");
 }
+
+/** Some kinds allow more, as in the ClusterRole `system:node`. This still cannot pass for a flag or a path. */
+export function isResourceName(text: string): boolean {
+  return /^[a-z0-9][\w.:@-]{0,252}$/i.test(text);
+}

@@ -1,10 +1,12 @@
 // What each action needs and risks. Its writes are in src/remediation/effects.ts.
+
 import { createHash } from "node:crypto";
 import type { RemediationConfig } from "../config/remediation.js";
 import { type Finding, jobIn, ownerKeyOf, type PodContext } from "../model/finding.js";
 import { JOB_FINALIZER } from "../model/names.js";
 import { holdsJobFinalizer, isFinished, keyOf, type Pod } from "../model/objects.js";
 import { type Action, type Need, need, type Remedy, unfinishedJobOf } from "../model/remediation.js";
+import { removalAt } from "../model/way-out.js";
 
 /** An action that policy asks for, on one pod. */
 export interface Proposal {
@@ -51,10 +53,7 @@ export function finalizerRemovals(pod: Pod, { finalizers }: Remedy): { op: strin
   return [...pod.finalizers.entries()]
     .filter(([, finalizer]) => finalizers.includes(finalizer))
     .reverse()
-    .flatMap(([index, value]) => [
-      { op: "test", path: `/metadata/finalizers/${index}`, value },
-      { op: "remove", path: `/metadata/finalizers/${index}` },
-    ]);
+    .flatMap(([index, value]) => removalAt("/metadata/finalizers", index, value));
 }
 
 export const completePod: ActionDefinition = {

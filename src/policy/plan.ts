@@ -101,7 +101,7 @@ export function plannedOf({ finding, plan }: PlannedFinding): Planned | undefine
 }
 
 /** A platform such as AWX may still be reading a pod's log in the minute after its main has exited. */
-function removableAt(
+export function removableAt(
   { condition, platform, object }: Finding<Pod>,
   { mains }: PodContext,
   action: ActionDefinition,

@@ -1,9 +1,8 @@
 import type { Finding } from "../model/finding.js";
-import { isNamespaceName, isObjectName } from "../model/names.js";
-import { hasStarted } from "../model/objects.js";
+import { isNamespaceName, isObjectName, isResourceName } from "../model/names.js";
+import { hasStarted, type Slim } from "../model/objects.js";
 import { shellWord } from "../model/text.js";
-import type { Proposal } from "../policy/actions.js";
-import { BY_HAND } from "../policy/by-hand.js";
+import type { Shell } from "../model/way-out.js";
 import { kubectlKindOf } from "./view.js";
 
 type Words = readonly string[];
@@ -12,22 +11,66 @@ function line(words: Words): string {
   return words.map(shellWord).join(" ");
 }
 
-/** Undefined for a name that the API would refuse: from a dump it could be `--all`. */
-function kubectlFor(object: Finding["object"], connection: Words): ((...words: Words) => string) | undefined {
-  const place = object.namespace === "" ? [] : ["-n", object.namespace];
-  if (!place.slice(1).every(isNamespaceName) || ![object.name, kubectlKindOf(object)].every(isObjectName))
-    return undefined;
-  return (...words) => line(["kubectl", ...connection, ...place, ...words]);
+/** Of kube-limbo's flags, those that take kubectl to the same cluster. */
+export function connectionIn(flags: Words = []): string[] {
+  return flags.flatMap((flag, at) => (["--kubeconfig", "--context"].includes(flag) ? flags.slice(at, at + 2) : []));
+}
+
+/** False for a name that the API would refuse: from a dump it could be `--all`. */
+export function hasSafeName(object: Slim): boolean {
+  const isName = object.kind === "Other" ? isResourceName : isObjectName;
+  const isPlace = object.namespace === "" || isNamespaceName(object.namespace);
+  return isPlace && isName(object.name) && isObjectName(kubectlKindOf(object));
+}
+
+export function shellFor(flags: Words = []): Shell {
+  const connection = connectionIn(flags);
+  const kubectl: Shell["kubectl"] = (object, ...words) => {
+    const place = object.namespace === "" || object.kind === "Namespace" ? [] : ["-n", object.namespace];
+    return line(["kubectl", ...connection, ...place, ...words]);
+  };
+  return {
+    kubectl,
+    limbo: (...words) => line(["kube-limbo", ...words, ...flags]),
+    patch(object, operations, ...more) {
+      const patch = JSON.stringify([{ op: "test", path: "/metadata/uid", value: object.uid }, ...operations]);
+      return kubectl(object, "patch", kubectlKindOf(object), object.name, "--type=json", "-p", patch, ...more);
+    },
+    ifSame(object, command, condition) {
+      const status = condition ? `,{.status.conditions[?(@.type=="${condition.type}")].status}` : "";
+      const read = kubectl(
+        object,
+        "get",
+        kubectlKindOf(object),
+        object.name,
+        "-o",
+        `jsonpath={.metadata.uid}${status}`,
+      );
+      return `test "$(${read})" = ${shellWord(object.uid + (condition ? `,${condition.status}` : ""))} && ${command}`;
+    },
+    canName: (object) => object.uid !== "" && hasSafeName(object),
+  };
 }
 
 /** Commands that only read. */
-export function commandsToLook({ object }: Finding, connection: Words = []): string[] {
-  const kubectl = kubectlFor(object, connection);
-  if (!kubectl) return [];
+export function commandsToLook({ object }: Finding, flags: Words = []): string[] {
+  if (!hasSafeName(object)) return [];
+  const kubectl = (...words: Words): string => shellFor(flags).kubectl(object, ...words);
   const describe = kubectl("describe", kubectlKindOf(object), object.name);
   if (object.kind === "Namespace") {
-    const kinds = line(["kubectl", ...connection, "api-resources", "--verbs=list", "--namespaced", "-o", "name"]);
-    return [describe, `${kinds} | xargs -n 1 ${kubectl("get", "--show-kind", "--ignore-not-found")}`];
+    const kinds = line([
+      "kubectl",
+      ...connectionIn(flags),
+      "api-resources",
+      "--verbs=list",
+      "--namespaced",
+      "-o",
+      "name",
+    ]);
+    return [
+      describe,
+      `${kinds} | xargs -n 1 ${kubectl("-n", object.name, "get", "--show-kind", "--ignore-not-found")}`,
+    ];
   }
   if (object.kind !== "Pod") return [describe];
   const troubled = object.containers.filter(
@@ -40,13 +83,4 @@ export function commandsToLook({ object }: Finding, connection: Words = []): str
     return kubectl("logs", object.name, "-c", name, "--tail=100", ...previous);
   });
   return [describe, ...logs];
-}
-
-/** The action by hand. Each patch carries the UID, so that it cannot hit another object of the same name. */
-export function commandsToAct(proposal: Proposal, connection: Words = []): string[] {
-  if (!kubectlFor(proposal.finding.object, connection)) return [];
-  return BY_HAND[proposal.action.name](proposal, {
-    kubectl: (...words) => line(["kubectl", ...connection, ...words]),
-    limbo: (...words) => line(["kube-limbo", ...words, ...connection]),
-  });
 }

@@ -1,11 +1,12 @@
 import type { Evidence } from "../model/evidence.js";
 import type { Verdict } from "../model/finding.js";
-import { type ClusterEvent, type Container, keyOf } from "../model/objects.js";
+import { type ClusterEvent, type Container, keyOf, kindNameOf } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
 import { counted, printable } from "../model/text.js";
 import { formatDuration, formatTimestamp, MINUTE, SECOND, type Timestamp } from "../model/time.js";
 import { withCause } from "../state/causes.js";
 import { nextStepFor } from "./advice.js";
+import { treeLines } from "./chain.js";
 import type { Explanation } from "./explanation.js";
 import { ownerText } from "./view.js";
 
@@ -69,12 +70,18 @@ function describeGuards(guards: Explanation["guards"]): string[] {
     : [...refusals, `${counted(passed, refusals.length > 0 ? "other check" : "check")} passed`];
 }
 
+export interface Extras {
+  events: readonly ClusterEvent[];
+  notes: string[];
+  now: Timestamp;
+}
+
 export function explanationText(
-  { object, verdict, plan, rule, mode, guards, look, act, lasting }: Explanation,
-  { events, notes, now }: { events: readonly ClusterEvent[]; notes: string[]; now: Timestamp },
+  { object, verdict, plan, rule, mode, guards, look, wayOut, lasting, chain, holdsUp, siblings }: Explanation,
+  { events, notes, now }: Extras,
 ): string[] {
-  const name = object.kind === "Namespace" ? object.name : keyOf(object);
-  const lines = [printable(`${object.kind} ${name} ${headline(verdict, now)}`), ""];
+  const name = object.kind === "Namespace" || object.namespace === "" ? object.name : keyOf(object);
+  const lines = [printable(`${kindNameOf(object)} ${name} ${headline(verdict, now)}`), ""];
   const finding = verdict.is === "none" ? undefined : withCause(verdict.finding, events);
   if (finding) {
     lines.push(
@@ -85,6 +92,9 @@ export function explanationText(
     );
   }
   lines.push(
+    ...section("Held by", treeLines(chain)),
+    ...section("Holds up", treeLines(holdsUp)),
+    ...section("Siblings", siblings ? [siblings] : []),
     ...section("Containers", object.kind === "Pod" ? object.containers.map(describeContainer) : []),
     ...section("Events", describeEvents(events, now)),
     ...section("Advice", finding ? [nextStepFor(finding)] : []),
@@ -93,7 +103,10 @@ export function explanationText(
     ...section("Mode", plan?.is === "remedy" && mode ? [`${mode}, by this configuration`] : []),
     ...section("Guards", describeGuards(guards)),
     ...section("To look", look),
-    ...section("By hand", act),
+    ...section(
+      "Way out",
+      wayOut.flatMap(({ command, risk }) => [command, `  Risk: ${risk}`]),
+    ),
     ...section("For good", lasting ? [lasting.sentences.join(" "), ...(lasting.command ? [lasting.command] : [])] : []),
     ...section("In Git", lasting?.yaml ?? []),
     ...section("Notes", notes),

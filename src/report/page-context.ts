@@ -4,8 +4,9 @@ import type { RemediationStatus } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
-import { type Explanation, explainJob, explainPod } from "./explanation.js";
+import { type Explanation, explainObject } from "./explanation.js";
 import type { Query } from "./page-query.js";
+import { viewpointOf } from "./way-out.js";
 
 /** Where the findings page gets its data. */
 export interface PageSource {
@@ -28,16 +29,16 @@ export interface PageContext extends Omit<PageSource, "status">, Query {
   explain: (finding: Finding) => Explanation;
 }
 
-function explainerOf(store: Store, now: Timestamp): PageContext["explain"] {
-  return ({ object }) =>
-    object.kind === "Pod"
-      ? explainPod(store.situationOf(object), { config: store.config, now })
-      : explainJob(object, store.verdictOn(object));
-}
-
 export function contextOf(source: PageSource, query: Query): PageContext {
   const { store } = source;
-  const now = store.clock();
+  const viewpoint = viewpointOf(store, source.explainFlags);
   const stale = store.freshness.whyStale() !== undefined;
-  return { ...source, ...query, status: source.status(), now, stale, explain: explainerOf(store, now) };
+  return {
+    ...source,
+    ...query,
+    status: source.status(),
+    now: viewpoint.now,
+    stale,
+    explain: ({ object }) => explainObject(object, store, viewpoint),
+  };
 }

@@ -1,50 +1,13 @@
 import { KINDS, kindOf, REQUIRED_KINDS } from "../detect/kinds/index.js";
 import type { Scope } from "../model/feed.js";
-import { type Condition, extendedHoldingsOf, type Owner, ownerKeyOf, type Reason } from "../model/finding.js";
+import { extendedHoldingsOf, type Owner, ownerKeyOf } from "../model/finding.js";
 import { kindNameOf, occupiesNode, type Slim, type StringMap } from "../model/objects.js";
-import { type Action, actionOf, type PlannedFinding } from "../model/remediation.js";
+import type { PlannedFinding } from "../model/remediation.js";
 import { counted, formatCount, printable, someOf } from "../model/text.js";
-import { formatDuration, formatTimestamp, HOUR, type Timestamp } from "../model/time.js";
+import { formatDuration, HOUR, type Timestamp } from "../model/time.js";
 import type { Store } from "../state/store.js";
-import { adviceFor } from "./advice.js";
 
 export { someOf };
-
-/** A finding in `scan -o json` and `/api/findings`. Fields are only ever added. */
-export interface FindingView {
-  kind: string;
-  /** Given for a kind other than Pod, Job, CronJob, Namespace and Node, as it may have a namesake. */
-  apiVersion?: string;
-  /** Empty for an object that is in none. */
-  namespace: string;
-  name: string;
-  uid: string;
-  condition: Condition;
-  reason: Reason;
-  since: string;
-  owner: Owner;
-  action: Action | null;
-  detail: string;
-  advice: string;
-}
-
-export function viewOf({ finding, plan }: PlannedFinding): FindingView {
-  const { object, condition, reason, since, owner, detail } = finding;
-  return {
-    kind: kindNameOf(object),
-    ...(object.kind === "Other" && { apiVersion: [object.type.group, object.type.version].filter(Boolean).join("/") }),
-    namespace: object.namespace,
-    name: object.name,
-    uid: object.uid,
-    condition,
-    reason,
-    since: formatTimestamp(since),
-    owner,
-    action: actionOf(plan),
-    detail,
-    advice: adviceFor(finding),
-  };
-}
 
 function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
@@ -70,9 +33,8 @@ export function sorted(findings: Iterable<PlannedFinding>): PlannedFinding[] {
 /** The word for its kind that kubectl takes: `job`, `pvc`, or `cephcluster.ceph.rook.io`. */
 export function kubectlKindOf(object: Slim): string {
   if (object.kind !== "Other") return object.kind.toLowerCase();
-  return (
-    kindOf(object).shortNames?.[0] ?? [object.type.kind.toLowerCase(), object.type.group].filter(Boolean).join(".")
-  );
+  const { shortNames, kind } = kindOf(object);
+  return shortNames?.[0] ?? [object.type.kind.toLowerCase(), !kind && object.type.group].filter(Boolean).join(".");
 }
 
 /** As kubectl writes it, with the kind left out for a pod. */

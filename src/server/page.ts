@@ -5,9 +5,11 @@ import type { HistoryEntry } from "../model/evidence.js";
 import type { PlannedFinding } from "../model/remediation.js";
 import { escapeUnprintable } from "../model/text.js";
 import { parseTimestamp, type Timestamp } from "../model/time.js";
+import { viewOf } from "../report/finding-view.js";
 import type { PageSource } from "../report/page-context.js";
 import { findingsMatching, queryOf } from "../report/page-query.js";
-import { sorted, viewOf } from "../report/view.js";
+import { sorted } from "../report/view.js";
+import { type Viewpoint, viewpointOf } from "../report/way-out.js";
 import { CONTENT_SECURITY_POLICY, renderPage } from "./page/document.js";
 
 const FINDINGS_PER_CHUNK = 500;
@@ -19,12 +21,18 @@ const HEADERS = {
 };
 
 /** Yields to the event loop between chunks, so that a long list does not hold up probes and scrapes. */
-export async function* jsonChunks(findings: PlannedFinding[], notes: object = {}): AsyncGenerator<string> {
+export async function* jsonChunks(
+  findings: PlannedFinding[],
+  viewpoint: Viewpoint,
+  notes: object = {},
+): AsyncGenerator<string> {
   const inOrder = sorted(findings);
   yield '{"findings":[';
   for (let start = 0; start < inOrder.length; start += FINDINGS_PER_CHUNK) {
     await nextTurn();
-    const list = JSON.stringify(inOrder.slice(start, start + FINDINGS_PER_CHUNK).map(viewOf));
+    const list = JSON.stringify(
+      inOrder.slice(start, start + FINDINGS_PER_CHUNK).map((each) => viewOf(each, viewpoint)),
+    );
     yield (start > 0 ? "," : "") + escapeUnprintable(list.slice(1, -1));
   }
   const rest = escapeUnprintable(JSON.stringify(notes)).slice(1, -1);
@@ -44,7 +52,7 @@ export function pageRouter(source: PageSource): Router {
       response.set(HEADERS);
       if (!source.store.ready) return void response.status(503).json({ error: "the cluster has not been read yet" });
       const { filters, unknown } = queryOf(request.url);
-      const chunks = jsonChunks(findingsMatching(source, filters), {
+      const chunks = jsonChunks(findingsMatching(source, filters), viewpointOf(source.store, source.explainFlags), {
         stale: source.store.freshness.whyStale(),
         unknownParameters: unknown.length > 0 ? unknown : undefined,
       });

@@ -1,5 +1,5 @@
 import type { Config } from "../config/config.js";
-import type { Group, NodeReadiness } from "../detect/detector.js";
+import type { Group } from "../detect/detector.js";
 import { endedWorkOf } from "../detect/main-terminated.js";
 import { aliasesOf } from "../detect/owner.js";
 import { platformOf } from "../detect/platform.js";
@@ -8,7 +8,7 @@ import { isRateLimited } from "../detect/pull.js";
 import { lingeringSidecarOf, possibleMains, rolesOf, workingInits } from "../detect/roles.js";
 import { NO_ITEMS } from "../model/fields.js";
 import { type Finding, type JobLookup, jobIn, type PodContext, type Verdict } from "../model/finding.js";
-import type { ClusterEvent, CronJob, Namespace, Pod } from "../model/objects.js";
+import type { ClusterEvent, CronJob, Namespace, Node, Pod } from "../model/objects.js";
 import type { Plan } from "../model/remediation.js";
 import { earliest, type Timestamp } from "../model/time.js";
 import { planAt, planFor } from "../policy/plan.js";
@@ -20,7 +20,7 @@ export interface Situation {
   /** Known only from a fresh read, or from a dump that holds it. */
   cronJob?: CronJob | undefined;
   namespace: Namespace | undefined;
-  node?: NodeReadiness | undefined;
+  node?: Node | undefined;
   group?: Group | undefined;
   /** The pods of its Job, which an action on that Job would end too. */
   jobPods?: readonly Pod[] | undefined;

@@ -99,6 +99,11 @@ export class Store {
     return this.inventory.namespaces;
   }
 
+  /** False for a dump, which may be any part of a cluster. */
+  get seesEveryPod(): boolean {
+    return this.origin !== "dump" && !this.scope.only && this.scope.except.length === 0;
+  }
+
   *findings(): Generator<PlannedFinding> {
     if (!this.ready) return;
     for (const entry of this.found) {

@@ -131,7 +131,7 @@ describe.concurrent("commands on a real cluster", () => {
 
     for (const name of [`${namespace}/evicted`, `${orphan.namespace}/${orphan.name}`]) {
       const [, command] = await waitFor(`a command for ${name}`, async () =>
-        /^By hand: +(.*)$/m.exec((await cli(["explain", name])).stdout),
+        /^Way out: +(.*)$/m.exec((await cli(["explain", name])).stdout),
       );
       await output("sh", ["-c", command], { env });
     }

@@ -56,8 +56,8 @@ test("nothing is completed without the phase lock, and the commands that are pri
   const team = await accountKubeconfig(cluster, namespace, rightsFor("complete-pod"));
   expect((await cli(["fix", "--yes"], team)).stdout).toMatch(/refused \(node-room\).*missing permission/);
 
-  const [, command] = /^By hand: +(.*)$/m.exec((await cli(["explain", (await heldPod()).metadata.name])).stdout);
-  expect(await output("sh", ["-c", command], { env, input: "y\n" })).toContain("complete-pod done");
+  const [, command] = /^Way out: +(.*)$/m.exec((await cli(["explain", (await heldPod()).metadata.name])).stdout);
+  expect(await output("sh", ["-c", command], { env })).toContain("complete-pod done");
   const { status } = await heldPod();
   expect([status.phase, await cluster.list("pods", RESERVATIONS)]).toEqual(["Succeeded", []]);
   expect(status.containerStatuses.filter(({ state }) => !state.terminated)).toEqual([]);

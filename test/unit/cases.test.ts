@@ -20,8 +20,9 @@ describe.each(["cases", "safety-cases", "field-cases", "chain-cases"])("%s", (se
     ).toBeGreaterThan(0);
     const views = viewsIn(store).filter(({ reason }) => reason !== "PodsInLimbo");
     expect(views).toMatchObject(findings.map(({ mentions, wayOut, neverSays, ...finding }) => finding));
-    for (const [index, { mentions = [], neverSays = [] }] of findings.entries()) {
+    for (const [index, { mentions = [], wayOut = [], neverSays = [] }] of findings.entries()) {
       for (const word of mentions) expect(views[index].detail).toContain(word);
+      for (const word of wayOut) expect(views[index].wayOut.map(({ command }) => command).join("\n")).toContain(word);
       for (const word of neverSays) expect(JSON.stringify(views[index])).not.toContain(word);
     }
   });

@@ -119,7 +119,7 @@ describe("explain", () => {
       aPod([container("shipper", running()), container("main", exited(0))]),
       "not sure which container does the work; if it was only main",
     ],
-    [heldBySidecar(), "By hand:    kube-limbo fix ci/task"],
+    [heldBySidecar(), "&& kube-limbo fix ci/task --yes"],
   ])("says %#", async (pod, words) => {
     expect(await on(dumpOf(pod), "explain", "ci/task")).toMatchObject({
       code: 0,

@@ -2,8 +2,10 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { resolveConfig } from "../../src/config/resolve.js";
 import { slimPod } from "../../src/model/slim.js";
+import { viewOf } from "../../src/report/finding-view.js";
 import { linkTo, queryOf } from "../../src/report/page-query.js";
-import { sorted, viewOf } from "../../src/report/view.js";
+import { sorted } from "../../src/report/view.js";
+import { viewpointOf } from "../../src/report/way-out.js";
 import { appOf } from "../../src/server/app.js";
 import { listen } from "../../src/server/listen.js";
 import { html } from "../../src/server/page/html.js";
@@ -230,10 +232,11 @@ describe("a long list in JSON", () => {
     Array.from({ length: count }, (_, index) => unpullable(`n${index % 7}`, `load-${(index * 7919) % count}`));
 
   test("comes in order and in small pieces, with other work between them", async () => {
-    const findings = [...(await serve(pods(3001))).store.findings()];
+    const { store } = await serve(pods(3001));
+    const [findings, viewpoint] = [[...store.findings()], viewpointOf(store)];
     const pieces = [];
     let otherWorkRan = true;
-    for await (const piece of jsonChunks(findings)) {
+    for await (const piece of jsonChunks(findings, viewpoint)) {
       if (piece.includes('"uid"')) expect(otherWorkRan).toBe(true);
       pieces.push(piece);
       otherWorkRan = false;
@@ -242,7 +245,7 @@ describe("a long list in JSON", () => {
       });
     }
     const whole = pieces.join("");
-    expect(JSON.parse(whole)).toEqual({ findings: sorted(findings).map(viewOf) });
+    expect(JSON.parse(whole)).toEqual({ findings: sorted(findings).map((each) => viewOf(each, viewpoint)) });
     expect(Math.max(...pieces.map(({ length }) => length))).toBeLessThan(whole.length / 5);
   });
 

@@ -1,6 +1,8 @@
 import { fieldsAt, flagAt, objectsAt, textAt } from "../../model/fields.js";
 import type { OtherObject } from "../../model/objects.js";
 import { slimOther } from "../../model/slim.js";
+import type { WayOut } from "../../model/way-out.js";
+import type { Means } from "../way-out.js";
 import type { Kind } from "./kind.js";
 import { judgeDeleted } from "./other.js";
 
@@ -11,6 +13,18 @@ export interface ApiService extends OtherObject {
   unavailable: { reason: string | undefined; message: string | undefined } | undefined;
   /** Undefined for an API that the API server serves itself. */
   service: { namespace: string; name: string } | undefined;
+}
+
+/** One with no Service is the API server's own, or a CustomResourceDefinition's, and is never deleted. */
+export function deleteIfDead(api: ApiService, { shell }: Means): WayOut[] {
+  if (!api.unavailable || !api.service || api.deletedAt !== undefined || !shell.canName(api)) return [];
+  const command = shell.kubectl(api, "delete", "apiservice", api.name);
+  return [
+    {
+      command: shell.ifSame(api, command, { type: "Available", status: "False" }),
+      risk: `Removes this API for the whole cluster, and deleted namespaces then go without clearing what its server keeps. If anything still needs it, mend the server behind the Service ${api.service.namespace}/${api.service.name} instead.`,
+    },
+  ];
 }
 
 /** One that does not answer is no finding itself, but it keeps every deleted namespace from going. */

@@ -54,6 +54,12 @@ export const claims: Kind<OtherObject> = {
       ? { namespace, at: deletedAt + graceFor("stuck", namespace, undefined, config) - TIME_TO_READ_PODS }
       : undefined,
   holders: (claim, view) => usersOf(claim, view).map(asHolder),
+  wayOut(claim, holders, { act }) {
+    const cost = `Once no pod names it, the claim ${claim.name} goes, and its volume's data too unless the reclaim policy is Retain.`;
+    return holders
+      .flatMap((pod) => (pod.kind === "Pod" && isFinished(pod) ? act("delete-pod", pod) : []))
+      .map(({ command, risk }) => ({ command, risk: `${risk} ${cost}` }));
+  },
   judge(claim, view) {
     if (!claim.finalizers.includes(CLAIM_PROTECTION)) return judgeDeleted(claim, view);
     const users = usersOf(claim, view);

@@ -3,6 +3,8 @@ import type { PodSelection, Readable } from "../../model/feed.js";
 import type { Finding, Verdict } from "../../model/finding.js";
 import type { ClusterEvent, Pod, Slim } from "../../model/objects.js";
 import type { Timestamp } from "../../model/time.js";
+import type { WayOut } from "../../model/way-out.js";
+import type { Means } from "../way-out.js";
 
 /** What is kept of one object: itself, a summary for the objects that it links to, or both. */
 export interface Kept<T extends Slim = Slim, Summary = unknown> {
@@ -79,6 +81,8 @@ export interface Kind<T extends Slim = Slim, Summary = unknown> extends Readable
   pointsTo?(object: T): string[];
   /** What holds it besides its own finalizers. */
   holders?(object: T, view: View): Holder[];
+  /** For a finding: the way past the objects that hold it. Its own finalizers, and holders that are findings, need none. */
+  wayOut?(object: T, holders: readonly Slim[], means: Means): WayOut[];
   /** What a pod that it links to holds through it, by the name of the resource. */
   lends?(object: T, pod: Pod): Readonly<Record<string, number>>;
 }

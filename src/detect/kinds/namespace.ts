@@ -3,7 +3,9 @@ import type { Verdict } from "../../model/finding.js";
 import type { Namespace, Slim } from "../../model/objects.js";
 import { slimNamespace } from "../../model/slim.js";
 import { earliest } from "../../model/time.js";
-import { API_SERVICES, type ApiService } from "./api-service.js";
+import { removalAt, type WayOut } from "../../model/way-out.js";
+import { type Means, removable, riskOfRemoving } from "../way-out.js";
+import { API_SERVICES, type ApiService, apiServices, deleteIfDead } from "./api-service.js";
 import { asHolder, type Holder, type Kind, type View } from "./kind.js";
 import { HIDDEN, isHidden, stuck } from "./other.js";
 
@@ -100,6 +102,20 @@ function holders(namespace: Namespace, view: View): Holder[] {
   ];
 }
 
+/** `/finalize` takes only a whole Namespace, so kubectl patches a fresh copy, whose resourceVersion keeps the write safe. */
+function finalize(namespace: Namespace, means: Means): WayOut[] {
+  const { patch, kubectl } = means.shell;
+  const send = kubectl(namespace, "replace", "--raw", `/api/v1/namespaces/${namespace.name}/finalize`, "-f", "-");
+  return removable(namespace.specFinalizers).map(([index, finalizer]) => ({
+    command: `${patch(namespace, removalAt("/spec/finalizers", index, finalizer), "--dry-run=client", "-o", "json")} | ${send}`,
+    risk: riskOfRemoving(finalizer, namespace, means),
+  }));
+}
+
+function isApiService(object: Slim): object is ApiService {
+  return object.kind === "Other" && object.type.kind === apiServices.kind && object.type.group === apiServices.group;
+}
+
 export const namespaces: Kind<Namespace> = {
   resource: "namespaces",
   group: "",
@@ -114,4 +130,8 @@ export const namespaces: Kind<Namespace> = {
     namespace.terminating ? [...remainingIn(namespace), ...failingApisOf(namespace).map(() => API_SERVICES)] : [],
   judge,
   holders,
+  wayOut: (namespace, objects, means) => [
+    ...objects.filter(isApiService).flatMap((api) => deleteIfDead(api, means)),
+    ...finalize(namespace, means),
+  ],
 };

@@ -1,22 +1,19 @@
 import type { Finding } from "../../model/finding.js";
-import { isNamespaceName, isObjectName } from "../../model/names.js";
 import type { PlannedFinding } from "../../model/remediation.js";
 import { shellWord } from "../../model/text.js";
 import { formatTimestamp } from "../../model/time.js";
 import { nextStepFor } from "../../report/advice.js";
+import { hasSafeName } from "../../report/commands.js";
 import type { Explanation } from "../../report/explanation.js";
 import { describePlan } from "../../report/explanation-text.js";
 import type { PageContext } from "../../report/page-context.js";
 import { linkTo } from "../../report/page-query.js";
-import { kubectlKindOf, nameOf, referenceTo } from "../../report/view.js";
+import { nameOf, referenceTo } from "../../report/view.js";
 import { age, type Content, type Html, html } from "./html.js";
 
 /** Offers nothing for standard input, or for a name that the API would refuse: in a dump, that could be a flag. */
 function commandToExplain({ object }: Finding, { dumps, explainFlags, now }: PageContext): string[] {
-  const { namespace, name } = object;
-  if ((namespace !== "" && !isNamespaceName(namespace)) || ![name, kubectlKindOf(object)].every(isObjectName))
-    return [];
-  if (dumps?.includes("-")) return [];
+  if (!hasSafeName(object) || dumps?.includes("-")) return [];
   const reference = referenceTo(object);
   const source = dumps ? [...dumps.flatMap((dump) => ["-f", dump]), "--now", formatTimestamp(now)] : [];
   return [["kube-limbo", "explain", reference, ...source, ...explainFlags].map(shellWord).join(" ")];
@@ -73,9 +70,12 @@ function lastingFix({ lasting }: Explanation): Content {
     ${yaml && html`<dt>In Git</dt><dd>${copyable(yaml)}</dd>`}`;
 }
 
-function byHand({ act }: Explanation, stale: boolean): Content {
-  if (!stale || act.length === 0) return commands("By hand", act);
-  return html`<dt>By hand</dt><dd>Not offered on stale data: the pod may have healed. Explain reads it afresh.</dd>`;
+function waysOut({ wayOut }: Explanation, stale: boolean): Content {
+  if (wayOut.length === 0) return undefined;
+  if (stale)
+    return html`<dt>Way out</dt><dd>Not offered on stale data: the pod may have healed. Explain reads it afresh.</dd>`;
+  const ways = wayOut.map(({ command, risk }) => html`${copyable([command])}<p class="risk"><b>Risk:</b> ${risk}</p>`);
+  return html`<dt>Way out</dt><dd>${ways}</dd>`;
 }
 
 export function findingItem(planned: PlannedFinding, open: boolean, context: PageContext): Html {
@@ -94,7 +94,7 @@ export function findingItem(planned: PlannedFinding, open: boolean, context: Pag
       <dt>Advice</dt><dd>${nextStepFor(finding)}</dd>
       ${commands("To look", explanation.look)}
       ${commands("Explain", commandToExplain(finding, context))}
-      ${byHand(explanation, stale)}
+      ${waysOut(explanation, stale)}
       ${ruleToPaste(explanation)}${lastingFix(explanation)}
     </dl></details></li>`;
 }

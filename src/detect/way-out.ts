@@ -1,0 +1,110 @@
+// The ways out that no action takes. A reason's or a kind's definition says which of them apply.
+
+import { JOB_FINALIZER } from "../model/names.js";
+import { OUT_OF_SERVICE_TAINT } from "../model/node.js";
+import { anythingRuns, cronJobRefOf, type Job, keyOf, type Node, type Pod, type Slim } from "../model/objects.js";
+import type { Action } from "../model/remediation.js";
+import { removalAt, type Shell, type WayOut } from "../model/way-out.js";
+
+/** What a way out is made with. */
+export interface Means {
+  shell: Shell;
+  /** An action by hand, or nothing where its guards refuse. */
+  act(action: Action, pod: Pod, finalizer?: string): WayOut[];
+  /** The unfinished pods of a node, as `namespace/name`. `all` is false where other namespaces were not read. */
+  podsOn(node: Node): { names: readonly string[]; all: boolean };
+  /** A sentence on whether a finalizer's controller seems to be gone. */
+  controllerOf(finalizer: string, object: Slim): string;
+}
+
+export type PodWayOut = (about: { pod: Pod; node: Node | undefined; job: Job | undefined }, means: Means) => WayOut[];
+
+const MAX_PODS_NAMED = 20;
+/** Kubernetes holds these only while something depends on the object, and removing one harms that. */
+const KUBERNETES_OWN =
+  /^(kubernetes|orphan|foregroundDeletion|customresourcecleanup\.apiextensions\.k8s\.io|networking\.k8s\.io\/service-cidr-finalizer|([a-z.]+\.)?kubernetes\.io\/.*protection)$/;
+
+export function isForeign(finalizer: string): boolean {
+  return finalizer !== JOB_FINALIZER && !KUBERNETES_OWN.test(finalizer);
+}
+
+/** The last comes first, so that one removal does not shift the next. */
+export function removable(finalizers: readonly string[]): [index: number, finalizer: string][] {
+  return [...finalizers.entries()].filter(([, finalizer]) => !KUBERNETES_OWN.test(finalizer)).reverse();
+}
+
+export function riskOfRemoving(finalizer: string, object: Slim, means: Means): string {
+  const cost = `Skips the clean-up that ${finalizer} stands for, so what its controller made, in the cluster or outside it, stays behind.`;
+  return `${cost} Run it only if that controller is gone for good. ${means.controllerOf(finalizer, object)}`;
+}
+
+export function removeFinalizers(object: Slim, means: Means): WayOut[] {
+  return removable(object.finalizers).flatMap(([index, finalizer]) => {
+    const risk = riskOfRemoving(finalizer, object, means);
+    if (object.kind !== "Pod")
+      return { command: means.shell.patch(object, removalAt("/metadata/finalizers", index, finalizer)), risk };
+    return means
+      .act("remove-finalizer", object, finalizer)
+      .map((way) => (isForeign(finalizer) ? { ...way, risk } : way));
+  });
+}
+
+export const killContainers: PodWayOut = ({ pod }) => {
+  if (pod.nodeName === undefined || !/^[\w-]+$/.test(pod.uid)) return [];
+  return [
+    {
+      command: `crictl ps -q --label io.kubernetes.pod.uid=${pod.uid} | xargs -r crictl stop --timeout 0`,
+      risk: `Run it as root on node ${pod.nodeName}. It kills this pod's containers at once, so what they have not written is lost. A process that is stuck in I/O survives it, until that I/O ends or the node restarts.`,
+    },
+  ];
+};
+
+/** A forced delete stops nothing, so it is offered only where a live kubelet reports that nothing runs. */
+export const endTermination: PodWayOut = (about, means) => {
+  const { pod, node } = about;
+  if (anythingRuns(pod) || pod.debuggers.length > 0) return killContainers(about, means);
+  if (node?.ready !== "True" || pod.finalizers.length > 0) return [];
+  const { shell } = means;
+  return [
+    {
+      command: shell.ifSame(pod, shell.kubectl(pod, "delete", "pod", pod.name, "--force", "--grace-period=0")),
+      risk: `Removes the pod before the kubelet has cleaned up. No container runs, but its mounts and network may stay on node ${node.name}, and a volume that is still attached there can hold up its replacement.`,
+    },
+  ];
+};
+
+function describeOtherPods(pod: Pod, node: Node, means: Means): string {
+  const { names, all } = means.podsOn(node);
+  const others = names.filter((name) => name !== keyOf(pod));
+  const more = others.length > MAX_PODS_NAMED ? ` and ${others.length - MAX_PODS_NAMED} more` : "";
+  const named = `${others.slice(0, MAX_PODS_NAMED).join(", ")}${more}`;
+  if (all) return others.length > 0 ? `Its other pods are ${named}.` : "It has no other pod.";
+  return `Its other pods are ${named && `${named}, and `}any that were not read.`;
+}
+
+/** A node that says it is not Ready is alive, and its pods may be running. */
+export const takeNodeOutOfService: PodWayOut = ({ pod, node }, means) => {
+  const { shell } = means;
+  if (node?.ready !== "Unknown" || node.outOfService || !shell.canName(node)) return [];
+  const taint = (word: string): string => shell.kubectl(node, "taint", "node", node.name, word);
+  return [
+    {
+      command: shell.ifSame(node, taint(`${OUT_OF_SERVICE_TAINT}=nodeshutdown:NoExecute`), {
+        type: "Ready",
+        status: "Unknown",
+      }),
+      risk: [
+        `Run it only once the machine of node ${node.name} is surely off: if it still runs, its pods run twice and can corrupt their volumes.`,
+        "Every pod on it that does not tolerate the taint is removed at once, and its volumes are detached.",
+        describeOtherPods(pod, node, means),
+        `When the node is back, take the taint off with: ${taint(`${OUT_OF_SERVICE_TAINT}-`)}`,
+      ].join(" "),
+    },
+  ];
+};
+
+/** A pod that never starts is never counted as a failure, so only a deadline ends its Job. */
+export const failOneOffJob: PodWayOut = ({ pod, job }, { act }) =>
+  job && !cronJobRefOf(job) ? act("fail-job", pod) : [];
+
+export const deleteLeftover: PodWayOut = ({ pod }, { act }) => act("delete-pod", pod);

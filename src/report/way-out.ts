@@ -1,0 +1,123 @@
+// Follows the chain from a stuck object, and gathers the ways out that the definitions give.
+
+import type { Config } from "../config/config.js";
+import { kindOf } from "../detect/kinds/index.js";
+import { ownerOfPod } from "../detect/owner.js";
+import { platformOf } from "../detect/platform.js";
+import { REASONS } from "../detect/reasons.js";
+import { type Means, removeFinalizers } from "../detect/way-out.js";
+import { type Finding, jobIn } from "../model/finding.js";
+import { keyOf, type Node, type Pod, type Slim } from "../model/objects.js";
+import type { Action } from "../model/remediation.js";
+import type { Timestamp } from "../model/time.js";
+import type { WayOut } from "../model/way-out.js";
+import type { Proposal } from "../policy/actions.js";
+import { byHand } from "../policy/by-hand.js";
+import type { GuardInputs } from "../policy/guards.js";
+import { proposalOf, ruleMatches } from "../policy/plan.js";
+import { assess, contextOf, type Situation } from "../state/assess.js";
+import type { Store } from "../state/store.js";
+import { shellFor } from "./commands.js";
+import type { Survey } from "./survey.js";
+
+/** A Job can wait for thousands of pods, each of which is a finding with its own way out. */
+const MAX_HOLDERS_FOLLOWED = 20;
+
+export interface Viewpoint {
+  config: Config;
+  now: Timestamp;
+  /** The flags by which printed commands reach the same cluster, with the same configuration. */
+  flags?: readonly string[] | undefined;
+  /** Without it, nothing is known beyond a pod's situation. */
+  store?: Store | undefined;
+  survey?: Survey | undefined;
+  /** Without it, the guards that need a cluster are left out. */
+  inputsFor?: ((proposal: Proposal) => GuardInputs) | undefined;
+}
+
+export function viewpointOf(store: Store, flags?: readonly string[]): Viewpoint {
+  return { store, flags, config: store.config, now: store.clock() };
+}
+
+/** A finished pod that holds something up need be no finding, but the guards judge it as a leftover. */
+function asLeftover(pod: Pod, viewpoint: Viewpoint, situation: Situation): Finding<Pod> {
+  const platform = platformOf(pod, viewpoint.config);
+  const owner = ownerOfPod(pod, jobIn(situation.job), platform);
+  const reason = pod.phase === "Succeeded" ? "Completed" : "Errored";
+  return { object: pod, condition: "leftover", reason, since: 0, owner, platform, detail: "" };
+}
+
+function act(action: Action, situation: Situation, finalizer: string | undefined, viewpoint: Viewpoint): WayOut[] {
+  const { config, now } = viewpoint;
+  const finding = assess(situation, config, now).finding ?? asLeftover(situation.pod, viewpoint, situation);
+  const context = contextOf(situation, config);
+  if (config.remediation.rules.find((rule) => ruleMatches(rule, finding, context))?.action === "none") return [];
+  if (action === "fail-job" && (context.rateLimited || !situation.jobPods)) return [];
+  const finalizers = finalizer === undefined ? [] : [finalizer];
+  const remedy = { action, finalizers, dueAt: 0, rule: "", acceptRerun: false, dryRun: false };
+  return byHand(proposalOf(finding, context, remedy, config.remediation), shellFor(viewpoint.flags), now);
+}
+
+function podsOn(node: Node, { survey, store }: Viewpoint): ReturnType<Means["podsOn"]> {
+  if (survey) return { names: survey.podsOn(node.name), all: survey.source === "the cluster" };
+  const pods = store?.heldUpBy(node).filter(({ kind }) => kind === "Pod") ?? [];
+  return { names: pods.map(keyOf), all: store?.seesEveryPod ?? false };
+}
+
+function controllerOf(finalizer: string, object: Slim, { survey, store }: Viewpoint): string {
+  if (survey) return survey.controllerOf(finalizer, object);
+  return store?.namespaces.get(object.namespace)?.terminating
+    ? "If it ran in this namespace, it was deleted with it."
+    : "kube-limbo explain looks for it.";
+}
+
+function meansOf(viewpoint: Viewpoint, known?: Situation): Means {
+  return {
+    shell: shellFor(viewpoint.flags),
+    act(action, pod, finalizer) {
+      const situation = known?.pod === pod ? known : viewpoint.store?.situationOf(pod);
+      return situation ? act(action, situation, finalizer, viewpoint) : [];
+    },
+    podsOn: (node) => podsOn(node, viewpoint),
+    controllerOf: (finalizer, object) => controllerOf(finalizer, object, viewpoint),
+  };
+}
+
+function distinct(ways: readonly WayOut[]): WayOut[] {
+  return ways.filter((way, index) => ways.findIndex(({ command }) => command === way.command) === index);
+}
+
+/** The planned action comes first, since it is the one that is safe to take unattended. */
+export function wayOutOfPod(situation: Situation, viewpoint: Viewpoint): WayOut[] {
+  const { config, now } = viewpoint;
+  const { pod, node } = situation;
+  const { verdict, finding, context, plan } = assess(situation, config, now);
+  const means = meansOf(viewpoint, situation);
+  if (!finding || verdict.is !== "finding" || !means.shell.canName(pod)) return [];
+  const proposal = plan.is === "none" ? undefined : proposalOf(finding, context, plan.remedy, config.remediation);
+  const planned = proposal ? byHand(proposal, means.shell, now, viewpoint.inputsFor?.(proposal)) : [];
+  const own = REASONS[finding.reason]?.wayOut?.({ pod, node, job: jobIn(situation.job) }, means) ?? [];
+  return distinct([...planned, ...own]);
+}
+
+function follow(object: Slim, store: Store, viewpoint: Viewpoint, seen: Set<Slim>): WayOut[] {
+  if (seen.has(object) || seen.size > MAX_HOLDERS_FOLLOWED) return [];
+  seen.add(object);
+  if (object.kind === "Pod") return wayOutOfPod(store.situationOf(object), viewpoint);
+  const means = meansOf(viewpoint);
+  const holders = store.holdersOf(object).flatMap((holder) => (holder.is === "object" ? holder.object : []));
+  const below = holders.flatMap((holder) => follow(holder, store, viewpoint, seen));
+  if (store.verdictOn(object).is !== "finding" || !means.shell.canName(object)) return below;
+  const own = kindOf(object).wayOut?.(object, holders, means) ?? [];
+  // The same command frees more here than it does for the holder alone, and the risk must say so.
+  const rest = below.filter((way) => !own.some(({ command }) => command === way.command));
+  return [...rest, ...own, ...(object.deletedAt === undefined ? [] : removeFinalizers(object, means))];
+}
+
+/** The safest first. For an object that only waits for others, it gives their ways out. */
+export function wayOutOf(object: Slim, viewpoint: Viewpoint): WayOut[] {
+  const { store } = viewpoint;
+  // On stale data the object may have healed.
+  if (!store || store.freshness.whyStale() !== undefined) return [];
+  return distinct(follow(object, store, viewpoint, new Set()));
+}
