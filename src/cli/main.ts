@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { basename } from "node:path";
 import { CommanderError } from "commander";
 import { UserError } from "../model/errors.js";
 import { completionsForKubectl, KUBECTL_COMPLETER } from "./completion.js";
 import { createProgram } from "./program.js";
+import { calledAs } from "./self.js";
 import { print, warn } from "./terminal.js";
 
 const ERROR_EXIT = 2;
@@ -15,12 +15,11 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const calledAs = basename(process.argv[1] ?? "");
-const program = createProgram(calledAs.startsWith("kubectl-limbo") ? "kubectl limbo" : "kube-limbo", (exitCode) => {
+const program = createProgram(calledAs().startsWith("kubectl-limbo") ? "kubectl limbo" : "kube-limbo", (exitCode) => {
   process.exitCode ??= exitCode;
 });
 
-if (calledAs === KUBECTL_COMPLETER) print(completionsForKubectl(program, process.argv.slice(2)));
+if (calledAs() === KUBECTL_COMPLETER) print(completionsForKubectl(program, process.argv.slice(2)));
 else
   program.parseAsync().catch((error: unknown) => {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : ERROR_EXIT;

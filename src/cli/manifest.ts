@@ -1,12 +1,10 @@
-import { readFile } from "node:fs/promises";
 import { dump } from "js-yaml";
 import { type ServiceAccount, serviceAccountOf } from "../doctor/permissions.js";
+import { readShipped } from "../files/shipped.js";
 import { UserError } from "../model/errors.js";
 import { BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, isNamespaceName, RESERVATION_NAMESPACE } from "../model/names.js";
 import { TO_RESERVE, TO_SEE_RESERVATIONS } from "../policy/permissions.js";
 import { print } from "./terminal.js";
-
-const MANIFEST = new URL("../../deploy/manifests/phase-lock.yaml", import.meta.url);
 
 export interface ManifestFlags {
   serviceAccount?: string;
@@ -39,7 +37,7 @@ export async function manifest(flags: ManifestFlags): Promise<number> {
       `--reservation-namespace: ${namespace} has other uses, and would admit no pod but reservations`,
     );
   }
-  const policies = (await readFile(MANIFEST, "utf8")).replaceAll(RESERVATION_NAMESPACE, namespace);
+  const policies = readShipped("deploy/manifests/phase-lock.yaml").replaceAll(RESERVATION_NAMESPACE, namespace);
   const rights = account ? rightToReserve(account, namespace).map((object) => dump(object)) : [];
   print([[policies, ...rights].join("---\n").trimEnd()]);
   return 0;

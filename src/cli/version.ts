@@ -1,3 +1,3 @@
-import { readFileSync } from "node:fs";
+import { readShipped } from "../files/shipped.js";
 
-export const VERSION: string = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8")).version;
+export const VERSION: string = JSON.parse(readShipped("package.json")).version;

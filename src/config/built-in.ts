@@ -1,8 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { load } from "js-yaml";
+import { platformFiles, readShipped } from "../files/shipped.js";
 import type { Settings } from "./schema.js";
-
-export const PLATFORMS_FOLDER = new URL("../../platforms/", import.meta.url);
 
 export type BuiltIn = {
   [Key in
@@ -16,10 +14,7 @@ export type BuiltIn = {
 
 /** A test validates the files, so no start has to. */
 export function readBuiltIn(): BuiltIn {
-  const files = readdirSync(PLATFORMS_FOLDER)
-    .filter((name) => name.endsWith(".yaml"))
-    .sort()
-    .map((name) => load(readFileSync(new URL(name, PLATFORMS_FOLDER), "utf8")) as Settings);
+  const files = platformFiles().map((path) => load(readShipped(path)) as Settings);
   return {
     platforms: files.flatMap(({ platforms = [] }) => platforms),
     sidecars: files.flatMap(({ sidecars = [] }) => sidecars),

@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { PLATFORMS_FOLDER, readBuiltIn } from "../../src/config/built-in.js";
+import { readBuiltIn } from "../../src/config/built-in.js";
 import { resolveConfig } from "../../src/config/resolve.js";
 import { validateSettings } from "../../src/config/validate.js";
 import { platformOf, valueFrom } from "../../src/detect/platform.js";
 import { quitEndpointOf } from "../../src/detect/roles.js";
+import { platformFiles, readShipped } from "../../src/files/shipped.js";
 import { slimJob, slimPod } from "../../src/model/slim.js";
 import { assess } from "../../src/state/assess.js";
 
@@ -448,8 +448,8 @@ const STORIES: Story[] = [
 ];
 
 describe("the built-in files", () => {
-  test.each(readdirSync(PLATFORMS_FOLDER))("%s is a configuration that a user could have written", (name) => {
-    const document = load(readFileSync(new URL(name, PLATFORMS_FOLDER), "utf8"));
+  test.each(platformFiles())("%s is a configuration that a user could have written", (name) => {
+    const document = load(readShipped(name));
     expect(validateSettings(document)).toEqual(document);
   });
 
