@@ -1,6 +1,6 @@
-# Any image with Node.js 20.19 or later, npm and a shell. 24.17 and 24.18 match no IPv6 address in a certificate
-# (nodejs/node#64144).
-ARG NODE_IMAGE=docker.io/library/node:24.16.0-slim
+# Any image with Node.js 20.19 or later, npm and a shell. The release workflow checks that this version matches IPv6
+# addresses in certificates, which 24.17 and 24.18 do not (nodejs/node#64144).
+ARG NODE_IMAGE=docker.io/library/node:24.22.3-slim
 
 FROM ${NODE_IMAGE} AS build
 WORKDIR /app
