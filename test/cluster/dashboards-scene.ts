@@ -125,14 +125,15 @@ async function routeByTeam(onEnd: OnEnd, deliveries: Scene["deliveries"]): Promi
   return alertmanager;
 }
 
-/** A namespace that stays Terminating, because nothing removes its ConfigMap's finalizer. */
+/** A namespace that stays Terminating, because nothing removes its claim's finalizer. */
 async function holdNamespace(onEnd: OnEnd, cluster: Cluster): Promise<string> {
   const namespace = await createNamespace(cluster, "dash-held");
   const metadata = { namespace, name: "held", finalizers: ["example.com/held"] };
-  await cluster.apply({ apiVersion: "v1", kind: "ConfigMap", metadata });
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Mi" } } };
+  await cluster.apply({ apiVersion: "v1", kind: "PersistentVolumeClaim", metadata, spec });
   await cluster.kubectl(["delete", "namespace", namespace, "--wait=false"]);
   const release = '--patch={"metadata":{"finalizers":null}}';
-  onEnd(() => cluster.kubectl(["patch", "configmap", "held", `--namespace=${namespace}`, "--type=merge", release]));
+  onEnd(() => cluster.kubectl(["patch", "pvc", "held", `--namespace=${namespace}`, "--type=merge", release]));
   return namespace;
 }
 

@@ -125,6 +125,7 @@ const EXPECTED: Record<string, object> = {
   "overview: Hours held by cleared pods B": { data: hoursOf(16 / 1024) },
   "overview: Hours held by cleared pods C": { data: hoursOf(2) },
   "overview: Stuck namespaces": { "eu held": 1 },
+  "overview: Other stuck objects": { "eu PersistentVolumeClaim held FinalizerHeld": 1 },
   "owners: Extended resources held": { [GPU]: 4 },
   "owners: Pods by owner": {
     "busy None ended": 1,
@@ -252,6 +253,7 @@ test("a team's warning names its reason and reaches that team's receiver, and no
       expect.arrayContaining([
         "LimboPodsStuck busy automation",
         "LimboFinalizerOrphans blocked on-call",
+        "LimboObjectStuck held",
         "LimboOrphansClimbing busy on-call",
         "LimboRemediate busy kube-limbo",
       ]),
@@ -297,6 +299,7 @@ test("the rules fire on the real metrics, once for two replicas", async () => {
       "LimboNamespaceBlocked blocked",
       "LimboNamespaceBlocked held",
       "LimboNodeHeld",
+      "LimboObjectStuck held",
       "LimboOrphansClimbing busy automation",
       "LimboPendingTimeout busy automation",
       "LimboPodsStuck busy automation",
