@@ -1,4 +1,3 @@
-import { splitResource } from "../../model/feed.js";
 import type { Verdict } from "../../model/finding.js";
 import type { Namespace, Slim } from "../../model/objects.js";
 import { slimNamespace } from "../../model/slim.js";
@@ -7,7 +6,7 @@ import { removalAt, type WayOut } from "../../model/way-out.js";
 import { type Means, removable, riskOfRemoving } from "../way-out.js";
 import { API_SERVICES, type ApiService, apiServices, deleteIfDead } from "./api-service.js";
 import { asHolder, type Holder, type Kind, type View } from "./kind.js";
-import { HIDDEN, isHidden, stuck } from "./other.js";
+import { HIDDEN, isHidden, isOf, stuck } from "./other.js";
 
 export const WAITS_FOR_OTHERS = "it waits for objects that are judged on their own";
 
@@ -75,14 +74,6 @@ function judge(namespace: Namespace, view: View): Verdict<Namespace> {
   if (since === undefined) return { is: "none", why: "it has no timestamp to count from" };
   const detail = `deleted, but not gone: ${describeObstacles(namespace, view)}`;
   return stuck(namespace, { reason: "NamespaceTerminating", since, detail, advice: adviceFor(namespace) }, view);
-}
-
-function isOf(resource: string, object: Slim): boolean {
-  const { plural, group } = splitResource(resource);
-  if (object.kind !== "Other") return plural === `${object.kind.toLowerCase()}s`;
-  // A dump does not show the plural, which nearly always begins as the kind does.
-  const { type } = object;
-  return type.group === group && plural.startsWith(type.plural ?? type.kind.toLowerCase().slice(0, -1));
 }
 
 function holders(namespace: Namespace, view: View): Holder[] {

@@ -8,13 +8,27 @@ import { stemOf } from "../../model/stem.js";
 import { afterGrace } from "../detector.js";
 import { graceFor } from "../platform.js";
 import { describeFinalizer } from "../stuck.js";
-import { asHolder, type Holder, type Kept, type Kind, type View } from "./kind.js";
+import { asHolder, type Holder, type Kept, type Kind, type Link, type View } from "./kind.js";
 
 export const HIDDEN = { is: "none", why: `the annotation ${IGNORE_ANNOTATION} hides it` } as const;
 const FOREGROUND = "foregroundDeletion";
 
 export function isHidden(object: Slim): boolean {
   return annotationSays(object, IGNORE_ANNOTATION, "true");
+}
+
+/** Whether the object is one of a resource such as `kafkatopics.kafka.strimzi.io`. */
+export function isOf(resource: string, object: Slim): boolean {
+  const { plural, group } = splitResource(resource);
+  if (object.kind !== "Other") return plural === `${object.kind.toLowerCase()}s`;
+  // A dump does not show the plural, which nearly always begins as the kind does.
+  const { type } = object;
+  return type.group === group && plural.startsWith(type.plural ?? type.kind.toLowerCase().slice(0, -1));
+}
+
+/** Joins the deleted objects of an API group to the definitions of their kinds. */
+export function linkToApiGroup(group: string): Link {
+  return { to: "api-groups", key: group, shared: true };
 }
 
 export function keepIfDeleted<T extends Slim>(object: T): Kept<T> | undefined {
@@ -72,6 +86,7 @@ export const anyOther: Kind<OtherObject> = {
   onDemand: true,
   slim: slimOther,
   keep: keepIfDeleted,
+  links: ({ object }) => (object ? [linkToApiGroup(object.type.group)] : []),
   judge: (object, view) => judgeDeleted(object, view),
   holders: dependentHolders,
 };
