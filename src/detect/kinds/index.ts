@@ -4,6 +4,7 @@ import type { ObjectType, Slim } from "../../model/objects.js";
 import { apiServices } from "./api-service.js";
 import { claims } from "./claim.js";
 import { cronJobs } from "./cronjob.js";
+import { definitions } from "./definition.js";
 import { jobs } from "./job.js";
 import type { Kind } from "./kind.js";
 import { namespaces } from "./namespace.js";
@@ -22,6 +23,7 @@ export const KINDS: readonly Kind[] = [
   resourceClaims,
   apiServices,
   anyOther,
+  definitions,
   namespaces,
 ];
 
