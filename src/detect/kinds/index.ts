@@ -12,6 +12,7 @@ import { nodes } from "./node.js";
 import { anyOther, otherResource } from "./other.js";
 import { pods } from "./pod.js";
 import { resourceClaims } from "./resource-claim.js";
+import { volumes } from "./volume.js";
 
 /** They are judged in this order, so a kind comes after those whose findings it asks about. */
 export const KINDS: readonly Kind[] = [
@@ -20,6 +21,7 @@ export const KINDS: readonly Kind[] = [
   jobs,
   cronJobs,
   claims,
+  volumes,
   resourceClaims,
   apiServices,
   anyOther,
