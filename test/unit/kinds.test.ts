@@ -142,6 +142,16 @@ describe("a deleted claim", () => {
     expect(found(claim, working({ spec: usingClaim, ...deleted(HOUR) }))).toEqual(["Pod/task Terminating"]);
   });
 
+  test("stands in for its deleted volume, which otherwise names it", () => {
+    const bound = { spec: { claimRef: { namespace: "ci", name: "data" } }, status: { phase: "Bound" } };
+    const going = { ...deleted(HOUR, "kubernetes.io/pv-protection"), namespace: undefined };
+    const volume = anObject("v1", "PersistentVolume", "disk", going, bound);
+    expect(found(volume, claim)).toEqual(["PersistentVolumeClaim/data FinalizerHeld"]);
+    expect(viewsIn(storeOf([volume, aClaim()]))).toMatchObject([
+      { name: "disk", detail: expect.stringContaining("claim ci/data") },
+    ]);
+  });
+
   test("is quiet within its grace, and so is one that is not deleted", () => {
     expect(found(aClaim(deleted(5, PROTECTION)), finished({ spec: usingClaim }))).toEqual([]);
     expect(found(aClaim({ finalizers: [PROTECTION] }), finished({ spec: usingClaim }))).toEqual([]);
@@ -179,6 +189,19 @@ describe("any other object", () => {
     const pod = working({ ...deleted(HOUR), ...controlledBy("ReplicaSet", "web-1") });
     expect(found(...owners, pod)).toEqual(["Pod/task Terminating"]);
     expect(found(...owners)).toEqual(["ReplicaSet/web-1 FinalizerHeld"]);
+  });
+
+  test("stands in for its deleted definition", () => {
+    const going = { ...deleted(HOUR, "customresourcecleanup.apiextensions.k8s.io"), namespace: undefined };
+    const definition = anObject(
+      "apiextensions.k8s.io/v1",
+      "CustomResourceDefinition",
+      "kafkatopics.kafka.strimzi.io",
+      going,
+    );
+    const user = anObject("kafka.strimzi.io/v1beta2", "KafkaUser", "app", deleted(5, "a/b"));
+    expect(found(definition, aTopic(deleted(HOUR, "a/b")))).toEqual(["KafkaTopic/orders FinalizerHeld"]);
+    expect(found(definition, user)).toEqual(["CustomResourceDefinition/kafkatopics.kafka.strimzi.io FinalizerHeld"]);
   });
 
   test("stands in for the namespace that it holds up, which the gauge still counts", async () => {
