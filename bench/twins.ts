@@ -28,7 +28,16 @@ const runs: (TwinsResult & { minutes: number; load: number })[] = [];
 for (const trigger of TRIGGERS) {
   const workloads = Object.fromEntries(all.splice(0, Math.ceil(total / TRIGGERS.length)));
   const startedAt = Date.now();
-  const options = { cluster, trigger, seed, workloads, atOnce, timeoutMs: 5 * MINUTE, onResult: showProgress };
+  const options = {
+    cluster,
+    trigger,
+    seed,
+    killEvery: 30,
+    workloads,
+    atOnce,
+    timeoutMs: 5 * MINUTE,
+    onResult: showProgress,
+  };
   const result = await runTwins(options);
   for (const fault of result.faults) console.error(fault);
   runs.push({ ...result, minutes: (Date.now() - startedAt) / MINUTE, load: loadavg()[1] });

@@ -2,15 +2,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ApiObject, type Cluster, createNamespace, type Exporter, startExporter } from "../harness/index.js";
 import { seeded } from "../scenes/completions.js";
-import { completing, type Trigger } from "../scenes/full-node.js";
+import { completing, type recordReservations, type Trigger } from "../scenes/full-node.js";
 import { keepAlerting } from "../scenes/remediation.js";
 import type { Refusal } from "./generate.js";
 
 export interface ReplicaOptions {
   trigger: Trigger;
   seed: number;
-  /** Whether a completion is under way, which is when a kill can do the most harm. */
-  isBusy(): boolean;
+  /** The most completions between two kills of one replica. */
+  killEvery: number;
+  reservations: ReturnType<typeof recordReservations>;
 }
 
 export type Replicas = Awaited<ReturnType<typeof startReplicas>>;
@@ -30,7 +31,7 @@ async function alertOnRefused(exporter: Exporter): Promise<void> {
   );
 }
 
-export async function startReplicas(cluster: Cluster, { trigger, seed, isBusy }: ReplicaOptions) {
+export async function startReplicas(cluster: Cluster, { trigger, seed, killEvery, reservations }: ReplicaOptions) {
   const config = completing(await createNamespace(cluster, "state"), trigger);
   const token = trigger === "alert" && undefined;
   const exporters = await Promise.all(
@@ -45,12 +46,14 @@ export async function startReplicas(cluster: Cluster, { trigger, seed, isBusy }:
   const killers = exporters.map(async (exporter, index) => {
     const random = seeded(1_234_567 * (seed + index));
     for (;;) {
-      await pause(4000 + 20_000 * random());
-      // Half of the kills wait for a completion.
-      if (random() < 0.5) while (!stopping.signal.aborted && !isBusy()) await pause(20);
+      // Paced by the work and not by the clock, or on a slow machine the replicas would do nothing but start.
+      const awaited = reservations.all().length + killEvery * random();
+      while (!stopping.signal.aborted && reservations.all().length < awaited) await pause(20);
+      // Most kills come within moments of a new reservation, when they can do the most harm.
+      await pause(random() ** 3 * 3000);
       if (stopping.signal.aborted) return;
       kills.all++;
-      if (isBusy()) kills.busy++;
+      if (reservations.now().length > 0) kills.busy++;
       await exporter.restart("SIGKILL");
     }
   });

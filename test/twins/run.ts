@@ -12,7 +12,7 @@ import {
   waitFor,
   watchObjects,
 } from "../harness/index.js";
-import { addResources, hasEnded, hasStopped, recordReservations, type Trigger } from "../scenes/full-node.js";
+import { addResources, hasEnded, hasStopped, recordReservations } from "../scenes/full-node.js";
 import { areBystandersUp, compare, hasWorkEnded, isOver, type Observed, type Verdict } from "./compare.js";
 import { isGrounded, MAIN, type Workload } from "./generate.js";
 import {
@@ -26,7 +26,7 @@ import {
   type Twin,
   waitingPodOf,
 } from "./manifests.js";
-import { startReplicas } from "./replicas.js";
+import { type ReplicaOptions, startReplicas } from "./replicas.js";
 
 export interface PairResult {
   name: string;
@@ -36,12 +36,9 @@ export interface PairResult {
   log?: ApiObject[];
 }
 
-export interface TwinsOptions {
+export interface TwinsOptions extends Omit<ReplicaOptions, "reservations"> {
   /** It has two nodes, the phase lock and the priority classes, and no pod. */
   cluster: OwnCluster;
-  trigger: Trigger;
-  /** Of the kills. */
-  seed: number;
   workloads: Record<string, Workload>;
   /** The most pairs that run at one time. */
   atOnce?: number;
@@ -92,7 +89,7 @@ function isAtWork({ status }: ApiObject): boolean {
 }
 
 export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
-  const { cluster, trigger, seed, workloads, atOnce = Number.POSITIVE_INFINITY, timeoutMs, onResult } = options;
+  const { cluster, workloads, atOnce = Number.POSITIVE_INFINITY, timeoutMs, onResult } = options;
   const api = apiOf(cluster);
   const [sidecar, plain] = await Promise.all(["sidecar", "plain"].map((side) => createNamespace(cluster, side)));
   const byLabels = new Map<string, Progress>();
@@ -163,7 +160,7 @@ export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
 
   const [pods, jobs] = ["/api/v1/pods", "/apis/batch/v1/jobs"].map((path) => watchObjects(cluster, path, record));
   const reservations = recordReservations(cluster);
-  const replicas = await startReplicas(cluster, { trigger, seed, isBusy: () => reservations.now().length > 0 });
+  const replicas = await startReplicas(cluster, { ...options, reservations });
 
   function judge(pair: Pair, deadline: number): Verdict | undefined {
     const [held, control] = [observe(pair.held), observe(pair.plain)];
