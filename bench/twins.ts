@@ -10,7 +10,7 @@ import { count, section } from "./report/format.js";
 const { values } = parseArgs({
   options: {
     pairs: { type: "string", default: "500" },
-    "at-once": { type: "string", default: "30" },
+    "at-once": { type: "string", default: "24" },
     seed: { type: "string", default: "1" },
   },
 });

@@ -60,7 +60,7 @@ describe.each([
 
   beforeAll(async () => {
     const workloads = { ...generated, ...Object.fromEntries(trials.map(([name, [workload]]) => [name, workload])) };
-    result = await runTwins({ cluster, trigger, seed, killEvery: 12, workloads, timeoutMs: 300_000 });
+    result = await runTwins({ cluster, trigger, seed, killEvery: 12, workloads, timeoutMs: 180_000 });
   });
 
   test.each(Object.keys(generated))("%s ends as its twin with no sidecar does, or is refused with grounds", (name) => {

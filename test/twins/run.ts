@@ -42,7 +42,7 @@ export interface TwinsOptions extends Omit<ReplicaOptions, "reservations"> {
   workloads: Record<string, Workload>;
   /** The most pairs that run at one time. */
   atOnce?: number;
-  /** A pair that is still running after this long has differed. */
+  /** A pair in which nothing has changed for this long has differed. */
   timeoutMs: number;
   onResult?: (result: PairResult) => void;
 }
@@ -61,6 +61,7 @@ interface Progress {
   twin: Twin;
   objects: Map<string, ApiObject>;
   taken: Set<string>;
+  changedAt: number;
 }
 
 interface Pair {
@@ -97,7 +98,7 @@ export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
     const nodes = { same: cluster.nodes[index % 2], other: cluster.nodes[(index + 1) % 2] };
     const [namespace, port] = [{ sidecar, plain }[side], 20_000 + byLabels.size];
     const twin = { name, side, namespace, nodes, port, folder: scratchDir("runs"), workload: workloads[name] };
-    const progress = { twin, objects: new Map(), taken: new Set<string>() };
+    const progress = { twin, objects: new Map(), taken: new Set<string>(), changedAt: 0 };
     byLabels.set(`${name} ${side}`, progress);
     return progress;
   };
@@ -155,6 +156,7 @@ export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
       faults.push(`${namespace}/${name} went from ${before.status.phase} to ${object.status.phase}`);
     }
     progress.objects.set(uid, object);
+    progress.changedAt = Date.now();
     advance(progress);
   }
 
@@ -162,7 +164,7 @@ export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
   const reservations = recordReservations(cluster);
   const replicas = await startReplicas(cluster, { ...options, reservations });
 
-  function judge(pair: Pair, deadline: number): Verdict | undefined {
+  function judge(pair: Pair): Verdict | undefined {
     const [held, control] = [observe(pair.held), observe(pair.plain)];
     const { workload, folder } = held.twin;
     const left = held.pods.filter((pod) => !pod.gone && !hasStopped(pod)).map(replicas.refusalsOf);
@@ -172,11 +174,13 @@ export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
     }
     const isRefused = grounded.length > 0 && grounded.every(Boolean);
     if (isOver(control) && (isOver(held) || isRefused)) return compare(held, control, grounded[0]);
-    return Date.now() > deadline ? compare(held, control, left.flat().at(-1)) : undefined;
+    const isStalled = Date.now() > Math.max(pair.held.changedAt, pair.plain.changedAt) + timeoutMs;
+    return isStalled ? compare(held, control, left.flat().at(-1)) : undefined;
   }
 
   async function begin(progress: Progress): Promise<void> {
     const { twin } = progress;
+    progress.changedAt = Date.now();
     for (const node of bystandersOf(twin)) await api("POST", podsOf(twin), bystanderOf(twin, node));
     advance(progress);
   }
@@ -189,22 +193,22 @@ export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
     }
   }
 
-  const deadlines = new Map<Pair, number>();
+  const running = new Set<Pair>();
   const pairs: PairResult[] = [];
   try {
-    while (pending.length + deadlines.size > 0) {
-      for (const pair of pending.splice(0, Math.min(MAX_STARTS_A_POLL, atOnce - deadlines.size))) {
-        deadlines.set(pair, Date.now() + timeoutMs);
+    while (pending.length + running.size > 0) {
+      for (const pair of pending.splice(0, Math.min(MAX_STARTS_A_POLL, atOnce - running.size))) {
+        running.add(pair);
         await Promise.all([pair.held, pair.plain].map(begin));
       }
       await sleep(POLL_INTERVAL);
       await replicas.refresh();
-      for (const [pair, deadline] of deadlines) {
-        const verdict = judge(pair, deadline);
+      for (const pair of running) {
+        const verdict = judge(pair);
         if (!verdict) continue;
         const { name, workload } = pair.held.twin;
         const log = verdict.is === "differed" ? replicas.linesAbout(observe(pair.held).pods) : undefined;
-        deadlines.delete(pair);
+        running.delete(pair);
         pairs.push({ name, workload, verdict, log });
         onResult?.({ name, workload, verdict, log });
         await Promise.all([pair.held, pair.plain].map(remove));

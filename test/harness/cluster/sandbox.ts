@@ -110,10 +110,14 @@ function machine(number: number, pid: number, dir: string, env: NodeJS.ProcessEn
   };
 }
 
-export async function startSandbox(busybox: string, programDirs: string[]): Promise<Sandbox> {
+export async function startSandbox(
+  busybox: string,
+  programDirs: string[],
+  variables: NodeJS.ProcessEnv,
+): Promise<Sandbox> {
   const dir = scratchDir("cluster");
   // No proxy applies in a network without an uplink.
-  const env = { PATH: [...programDirs, process.env.PATH].join(":"), NO_PROXY: "*", no_proxy: "*" };
+  const env = { PATH: [...programDirs, process.env.PATH].join(":"), NO_PROXY: "*", no_proxy: "*", ...variables };
   const init = ["bash", beside("init.sh"), busybox, dir, NODE_NAME, NODE_ADDRESS, KUBERNETES_SERVICE_ADDRESS];
   const unshare = spawn("unshare", [...NAMESPACES, "--fork", "--mount-proc", "--kill-child", ...init], {
     stdio: ["pipe", "pipe", "inherit"],

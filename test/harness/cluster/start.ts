@@ -73,7 +73,8 @@ export async function startCluster(options: ClusterOptions = {}): Promise<OwnClu
   const { kubernetes = DEFAULT_KUBERNETES, node = true, nodes = 1, apiServerFlags = [] } = options;
   const [programs, runtime] = await Promise.all([kubernetesPrograms(kubernetes), containerRuntime()]);
   const programDirs = [programs, join(runtime, "usr/bin"), join(runtime, "usr/sbin")];
-  const sandbox = await startSandbox(join(runtime, "bin/busybox"), programDirs);
+  // A cluster that runs pods is small and short of CPU, so Go may collect its garbage less often.
+  const sandbox = await startSandbox(join(runtime, "bin/busybox"), programDirs, node ? { GOGC: "400" } : {});
   try {
     const [relayPort] = await Promise.all([sandbox.relay(API_PORT), startEtcd(sandbox)]);
     writeCredentials(sandbox, relayPort);
