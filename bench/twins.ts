@@ -40,6 +40,7 @@ for (const trigger of TRIGGERS) {
   };
   const result = await runTwins(options);
   for (const fault of result.faults) console.error(fault);
+  for (const warning of result.warnings) console.error(JSON.stringify(warning));
   runs.push({ ...result, minutes: (Date.now() - startedAt) / MINUTE, load: loadavg()[1] });
 }
 
@@ -67,6 +68,7 @@ const rows = [
   row("pods", ({ pods }) => count(pods)),
   row("reservations", ({ reservations: { made, preempted } }) => `${count(made)}, of which ${preempted} preempted`),
   row("replicas killed", ({ kills }) => `${kills.all}, of which ${kills.busy} during a completion`),
+  row("warnings in their logs", ({ warnings }) => count(warnings.length)),
   row("minutes", ({ minutes }) => minutes.toFixed(1)),
   row("load average over 5 minutes", ({ load }) => load.toFixed(1)),
 ];

@@ -84,6 +84,7 @@ export async function startReplicas(cluster: Cluster, { trigger, seed, killEvery
         .flatMap((exporter) => exporter.logs())
         .filter(({ pod }) => pods.some(({ metadata }) => metadata.name === pod))
         .map(({ evidence, ...line }) => line),
+    warnings: (): ApiObject[] => exporters.flatMap((exporter) => exporter.logs()).filter(({ level }) => level >= 40),
     stop: async (): Promise<void> => {
       stopping.abort();
       await Promise.all([stopAlerting(), ...killers]);

@@ -54,6 +54,8 @@ export interface TwinsResult {
   pods: number;
   reservations: { made: number; preempted: number };
   kills: { all: number; busy: number };
+  /** What the replicas logged as a warning or an error. */
+  warnings: ApiObject[];
 }
 
 /** A twin on its way: its objects by UID, and the steps that have been taken for it. */
@@ -224,7 +226,14 @@ export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
         faults.push(`${name} was admitted by the kubelet`);
     }
     const [made, preempted] = [reservations.all().length, reservations.preempted().length];
-    return { pairs, faults, pods: pods.all().length - made, reservations: { made, preempted }, kills: replicas.kills };
+    return {
+      pairs,
+      faults,
+      pods: pods.all().length - made,
+      reservations: { made, preempted },
+      kills: replicas.kills,
+      warnings: replicas.warnings(),
+    };
   } finally {
     await Promise.all([pods, jobs, reservations, replicas].map((each) => each.stop()));
   }
