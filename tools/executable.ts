@@ -17,6 +17,13 @@ const ONLY_BUILT_INS = `require = ((load) => (id) => {
   throw new Error("the executable has no module " + id);
 })(require);`;
 
+if ((process.config.variables as { node_shared?: boolean }).node_shared) {
+  console.error(
+    `${process.execPath} only loads a shared library, so a copy of it cannot stand alone. Use a nodejs.org build.`,
+  );
+  process.exit(1);
+}
+
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const [folder = "build"] = process.argv.slice(2);
 const executable = join(folder, process.platform === "win32" ? "kube-limbo.exe" : "kube-limbo");
