@@ -5,7 +5,7 @@ import { type Duration, formatDuration, MINUTE } from "../model/time.js";
 import { type Check, failure, failureOf, listed, ok, skipped, warning } from "./check.js";
 import { type Endpoint, yamlIn } from "./endpoint.js";
 import { effectiveRepeat, matcherOf, ROUTE, type Route, routeOf, routesFor, Unsupported } from "./route-tree.js";
-import { type AlertSources, expectedAlerts, REMEDIATE } from "./rules.js";
+import { type AlertSources, ANY_NAMESPACE, expectedAlerts, REMEDIATE } from "./rules.js";
 
 const STATUS = z.object({ config: z.object({ original: z.string() }), versionInfo: z.object({ version: z.string() }) });
 const WEBHOOK = z.object({ url: z.string().nullish(), http_config: z.record(z.string(), z.unknown()).nullish() });
@@ -20,7 +20,13 @@ const SILENCE = z.object({
     z.object({ name: z.string(), value: z.string(), isRegex: z.boolean(), isEqual: z.boolean().default(true) }),
   ),
 });
+const FIRING = z.object({
+  labels: z.record(z.string(), z.string()),
+  receivers: z.array(z.object({ name: z.string() })),
+  status: z.object({ inhibitedBy: z.array(z.string()).nullish() }),
+});
 
+type Firing = z.infer<typeof FIRING>;
 type Status = z.infer<typeof STATUS>;
 type Silence = z.infer<typeof SILENCE>;
 type Webhook = z.infer<typeof WEBHOOK>;
@@ -73,23 +79,33 @@ export function routingOf(status: Status): Routing {
   return { root: routeOf(config.route), receivers: new Map(receivers) };
 }
 
+const OUR_ALERTS = `/api/v2/alerts?filter=${encodeURIComponent('alertname=~"Limbo.*"')}`;
 const MAX_REPEAT: Duration = 2 * MINUTE;
 const COPY_THE_ROUTE = "Put the route of rules/alertmanager.yml first in your tree, without continue.";
 
 interface Delivery {
   alert: StringMap;
-  routes: (Route & Partial<Receiver>)[];
+  to: (Partial<Receiver> & { name: string })[];
 }
 
-function deliveriesOf({ root, receivers }: Routing, alerts: readonly StringMap[]): Delivery[] {
-  return alerts.map((alert) => ({
-    alert,
-    routes: routesFor(root, alert).map((route) => ({ ...route, ...receivers.get(route.receiver) })),
+/** Alertmanager says where each firing alert goes. Only for the others do we walk the tree ourselves. */
+function deliveriesOf({ root, receivers }: Routing, expected: readonly StringMap[], firing: Firing[]): Delivery[] {
+  const answered = new Set(firing.map(({ labels }) => placeOf(labels)));
+  const predicted = expected
+    .filter((labels) => !answered.has(placeOf(labels)))
+    .map((labels) => ({ labels, receivers: routesFor(root, labels).map(({ receiver }) => ({ name: receiver })) }));
+  return [...firing, ...predicted].map((each) => ({
+    alert: each.labels,
+    to: each.receivers.map(({ name }) => ({ name, ...receivers.get(name) })),
   }));
 }
 
-function receiversOf(routes: readonly Route[]): string {
-  return listed(routes.map(({ receiver }) => receiver));
+function placeOf({ alertname, namespace }: StringMap): string {
+  return `${alertname}/${namespace}`;
+}
+
+function namesOf(receivers: Delivery["to"]): string {
+  return listed(receivers.map(({ name }) => name));
 }
 
 function whereOf(alerts: readonly StringMap[]): string {
@@ -97,14 +113,14 @@ function whereOf(alerts: readonly StringMap[]): string {
   return namespaces.length > 0 ? ` in ${listed(namespaces)}` : "";
 }
 
-function checkReachesWebhook(deliveries: readonly Delivery[]): Check[] {
-  const ours = deliveries.flatMap(({ routes }) => routes.filter(({ isOurs }) => isOurs));
-  const lost = deliveries.filter(({ routes }) => !routes.some(({ isOurs }) => isOurs));
+function checkReachesWebhook({ root, receivers }: Routing, deliveries: readonly Delivery[]): Check[] {
+  const ours = deliveries.flatMap(({ to }) => to.filter(({ isOurs }) => isOurs));
+  const lost = deliveries.filter(({ to }) => !to.some(({ isOurs }) => isOurs));
   const checks: Check[] = [];
   if (lost.length > 0) {
-    const instead = receiversOf(lost.flatMap(({ routes }) => routes));
+    const instead = namesOf(lost.flatMap(({ to }) => to));
     const found = `${REMEDIATE}${whereOf(lost.map(({ alert }) => alert))} goes to ${instead}, not to kube-limbo's webhook`;
-    const fix = `${COPY_THE_ROUTE} An AlertmanagerConfig matches only its own namespace, unless the Alertmanager has another alertmanagerConfigMatcherStrategy: see docs/alerts.md.`;
+    const fix = `${COPY_THE_ROUTE} An AlertmanagerConfig matches only its own namespace, unless it is beside an Alertmanager whose alertmanagerConfigMatcherStrategy is OnNamespaceExceptForAlertmanagerNamespace: see docs/alerts.md.`;
     checks.push(failure("webhook route", found, fix));
   }
   if (ours.length === 0) return checks;
@@ -112,14 +128,17 @@ function checkReachesWebhook(deliveries: readonly Delivery[]): Check[] {
   const tokenless = ours.filter(({ sendsToken }) => !sendsToken);
   if (tokenless.length > 0) {
     const fix = "Give its webhook an http_config.authorization, as in rules/alertmanager.yml.";
-    checks.push(failure("webhook route", `${receiversOf(tokenless)} sends no bearer token`, fix));
+    checks.push(failure("webhook route", `${namesOf(tokenless)} sends no bearer token`, fix));
   }
   if (checks.length === 0) {
     checks.push(
-      ok("webhook route", `${REMEDIATE} reaches ${receiversOf(ours)}${whereOf(deliveries.map(({ alert }) => alert))}`),
+      ok("webhook route", `${REMEDIATE} reaches ${namesOf(ours)}${whereOf(deliveries.map(({ alert }) => alert))}`),
     );
   }
-  const slowest = ours.reduce((most, route) => Math.max(most, effectiveRepeat(route)), 0);
+  const slowest = deliveries
+    .flatMap(({ alert }) => routesFor(root, alert))
+    .filter(({ receiver }) => receivers.get(receiver)?.isOurs)
+    .reduce((most, route) => Math.max(most, effectiveRepeat(route)), 0);
   const found = `${REMEDIATE} is sent again every ${formatDuration(slowest)}`;
   const fix =
     "Set group_interval: 30s and repeat_interval: 50s on its route: an alert lets kube-limbo act for only 150 seconds.";
@@ -127,9 +146,9 @@ function checkReachesWebhook(deliveries: readonly Delivery[]): Check[] {
 }
 
 function checkNotifiesNobody(deliveries: readonly Delivery[]): Check {
-  const noisy = deliveries.filter(({ routes }) => routes.some(({ notifies }) => notifies));
+  const noisy = deliveries.filter(({ to }) => to.some(({ notifies }) => notifies));
   if (noisy.length === 0) return ok("on-call route", `${REMEDIATE} reaches no person`);
-  const told = receiversOf(noisy.flatMap(({ routes }) => routes.filter(({ notifies }) => notifies)));
+  const told = namesOf(noisy.flatMap(({ to }) => to.filter(({ notifies }) => notifies)));
   return failure(
     "on-call route",
     `${REMEDIATE}${whereOf(noisy.map(({ alert }) => alert))} notifies ${told}, though it is not meant for people`,
@@ -138,30 +157,35 @@ function checkNotifiesNobody(deliveries: readonly Delivery[]): Check {
 }
 
 function checkReachesPeople(deliveries: readonly Delivery[]): Check {
-  const isHeard = ({ routes }: Delivery): boolean => routes.some(({ notifies }) => notifies);
+  const isHeard = ({ to }: Delivery): boolean => to.some(({ notifies }) => notifies);
   const unheard = deliveries.filter((delivery) => !isHeard(delivery));
   if (unheard.length === 0) {
-    const told = deliveries.flatMap(({ routes }) => routes.filter(({ notifies }) => notifies));
-    return ok("on-call route", `the other alerts reach ${receiversOf(told)}`);
+    const told = deliveries.flatMap(({ to }) => to.filter(({ notifies }) => notifies));
+    return ok("on-call route", `the other alerts reach ${namesOf(told)}`);
   }
   const heardSomewhere = new Set(deliveries.filter(isHeard).map(({ alert }) => alert.alertname));
   const names = unheard.map(({ alert }) => alert.alertname ?? "");
-  const routes = unheard.flatMap((delivery) => delivery.routes);
+  const reached = unheard.flatMap(({ to }) => to);
   // A namespace that is muted on purpose is common; an alert that nobody ever gets is not.
   return (names.every((name) => heardSomewhere.has(name)) ? warning : failure)(
     "on-call route",
-    `nobody gets ${listed(names)}${whereOf(unheard.map(({ alert }) => alert))}: sent only to ${receiversOf(routes)}`,
-    routes.some(({ isOurs }) => isOurs)
+    `nobody gets ${listed(names)}${whereOf(unheard.map(({ alert }) => alert))}: sent only to ${namesOf(reached)}`,
+    reached.some(({ isOurs }) => isOurs)
       ? `Match ${REMEDIATE} alone on kube-limbo's route. Even with continue, it takes alerts from the root receiver.`
       : "Route them to a receiver that notifies someone.",
   );
 }
 
-export function checkRoutes(routing: Routing, alerts: readonly StringMap[], needsWebhook: boolean): Check[] {
-  const deliveries = deliveriesOf(routing, alerts);
+export function checkRoutes(
+  routing: Routing,
+  alerts: readonly StringMap[],
+  needsWebhook: boolean,
+  firing: Firing[] = [],
+): Check[] {
+  const deliveries = deliveriesOf(routing, alerts, firing);
   const remediate = deliveries.filter(({ alert }) => alert.alertname === REMEDIATE);
   return [
-    ...(needsWebhook ? checkReachesWebhook(remediate) : []),
+    ...(needsWebhook ? checkReachesWebhook(routing, remediate) : []),
     checkNotifiesNobody(remediate),
     checkReachesPeople(deliveries.filter(({ alert }) => alert.alertname !== REMEDIATE)),
   ];
@@ -184,6 +208,13 @@ function checkSilences(silences: readonly Silence[], alerts: readonly StringMap[
   return checks.length > 0 ? checks : [ok("silences", `none on ${REMEDIATE}`)];
 }
 
+function checkInhibition(firing: readonly Firing[]): Check[] {
+  const inhibited = firing.filter(({ labels, status }) => labels.alertname === REMEDIATE && status.inhibitedBy?.length);
+  if (inhibited.length === 0) return [];
+  const found = `another alert inhibits ${REMEDIATE}${whereOf(inhibited.map(({ labels }) => labels))}, which stops remediation`;
+  return [failure("inhibition", found, 'Add severity!="none" to the target_matchers of that inhibit rule.')];
+}
+
 export async function* checkAlertmanager(
   alertmanager: Endpoint,
   remediation: RemediationConfig | undefined,
@@ -193,12 +224,22 @@ export async function* checkAlertmanager(
     const status = await readStatus(alertmanager);
     yield ok("alertmanager", `${alertmanager.url}, version ${status.versionInfo.version}`);
     const watches = remediation?.trigger === "watch";
-    const alerts = expectedAlerts(sources).filter(
-      ({ alertname, namespace = "" }) => alertname !== REMEDIATE || !(watches || remediation?.isExcluded(namespace)),
+    const matters = ({ alertname, namespace = "" }: StringMap): boolean =>
+      alertname !== REMEDIATE || !(watches || remediation?.isExcluded(namespace));
+    const routing = routingOf(status);
+    const alerts = expectedAlerts(sources).filter(matters);
+    const places = new Set(alerts.map(placeOf));
+    const { cluster } = sources.common;
+    const firing = (await alertmanager.get(OUR_ALERTS, z.array(FIRING))).filter(
+      ({ labels }) =>
+        matters(labels) &&
+        (!cluster || (labels.cluster ?? cluster) === cluster) &&
+        [labels, { ...labels, namespace: ANY_NAMESPACE }].some((alert) => places.has(placeOf(alert))),
     );
     const remediates = remediation?.mode !== "disabled" && alerts.some(({ alertname }) => alertname === REMEDIATE);
-    yield* checkRoutes(routingOf(status), alerts, remediates);
+    yield* checkRoutes(routing, alerts, remediates, firing);
     if (!remediates) return yield skipped("webhook route", watches ? "the trigger is watch" : "nothing is remediated");
+    yield* checkInhibition(firing);
     const silences = await alertmanager.get("/api/v2/silences", z.array(SILENCE));
     yield* checkSilences(
       silences.filter(({ status }) => status.state === "active"),

@@ -12,7 +12,7 @@ import { watchedIn } from "./needs.js";
 import type { ServiceAccount } from "./permissions.js";
 import { checkPlans } from "./plans.js";
 import { checkPrometheus } from "./prometheus.js";
-import type { AlertSources } from "./rules.js";
+import { type AlertSources, ANY_NAMESPACE } from "./rules.js";
 import { checkWebhookIsOpen } from "./trigger.js";
 
 export interface DoctorOptions {
@@ -83,7 +83,7 @@ export async function* runChecks(options: DoctorOptions): AsyncGenerator<Check> 
 
     const sources: AlertSources = {
       common: config?.clusterName ? { cluster: config.clusterName } : {},
-      namespaces: (watched.length > 0 ? watched : ["any-namespace"]).map((namespace) => ({ namespace })),
+      namespaces: (watched.length > 0 ? watched : [ANY_NAMESPACE]).map((namespace) => ({ namespace })),
       rules: [],
     };
     const toCheck = (flag: string, what: string): string =>

@@ -1,11 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
 import { load } from "js-yaml";
+import { readShipped } from "../files/shipped.js";
 import { POD_REASONS } from "../model/finding.js";
 import type { StringMap } from "../model/objects.js";
 import { counted } from "../model/text.js";
-import { type Check, CheckError, failure, listed, ok, skipped, warning } from "./check.js";
+import { type Check, failure, listed, ok, skipped, warning } from "./check.js";
 
 export const REMEDIATE = "LimboRemediate";
+/** Stands for the watched namespaces when their names are not known. */
+export const ANY_NAMESPACE = "any-namespace";
 const RULES_FILE = "rules/kube-limbo.rules.yml";
 
 interface ShippedRule {
@@ -32,11 +34,7 @@ export interface AlertSources {
 }
 
 function shippedRules(): ShippedRule[] {
-  const file = new URL(`../../${RULES_FILE}`, import.meta.url);
-  if (!existsSync(file))
-    throw new CheckError(`this installation lacks ${RULES_FILE}`, "Run doctor from one that has it.");
-  const text = readFileSync(file, "utf8");
-  return (load(text) as { groups: { rules: ShippedRule[] }[] }).groups.flatMap(({ rules }) => rules);
+  return (load(readShipped(RULES_FILE)) as { groups: { rules: ShippedRule[] }[] }).groups.flatMap(({ rules }) => rules);
 }
 
 /** Each alert as Alertmanager would receive it, in each namespace. None is ever sent. */

@@ -1,5 +1,4 @@
 // The chart's values, read as Helm and the chart's templates would. test/programs/chart.test.ts compares the two.
-import { readFile } from "node:fs/promises";
 import { boolYaml11Tag, CORE_SCHEMA, load, loadAll, mergeTag, YAMLException } from "js-yaml";
 import * as z from "zod";
 import type { Config } from "../config/config.js";
@@ -8,6 +7,7 @@ import type { RemediationSettings } from "../config/remediation-schema.js";
 import { validate } from "../config/validate.js";
 import { readText } from "../files/decode.js";
 import { LARGEST_SETTINGS_FILE } from "../files/limits.js";
+import { readShipped } from "../files/shipped.js";
 import { messageOf, UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
 import { type Fields, isFields } from "../model/fields.js";
@@ -16,7 +16,7 @@ import { TO_ACT } from "../policy/permissions.js";
 import { CheckError } from "./check.js";
 import { namedToEnforce, selectsNamespaces } from "./needs.js";
 
-const CHART = new URL("../../deploy/helm/kube-limbo/", import.meta.url);
+const CHART = "deploy/helm/kube-limbo";
 /** Helm reads `off` and `no` as false. */
 const HELM_YAML = CORE_SCHEMA.withTags(boolYaml11Tag, mergeTag);
 
@@ -76,16 +76,15 @@ function refuseUmbrella(given: Fields, defaults: Fields): void {
   );
 }
 
-async function valuesIn(text: string): Promise<Values> {
-  const shipped = (name: string): Promise<string> => readFile(new URL(name, CHART), "utf8");
+function valuesIn(text: string): Values {
   const documents = loadAll(text, { schema: HELM_YAML }).filter((document) => document !== null);
   const [given = {}] = documents;
   if (!isFields(given) || documents.length > 1) throw new UserError("the values must be one YAML map");
-  const defaults = load(await shipped("values.yaml")) as Fields;
+  const defaults = load(readShipped(`${CHART}/values.yaml`)) as Fields;
   refuseUmbrella(given, defaults);
   const empty = SECTIONS.find((key) => given[key] === null);
   if (empty) throw new UserError(`${empty} is empty, which removes its defaults: leave it out`);
-  const schema = z.fromJSONSchema(JSON.parse(await shipped("values.schema.json")));
+  const schema = z.fromJSONSchema(JSON.parse(readShipped(`${CHART}/values.schema.json`)));
   return validate(schema, overDefaults(given, defaults)) as Values;
 }
 
@@ -148,7 +147,7 @@ function refusalOf(values: Values, { config: { remediation }, scope, opensWebhoo
 export async function readValues(path: string): Promise<Release> {
   const text = await readText(path, path, LARGEST_SETTINGS_FILE);
   try {
-    const values = await valuesIn(text);
+    const values = valuesIn(text);
     const { namespaces, namespacesDenylist = [], admissionPolicy, webhook } = values;
     const scope = { only: namespaces?.length ? namespaces : undefined, except: namespacesDenylist };
     const release = {

@@ -361,6 +361,39 @@ describe("the alert chain", () => {
     expect(out).toContain(`FAIL on-call route LimboRemediate in ${namespace}, default notifies on-call`);
   });
 
+  test("Alertmanager's word on a firing alert outranks the prediction, and shows an owner's route and an inhibition", async () => {
+    const webhook = { url: `${exporter.url}/webhook`, http_config: { authorization: { credentials: exporter.token } } };
+    // Alert relabeling adds `env`, which doctor cannot foresee.
+    const routes = [
+      { match: { owner_name: "report" }, receiver: "on-call" },
+      { ...remediate, matchers: [...remediate.matchers, 'env="live"'] },
+    ];
+    const server = await kept(
+      startAlertmanager({
+        config: {
+          route: { receiver: "on-call", routes },
+          receivers: [pager, { name: "kube-limbo", webhook_configs: [webhook] }],
+          inhibit_rules: [{ source_matchers: ['alertname="Outage"'], target_matchers: ['alertname=~"Limbo.*"'] }],
+        },
+      }),
+    );
+    const labels = { alertname: "LimboRemediate", severity: "none", cluster: "prod", namespace, env: "live" };
+    const elsewhere = [{ cluster: "staging" }, { namespace: "unwatched" }];
+    await server.postAlerts([
+      { labels: { ...labels, owner_name: "backup" } },
+      ...elsewhere.map((other) => ({ labels: { ...labels, ...other, owner_name: "report" } })),
+    ]);
+    const healthy = (await chain(undefined, server.url)).out;
+    expect(healthy).toContain(`ok webhook route LimboRemediate reaches kube-limbo in ${namespace}\n`);
+    expect(healthy).not.toContain("inhibition");
+
+    await server.postAlerts([{ labels: { ...labels, owner_name: "report" } }, { labels: { alertname: "Outage" } }]);
+    await waitFor("the inhibition", async () => (await server.alerts()).some(({ status }) => status.inhibitedBy[0]));
+    const { out } = await chain(undefined, server.url);
+    expect(out).toContain(`FAIL webhook route LimboRemediate in ${namespace} goes to on-call`);
+    expect(out).toContain(`FAIL inhibition another alert inhibits LimboRemediate in ${namespace},`);
+  });
+
   test("a route that takes every alert from the on-call, and silences", async () => {
     const server = await routed([{ ...remediate, matchers: ['alertname=~"Limbo.*"'], continue: true }]);
     const [all, one] = [await server.silence({ namespace }), await server.silence({ owner_name: "report" })];
