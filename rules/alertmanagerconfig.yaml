@@ -1,6 +1,7 @@
 # Generated from tools/rules. To change a setting, see docs/alerts.md.
-# By default the operator limits this route to alerts about its own namespace. Set
-# spec.alertmanagerConfigMatcherStrategy.type: None on the Alertmanager, or use the plain route.
+# By default the operator limits this route to alerts about its own namespace. Apply it in the Alertmanager's
+# namespace, and set spec.alertmanagerConfigMatcherStrategy.type: OnNamespaceExceptForAlertmanagerNamespace on
+# the Alertmanager (operator 0.84 or later). Or use the plain route.
 apiVersion: monitoring.coreos.com/v1alpha1
 kind: AlertmanagerConfig
 metadata:

@@ -380,9 +380,16 @@ describe("monitoring", () => {
     expect(config.receivers[1].webhook_configs[0].http_config.tls_config).toEqual(trusts);
   });
 
-  test("with an AlertmanagerConfig, the notes give the stack's value that lets it match every namespace", async () => {
+  test("an AlertmanagerConfig goes beside the Alertmanager, and the notes lift the limit only there", async () => {
+    const objects = await render({ ...operator, alertmanagerConfig: { enabled: true, namespace: "monitoring" } });
+    expect(one(objects, "AlertmanagerConfig")).toMatchObject({
+      metadata: { namespace: "monitoring" },
+      spec: alertmanagerConfigSpec(),
+    });
     const { alertmanagerSpec } = await pastedIntoStack(operator);
-    expect(alertmanagerSpec).toEqual({ alertmanagerConfigMatcherStrategy: { type: "None" } });
+    expect(alertmanagerSpec).toEqual({
+      alertmanagerConfigMatcherStrategy: { type: "OnNamespaceExceptForAlertmanagerNamespace" },
+    });
   });
 
   test("a NetworkPolicy that names nobody admits nobody", async () => {

@@ -72,7 +72,7 @@ export const valuesSchema = section({
   operatorLabels: labels,
   serviceMonitor: section({ enabled: flag, interval: duration, relabelings: z.array(fields) }),
   prometheusRule: section({ enabled: flag }),
-  alertmanagerConfig: section({ enabled: flag }),
+  alertmanagerConfig: section({ enabled: flag, namespace: text }),
   rulesConfigMap: section({ enabled: flag, namespace: text }),
   alerts: section(Object.fromEntries(Object.entries(ALERT_DEFAULTS).map(([key, value]) => [key, shapedLike(value)]))),
   dashboards: section({ enabled: flag, namespace: text, labels, annotations: labels }),

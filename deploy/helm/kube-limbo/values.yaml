@@ -88,6 +88,9 @@ prometheusRule:
   enabled: false
 alertmanagerConfig:
   enabled: false
+  # Default: the release's. Name the Alertmanager's own, where the route may get every namespace's alerts. The
+  # operator reads the webhook's Secret, and the TLS one if any, from this namespace.
+  namespace: ""
 
 # The rules as a file, for a Prometheus without the operator.
 rulesConfigMap:

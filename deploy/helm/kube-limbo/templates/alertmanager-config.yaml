@@ -7,7 +7,7 @@
 apiVersion: monitoring.coreos.com/v1alpha1
 kind: AlertmanagerConfig
 metadata:
-  {{- include "kube-limbo.metadata" (dict "root" . "labels" .Values.operatorLabels) | nindent 2 }}
+  {{- include "kube-limbo.metadata" (dict "root" . "namespace" .Values.alertmanagerConfig.namespace "labels" .Values.operatorLabels) | nindent 2 }}
 spec:
   {{- toYaml $spec | nindent 2 }}
 {{- end }}
