@@ -4,11 +4,11 @@ import { checkDump } from "../doctor/dump.js";
 import { endpointOf, headersOf } from "../doctor/endpoint.js";
 import { serviceAccountOf } from "../doctor/permissions.js";
 import { UserError } from "../model/errors.js";
-import { counted, escapeUnprintable, printable } from "../model/text.js";
+import { counted, printable } from "../model/text.js";
 import { paint } from "../report/columns.js";
 import { type CommonFlags, nowOf, scopeOf } from "./flags.js";
 import { storeFromDumps } from "./snapshot.js";
-import { print, screen } from "./terminal.js";
+import { print, printJson, screen } from "./terminal.js";
 
 const STYLES = { ok: "green", warn: "yellow", FAIL: "red", skipped: "dim" } as const;
 const STATUS_WIDTH = 9;
@@ -64,7 +64,7 @@ export async function doctor(flags: DoctorFlags): Promise<number> {
     checks.push(check);
     if (flags.output === "text") print(linesOf(check));
   }
-  if (flags.output === "json") print([escapeUnprintable(JSON.stringify({ checks }, null, 2))]);
+  if (flags.output === "json") printJson({ checks });
   else
     print([
       "",

@@ -2,8 +2,6 @@ import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load.js";
 import { UserError } from "../model/errors.js";
 import type { Evidence } from "../model/evidence.js";
-import { keyOf } from "../model/objects.js";
-import { escapeUnprintable, printable } from "../model/text.js";
 import type { Timestamp } from "../model/time.js";
 import { findEvidence } from "../remediation/evidence-folder.js";
 import { fetchEvidence } from "../remediation/history.js";
@@ -13,11 +11,11 @@ import { explainObject, explainPod } from "../report/explanation.js";
 import { explanationView } from "../report/explanation-json.js";
 import { evidenceText, explanationText } from "../report/explanation-text.js";
 import type { Viewpoint } from "../report/way-out.js";
-import { type CommonFlags, configFor, nowOf, scopeOf, withCluster } from "./flags.js";
-import { type LookUp, lookUpInCluster, lookUpInDumps, type Subject } from "./look-up.js";
+import { type CommonFlags, configFor, nowOf, scopeOf, withCluster, withDecision } from "./flags.js";
+import { describeMissing, type LookUp, lookUpInCluster, lookUpInDumps, type Subject } from "./look-up.js";
 import { flagsToPassOn } from "./pass-on.js";
 import { checkReference, type Reference, resourceOf } from "./reference.js";
-import { print } from "./terminal.js";
+import { print, printJson } from "./terminal.js";
 
 export interface ExplainFlags extends CommonFlags {
   filename?: string[];
@@ -37,7 +35,7 @@ function podAmong(tried: readonly Reference[]): Reference | undefined {
 }
 
 async function findInDumps(text: string, flags: ExplainFlags): Promise<Found> {
-  const config = await loadConfig(flags.config);
+  const config = withDecision(await loadConfig(flags.config), flags);
   const now = nowOf(flags.now) ?? Date.now();
   const setting = { config, clock: () => now };
   return { config, now, ...(await lookUpInDumps(text, scopeOf(flags), flags.filename ?? [], setting)) };
@@ -56,11 +54,8 @@ function findInCluster(text: string, flags: ExplainFlags): Promise<Found> {
   });
 }
 
-function describeReference({ type, namespace, name }: Reference): string {
-  return `${type?.kind ?? "pod or Job"} ${type?.namespaced === false ? name : keyOf({ namespace, name })}`;
-}
-
-async function evidenceOfGone(flags: ExplainFlags, { config, recorded, tried, gaps }: Found): Promise<Evidence> {
+async function evidenceOfGone(flags: ExplainFlags, found: Found): Promise<Evidence> {
+  const { config, recorded, tried } = found;
   const pod = podAmong(tried);
   const folder = pod && config.remediation.evidence?.directory;
   // The user's own folder comes first, since the exporter's may be out of reach from here.
@@ -69,13 +64,7 @@ async function evidenceOfGone(flags: ExplainFlags, { config, recorded, tried, ga
     ((await findEvidence(userEvidenceFolder(), pod)) ?? recorded ?? (folder && (await findEvidence(folder, pod))));
   if (evidence) return evidence;
   const where = `${flags.filename ? "the dump" : "the cluster"}${folder ? `, and no evidence of it in ${folder}` : ""}`;
-  const hint = tried.flatMap(({ hint }) => hint ?? []);
-  const what = tried.map(describeReference).join(", and no ");
-  throw new UserError(printable([`there is no ${what} in ${where}`, ...hint, ...gaps].join("; ")));
-}
-
-function printJson(value: object): void {
-  print([escapeUnprintable(JSON.stringify(value, null, 2))]);
+  throw new UserError(describeMissing(found, where));
 }
 
 function printSubject(

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import type { Cluster } from "../cluster/cluster.js";
 import { connect } from "../cluster/connect.js";
+import type { Config } from "../config/config.js";
+import type { Decision } from "../config/remediation.js";
 import { UserError } from "../model/errors.js";
 import { inScope, type Scope } from "../model/feed.js";
-import { isNamespaceName, isObjectName } from "../model/names.js";
-import { parseTimestamp, type Timestamp } from "../model/time.js";
+import { isNamespaceName } from "../model/names.js";
+import { parseDuration, parseTimestamp, type Timestamp } from "../model/time.js";
 import { type ChosenConfig, type ConfigChoice, chooseConfig } from "../remediation/installed.js";
 import { warn } from "./terminal.js";
 
@@ -15,12 +17,7 @@ export interface CommonFlags extends ConfigChoice {
   namespaces?: string[];
   namespacesDenylist?: string[];
   allNamespaces?: boolean;
-}
-
-export interface Reference {
-  kind: "Pod" | "Job" | undefined;
-  namespace: string;
-  name: string;
+  grace?: string;
 }
 
 function namespacesIn(values: readonly string[], flag: string): string[] {
@@ -66,33 +63,24 @@ export function nowOf(flag: string | undefined): Timestamp | undefined {
   throw new UserError(`--now: "${flag}" is not an RFC 3339 time such as 2026-06-11T12:00:00Z`);
 }
 
-const KINDS: Readonly<Record<string, Reference["kind"]>> = { pod: "Pod", pods: "Pod", job: "Job", jobs: "Job" };
-
-/** `NAMESPACE/NAME` or `NAMESPACE/job/NAME`; with one `-n`, also `NAME` and `job/NAME`. */
-export function referenceOf(text: string, { only }: Scope): Reference {
-  const parts = text.split("/");
-  const flagged = only?.length === 1 ? only[0] : undefined;
-  const name = parts.pop() ?? "";
-  const last = parts.at(-1) ?? "";
-  const namesKind = Object.hasOwn(KINDS, last) && (parts.length === 2 || (flagged !== undefined && flagged !== last));
-  const kind = namesKind ? KINDS[parts.pop() ?? ""] : undefined;
-  const namespace = parts.pop() ?? flagged;
-  if (parts.length > 0 || namespace === undefined || !isNamespaceName(namespace) || !isObjectName(name)) {
-    throw new UserError(`"${text}" does not name a pod: write NAMESPACE/POD, or POD with -n NAMESPACE`);
-  }
-  return { kind, namespace, name };
-}
-
 /** The flags that take kubectl to the same cluster. */
 export function connectionOf({ kubeconfig, context }: CommonFlags): string[] {
   return [...(kubeconfig ? ["--kubeconfig", kubeconfig] : []), ...(context ? ["--context", context] : [])];
+}
+
+/** The configuration as `--grace`, and whatever else a person has decided, changes it for this run. */
+export function withDecision(config: Config, { grace: text }: Pick<CommonFlags, "grace">, more: Decision = {}): Config {
+  const grace = text === undefined ? undefined : parseDuration(text);
+  if (text !== undefined && grace === undefined)
+    throw new UserError(`--grace: "${text}" is not a duration such as 0s, 90s or 15m`);
+  return { ...config, remediation: { ...config.remediation, decision: { grace, ...more } } };
 }
 
 /** The configuration for a command that runs against a cluster, with one line on where it came from. */
 export async function configFor(cluster: Cluster, flags: CommonFlags): Promise<ChosenConfig> {
   const chosen = await chooseConfig(cluster, flags);
   if (chosen.note) warn(chosen.note);
-  return chosen;
+  return { ...chosen, config: withDecision(chosen.config, flags) };
 }
 
 export async function withCluster<Result>(

@@ -8,7 +8,6 @@ import type { HistoryEntry } from "../model/evidence.js";
 import { inScope } from "../model/feed.js";
 import { slimNamespace } from "../model/slim.js";
 import { NO_TEAM, teamOf } from "../model/team.js";
-import { escapeUnprintable } from "../model/text.js";
 import { formatTimestamp, parseDuration, parseTimestamp, type Timestamp } from "../model/time.js";
 import { historyInEvents } from "../remediation/events.js";
 import { fetchHistory, mergeHistories, readHistory } from "../remediation/history.js";
@@ -23,7 +22,7 @@ import {
   type PastAction,
 } from "../report/history.js";
 import { type CommonFlags, configFor, scopeOf, withCluster } from "./flags.js";
-import { print, screen, warn } from "./terminal.js";
+import { print, printJson, screen, warn } from "./terminal.js";
 
 export interface HistoryFlags extends CommonFlags {
   since: string;
@@ -129,7 +128,7 @@ export async function history(flags: HistoryFlags): Promise<number> {
   const actions = showsTeams ? await withTeams(found, flags) : found;
   const groups = by ? groupsOf(actions, by) : [];
   const from = formatTimestamp(since);
-  if (output === "json") print([escapeUnprintable(JSON.stringify(by ? { by, groups } : { actions }, null, 2))]);
+  if (output === "json") printJson(by ? { by, groups } : { actions });
   else if (output === "csv") print(by ? groupsCsv(groups, by) : historyCsv(actions));
   else print(by ? groupsTable(groups, by, from, screen()) : historyTable(actions, from, screen()));
   return 0;

@@ -1,10 +1,11 @@
-// Finds the object that `explain` is asked about, with the store that holds its chain.
+// Finds the object that `explain` or `fix` is asked about, with the store that holds its chain.
 import type { Cluster } from "../cluster/cluster.js";
 import { listPods } from "../cluster/list.js";
 import { listEvents, readObject } from "../cluster/reads.js";
 import { messageOf } from "../model/errors.js";
 import type { Scope } from "../model/feed.js";
-import type { ClusterEvent, Slim } from "../model/objects.js";
+import { type ClusterEvent, keyOf, type Slim } from "../model/objects.js";
+import { printable } from "../model/text.js";
 import { type Inspection, type InspectOptions, inspectPod } from "../remediation/inspect.js";
 import { needsSurvey, objectsIn } from "../report/chain.js";
 import { Survey } from "../report/survey.js";
@@ -40,6 +41,15 @@ export interface LookUp {
   tried: readonly Reference[];
   /** What could not be read, which may be why nothing was found. */
   gaps: readonly string[];
+}
+
+export function describeMissing({ tried, gaps }: LookUp, where: string): string {
+  const names = tried.map(
+    ({ type, namespace, name }) =>
+      `${type?.kind ?? "pod or Job"} ${type?.namespaced === false ? name : keyOf({ namespace, name })}`,
+  );
+  const hints = tried.flatMap(({ hint }) => hint ?? []);
+  return printable([`there is no ${names.join(", and no ")} in ${where}`, ...hints, ...gaps].join("; "));
 }
 
 /** With no kind given, a pod comes before a Job. */

@@ -1,5 +1,6 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../model/errors.js";
+import { ACTION_NAMES } from "../model/remediation.js";
 import { GROUPINGS } from "../report/history.js";
 import { hostNameOf } from "../server/hosts.js";
 import { completionScript, SHELLS } from "./completion.js";
@@ -49,6 +50,10 @@ function examples(name: string, ...lines: string[]): string {
 const DUMP_FLAG = ["-f, --filename <dump>", "read a dump, not the cluster; repeatable, - is standard input"] as const;
 const NOW_FLAG = ["--now <time>", "judge as of this RFC 3339 time"] as const;
 const SELECTOR_FLAG = ["-l, --selector <labels>", "only findings with these labels, as in app=web,tier!=db"] as const;
+const GRACE_FLAG = [
+  "--grace <duration>",
+  "stands in for the graces and each after, but no wait that protects work",
+] as const;
 const STATE_FLAG = [
   "--state-namespace <name>",
   "the exporter's namespace (default: kube-limbo; a pause is looked for in all)",
@@ -61,6 +66,21 @@ const DEFAULTS_FLAG = [
 /** The first is the default. */
 function formatOption(...formats: string[]): Option {
   return new Option("-o, --output <format>", "the format").choices(formats).default(formats[0]);
+}
+
+function withFilters(command: Command): Command {
+  return command
+    .option(...SELECTOR_FLAG, narrowed)
+    .option("--condition <a,b>", "only these conditions, such as main-terminated", collect)
+    .option("--reason <a,b>", "only these reasons, such as ImagePull", collect)
+    .option("--team <a,b>", "only these teams' namespaces", collect)
+    .option(...GRACE_FLAG);
+}
+
+function valuesOption(): Option {
+  return new Option("--values <file>", "the chart's values, in place of --config")
+    .argParser(once("--values"))
+    .conflicts("config");
 }
 
 function logLevelOption(): Option {
@@ -99,16 +119,19 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
       })
       .optionsGroup("Options:");
 
-  command(
-    "scan",
-    "list the findings once",
-    "$0 scan -n ci,batch -o wide",
-    "kubectl get pods,jobs,namespaces -A -o json | $0 scan -f -",
-    "$0 scan -f dump.yaml --now 2026-06-11T12:00:00Z -o json",
+  withFilters(
+    command(
+      "scan",
+      "list the findings once",
+      "$0 scan -n ci,batch -o wide",
+      "kubectl get pods,jobs,namespaces -A -o json | $0 scan -f -",
+      "$0 scan -f dump.yaml --now 2026-06-11T12:00:00Z -o json",
+      "$0 scan -n preview-42 --grace 0s --fail",
+    ),
   )
     .option(...DUMP_FLAG, collect)
-    .addOption(formatOption("table", "wide", "json", "yaml"))
-    .option(...SELECTOR_FLAG, narrowed)
+    .addOption(formatOption("table", "wide", "json", "yaml", "name"))
+    .addOption(valuesOption())
     .option(...NOW_FLAG)
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
@@ -129,18 +152,24 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option(...NOW_FLAG)
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
+    .option(...GRACE_FLAG)
     .action(async (pod, flags) => finish(await explain(pod, flags)));
 
-  command(
-    "fix [namespace/pod]",
-    "show the plan, ask, and carry it out",
-    "$0 fix --dry-run",
-    "$0 fix -n awx-workers",
-    "$0 fix billing/schema-migrate-tln72 --yes",
+  withFilters(
+    command(
+      "fix [object]",
+      "show the plan, ask, and carry it out",
+      "$0 fix --dry-run",
+      "$0 fix billing/schema-migrate-tln72 --yes",
+      "$0 fix cronjob/nightly -n reports",
+      "$0 fix -n ci -l app=runner --grace 0s --action delete-pod",
+    ),
   )
-    .option(...SELECTOR_FLAG, narrowed)
+    .addOption(new Option("--action <name>", "in place of each finding's own action").choices(ACTION_NAMES))
+    .option("--accept-rerun", "act even if work may be lost or run again")
+    .addOption(formatOption("table", "json"))
     .option("--dry-run", "only show the plan")
-    .option("-y, --yes", "do not ask; needs -n or a named pod")
+    .option("-y, --yes", "do not ask; needs -n or a named object")
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
     .addOption(logLevelOption())
@@ -196,11 +225,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     "$0 doctor --values limbo-values.yaml",
     "$0 doctor --prometheus-url http://localhost:9090 --alertmanager-url http://localhost:9093",
   )
-    .addOption(
-      new Option("--values <file>", "the chart's values, in place of --config")
-        .argParser(once("--values"))
-        .conflicts("config"),
-    )
+    .addOption(valuesOption())
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
     .addOption(

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { printable } from "../model/text.js";
+import { escapeUnprintable, printable } from "../model/text.js";
 import type { Screen } from "../report/columns.js";
 
 export function screen(): Screen {
@@ -11,16 +11,20 @@ export function print(lines: readonly string[]): void {
   process.stdout.write(`${lines.join("\n")}\n`);
 }
 
+export function printJson(value: object): void {
+  print([escapeUnprintable(JSON.stringify(value, null, 2))]);
+}
+
 export function printLine(text: string): void {
   print([printable(text)]);
 }
 
-export async function confirmed(question: string): Promise<boolean> {
-  process.stdout.write(`${question} [y/N] `);
+export async function confirmed(question: string, stream: NodeJS.WriteStream): Promise<boolean> {
+  stream.write(`${question} [y/N] `);
   const input = createInterface({ input: process.stdin, terminal: false });
   try {
     for await (const answer of input) return /^y(es)?$/i.test(answer.trim());
-    print([""]);
+    stream.write("\n");
     return false;
   } finally {
     input.close();

@@ -40,7 +40,18 @@ export interface EvidenceFolder {
   unasked?: boolean;
 }
 
+/** What a person has decided for one run of a command. */
+export interface Decision {
+  /** Stands in for the graces, and for each `after`. */
+  grace?: Duration | undefined;
+  action?: Action | undefined;
+  acceptRerun?: boolean | undefined;
+  /** Whether the person has named this pod or its reason, as a rule would have to. */
+  names?(pod: { namespace: string; name: string }, reason: string): boolean;
+}
+
 export interface RemediationConfig {
+  decision?: Decision;
   mode: Mode;
   trigger: (typeof TRIGGERS)[number];
   /** Names or patterns. With neither these nor a selector, every namespace is enforced. */

@@ -47,11 +47,14 @@ export function valueFrom(object: Metadata, sources: readonly ValueSource[]): st
   return undefined;
 }
 
+/** These wait for work that may be going on, or for its result to be read. */
+const PROTECTS_WORK: readonly GraceName[] = ["unconfirmed", "init-running", "running", "finished"];
+
 /**
  * The namespace's setting, else the platform's, else the general one. A more specific `pending-timeout` can
  * lengthen a general `unschedulable`, but never shortens it. A grace that is not set is NEVER.
  */
-export function graceFor(name: GraceName, namespace: string, platform: Platform | undefined, config: Config): Duration {
+function configuredGrace(name: GraceName, namespace: string, platform: Platform | undefined, config: Config): Duration {
   const general = name === "unschedulable" ? "pending-timeout" : name;
   const ofNamespace = config.namespaceGrace.filter(({ matches }) => matches(namespace)).map(({ grace }) => grace);
   let nearer: Duration | undefined;
@@ -61,4 +64,15 @@ export function graceFor(name: GraceName, namespace: string, platform: Platform 
     nearer ??= graces?.[general];
   }
   return nearer ?? config.grace[general] ?? NEVER;
+}
+
+/** The configured grace, unless `--grace` stands in for it. */
+export function graceFor(name: GraceName, namespace: string, platform: Platform | undefined, config: Config): Duration {
+  const configured = configuredGrace(name, namespace, platform, config);
+  const given = config.remediation.decision?.grace ?? configured;
+  if (PROTECTS_WORK.includes(name)) return Math.max(given, configured);
+  // A platform's time for its pod to start is its own timeout, and until then it still wants the pod.
+  const starts = name === "pending-timeout" || name === "unschedulable";
+  const timeout = starts ? (platform?.grace[name] ?? platform?.grace["pending-timeout"]) : undefined;
+  return Math.max(given, Math.min(timeout ?? 0, configured));
 }

@@ -1,10 +1,10 @@
 import { dump } from "js-yaml";
-import type { RemediationConfig, Rule } from "../config/remediation.js";
+import type { Decision, RemediationConfig, Rule } from "../config/remediation.js";
 import { REASONS } from "../detect/reasons.js";
 import { type Finding, jobIn, type Owner, type PodContext } from "../model/finding.js";
 import { COMPLETED_ANNOTATION, ONLY_THE_JOB_FINALIZER } from "../model/names.js";
 import { cronJobRefOf, isHelmHook, type Pod } from "../model/objects.js";
-import type { Plan, PlannedFinding, Remedy } from "../model/remediation.js";
+import type { Action, Plan, PlannedFinding, Remedy } from "../model/remediation.js";
 import { type Duration, HOUR, MINUTE, type Timestamp } from "../model/time.js";
 import {
   ACTIONS,
@@ -66,6 +66,13 @@ function defaultChoice(finding: Finding<Pod>, context: PodContext): Choice {
   }
 }
 
+function decidedChoice({ object, condition, reason }: Finding<Pod>, decision: Decision, action: Action): Choice {
+  const isCovered = condition === "leftover" || !REASONS[reason]?.mustBeNamed || decision.names?.(object, reason);
+  return isCovered
+    ? { action: ACTIONS[action], after: 0 }
+    : `it may still be at work or waiting on purpose, so name it, or give --reason ${reason}`;
+}
+
 export function ruleMatches(
   rule: Rule,
   { object, condition, reason, owner }: Finding<Pod>,
@@ -120,15 +127,23 @@ export function planFor(
 ): Plan {
   const rule = config.rules.find((candidate) => ruleMatches(candidate, finding, context));
   if (rule?.action === "none") return { is: "none", why: `${rule.name} says so` };
-  const choice = rule ? { action: ACTIONS[rule.action], after: rule.after } : defaultChoice(finding, context);
+  const { decision } = config;
+  const configured = rule ? { action: ACTIONS[rule.action], after: rule.after } : defaultChoice(finding, context);
+  const choice = decision?.action ? decidedChoice(finding, decision, decision.action) : configured;
   if (typeof choice === "string") return { is: "none", why: choice };
+  const isOwnAction = rule !== undefined && rule.action === choice.action.name;
   const remedy = {
     action: choice.action.name,
-    dueAt: Math.max(graceEndsAt, finding.since + choice.after, removableAt(finding, context, choice.action)),
-    rule: rule?.name ?? "default",
+    dueAt: Math.max(
+      graceEndsAt,
+      finding.since + (decision?.grace ?? choice.after),
+      removableAt(finding, context, choice.action),
+    ),
+    rule: decision?.action ? "--action" : (rule?.name ?? "default"),
     finalizers: rule?.finalizers ?? ONLY_THE_JOB_FINALIZER,
-    acceptRerun: rule?.acceptRerun ?? false,
-    dryRun: rule?.dryRun ?? false,
+    // A rule accepts a rerun, or is being tried out, only for its own action.
+    acceptRerun: decision?.acceptRerun || (isOwnAction && rule.acceptRerun),
+    dryRun: isOwnAction && rule.dryRun && !decision?.action,
   };
   const refusal = standingRefusal(proposalOf(finding, context, remedy, config));
   return refusal ? { is: "forbidden", remedy, refusal } : { is: "remedy", remedy };

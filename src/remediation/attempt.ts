@@ -72,7 +72,7 @@ export class Attempt {
   /** A completion that was taken up late has its phase already, but holds its room until its containers stop. */
   private get held(): Record<string, number> {
     const holds = (pod: Pod): boolean => this.proposal.action.setsPhase || occupiesNode(pod) || anythingRuns(pod);
-    return requestsOf((this.reading.jobPods ?? [this.pod]).filter(holds));
+    return { ...requestsOf((this.reading.jobPods ?? [this.pod]).filter(holds)), ...this.proposal.finding.lent };
   }
 
   get reserves(): boolean {

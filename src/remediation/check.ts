@@ -71,7 +71,12 @@ export function reassess(before: Planned, reading: Reading, config: Config, now:
   if (plan.is === "none") return changed(`it no longer has an action: ${plan.why}`);
   if (plan.remedy.action !== before.action.name) return changed(`its action is ${plan.remedy.action} now`);
   if (plan.remedy.dryRun && !before.remedy.dryRun) return changed(`${plan.remedy.rule} is a dry run`);
-  return proposalOf(withCause(finding, situation.events ?? []), context, plan.remedy, config.remediation);
+  return proposalOf(
+    { ...withCause(finding, situation.events ?? []), lent: before.finding.lent },
+    context,
+    plan.remedy,
+    config.remediation,
+  );
 }
 
 /** A completion that was cut short before its reservation has its entry in the budget already. */

@@ -20,6 +20,7 @@ import type { ActionDefinition } from "../policy/actions.js";
 import type { CompletionFacts } from "../policy/node-room.js";
 import type { Situation } from "../state/assess.js";
 import { probePhaseLock, type Reservation, type Reservations } from "./reservations.js";
+import { readGroup, readNode } from "./surroundings.js";
 
 /** A pod and its surroundings. */
 export interface Reading {
@@ -88,19 +89,22 @@ export class Reader {
     const doubts: string[] = [];
     const gaps: string[] = [];
 
-    const [{ lookup, manifest: jobManifest }, namespace, events, completion, reservation] = await Promise.all([
-      lookUpJob(cluster, pod),
-      readObject(cluster, "namespaces", { name: pod.namespace }).catch(noteIn(doubts, "its namespace")),
-      action?.setsPhase ? [] : listEvents(cluster, pod).catch(noteIn(gaps, "its Events")),
-      action?.setsPhase ? this.readCompletionFacts(pod, manifest).catch(noteIn(doubts, "its node")) : undefined,
-      action?.setsPhase && typeof this.policies === "object" ? this.policies.read(pod) : undefined,
-    ]);
+    const [{ lookup, manifest: jobManifest }, namespace, events, completion, reservation, node, group] =
+      await Promise.all([
+        lookUpJob(cluster, pod),
+        readObject(cluster, "namespaces", { name: pod.namespace }).catch(noteIn(doubts, "its namespace")),
+        action?.setsPhase ? [] : listEvents(cluster, pod).catch(noteIn(gaps, "its Events")),
+        action?.setsPhase ? this.readCompletionFacts(pod, manifest).catch(noteIn(doubts, "its node")) : undefined,
+        action?.setsPhase && typeof this.policies === "object" ? this.policies.read(pod) : undefined,
+        readNode(cluster, pod).catch(noteIn(doubts, "its node")),
+        readGroup(cluster, pod, config).catch(noteIn(doubts, "its group's other pods")),
+      ]);
     const situation: Situation = {
       pod,
       job: lookup,
       namespace: namespace && slimNamespace(namespace),
       siblingStarted: false,
-      events,
+      ...{ events, node, group },
     };
     const reading: Reading = { situation, manifest, completion, reservation, gaps };
 

@@ -184,7 +184,9 @@ export class Reconciler {
 
   private refusalOf(proposal: Proposal, reading: Reading, isExempt: boolean): Refusal | undefined {
     const { environment } = this;
-    if (isExempt) return refusalOf(proposal, reading, EMPTY_STATE, { ...environment, budgeted: false });
+    // It rests on the fresh read alone, so it need not wait for the watches either.
+    const alone = { ...environment, budgeted: false, whyStale: () => undefined };
+    if (isExempt) return refusalOf(proposal, reading, EMPTY_STATE, alone);
     return refusalOf(proposal, reading, environment.state.known, environment);
   }
 

@@ -1,10 +1,12 @@
 import { KINDS, kindOf, REQUIRED_KINDS } from "../detect/kinds/index.js";
 import type { Scope } from "../model/feed.js";
-import { extendedHoldingsOf, type Owner, ownerKeyOf } from "../model/finding.js";
-import { kindNameOf, occupiesNode, type Slim, type StringMap } from "../model/objects.js";
+import { extendedHoldingsOf, type Finding, type Owner, ownerKeyOf } from "../model/finding.js";
+import { kindNameOf, occupiesNode, type Slim } from "../model/objects.js";
 import type { PlannedFinding } from "../model/remediation.js";
 import { counted, formatCount, printable, someOf } from "../model/text.js";
 import { formatDuration, HOUR, type Timestamp } from "../model/time.js";
+import { PLAN_FOR_JOBS } from "../policy/plan.js";
+import { assess } from "../state/assess.js";
 import type { Store } from "../state/store.js";
 
 export { someOf };
@@ -112,13 +114,28 @@ export function countsText(objects: readonly Slim[]): string {
   return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join("");
 }
 
+export type Filter = (finding: Finding) => boolean;
+
+/** What is still within its grace, the soonest first, each with the plan that it will have. */
+export function upcomingIn(store: Store, wanted: Filter): (PlannedFinding & { graceEndsAt: Timestamp })[] {
+  return [...store.inGrace()]
+    .filter(({ finding, graceEndsAt }) => Number.isFinite(graceEndsAt) && wanted(finding))
+    .sort((a, b) => a.graceEndsAt - b.graceEndsAt)
+    .map(({ finding, graceEndsAt }) => {
+      const { object } = finding;
+      const assessed =
+        object.kind === "Pod" ? assess(store.situationOf(object), store.config, store.clock()) : undefined;
+      return { finding, plan: assessed?.plan ?? PLAN_FOR_JOBS, due: false, graceEndsAt };
+    });
+}
+
 /** Says what will be a finding within the hour, so that "no findings" is not taken for "no trouble". */
-export function soonText(store: Store, selects: (labels: StringMap) => boolean = () => true): string | undefined {
+export function soonText(store: Store, wanted: Filter = () => true): string | undefined {
   const now = store.clock();
   // An earlier `lookAgainAt` means that the trouble passes unless it happens again.
   const soon = [...store.inGrace()].filter(
     ({ finding, graceEndsAt, lookAgainAt }) =>
-      lookAgainAt >= graceEndsAt && graceEndsAt <= now + HOUR && selects(finding.object.labels),
+      lookAgainAt >= graceEndsAt && graceEndsAt <= now + HOUR && wanted(finding),
   );
   if (soon.length === 0) return undefined;
   const { finding, graceEndsAt } = soon.reduce((first, each) => (each.graceEndsAt < first.graceEndsAt ? each : first));

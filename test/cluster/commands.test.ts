@@ -12,8 +12,9 @@ import {
   sharedCluster,
   waitFor,
 } from "../harness/index.js";
+import { runCounter } from "../scenes/completions.js";
 import { DELETE_UNSCHEDULED, enforcing, READ_ONLY } from "../scenes/remediation.js";
-import { job, pod, podSpec, sleeper, unscheduledPod } from "../scenes/workloads.js";
+import { job, jobOutcome, pod, podSpec, sleeper, unscheduledPod } from "../scenes/workloads.js";
 
 async function scene(remediation = {}, grace = {}) {
   const cluster = sharedCluster();
@@ -75,6 +76,75 @@ describe.concurrent("commands on a real cluster", () => {
     expect((await cli(["fix", `${namespace}/young`])).stdout).toMatch(
       /young is pending-timeout.* within its grace, which ends in (59m|1h)/,
     );
+  });
+
+  test("fix clears a fresh mess once a person has decided, and touches nothing else", async () => {
+    const { cluster, namespace, cli, names } = await scene(
+      { rules: [{ owner: { name: "guarded" }, action: "none" }] },
+      { unschedulable: "1h" },
+    );
+    const labels = { app: "runner" };
+    const forever = { labels, spec: { schedulerName: "nobody", restartPolicy: "Always" } };
+    await cluster.apply(
+      ...["one", "guarded"].map((name) => unscheduledPod(namespace, name, { labels })),
+      unscheduledPod(namespace, "service", forever),
+      unscheduledPod(namespace, "bystander"),
+    );
+    const decided = ["fix", "-n", namespace, "--grace", "0s", "--action", "delete-pod", "--yes"];
+    expect([
+      (await cli(["scan", "-n", namespace, "--fail"])).code,
+      (await cli(["scan", "-n", namespace, "--grace", "0s", "--fail"])).code,
+    ]).toEqual([0, 1]);
+    for (const words of [decided, [...decided, `ns/${namespace}`]])
+      expect(await cli(words)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("needs a named object or a selector"),
+      });
+
+    const { code, stdout, stderr } = await cli([...decided, "-l", "app=runner", "-o", "json"]);
+
+    expect(JSON.parse(stdout).actions.sort((a, b) => a.name.localeCompare(b.name))).toMatchObject([
+      { name: "one", action: "delete-pod", outcome: "done" },
+      { name: "service", outcome: "refused", guard: "rerun" },
+    ]);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/NAMESPACE +NAME.*add --accept-rerun/s)]);
+    expect((await cli([...decided, "service", "--accept-rerun"])).code).toBe(0);
+    expect(await names()).toEqual(["bystander", "guarded"]);
+  });
+
+  test("fix on a Job or a namespace acts on the pods that hold it up, and prints the way out for the rest", async () => {
+    const { cluster, namespace, cli } = await scene({}, { "main-terminated": "1h", stuck: "1s" });
+    const counter = runCounter();
+    const held = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "held", finalizers: ["example.com/keep"] } };
+    const orphan = await makeFinalizerOrphan(cluster, { deleteNamespace: false });
+    await cluster.apply(counter.job(namespace, "wanted"), counter.job(namespace, "other"), {
+      ...held,
+      metadata: { ...held.metadata, namespace: orphan.namespace },
+    });
+    await cluster.kubectl(["delete", "namespace", orphan.namespace, "--wait=false"]);
+    const scanned = async () =>
+      (await cli(["scan", "-n", namespace, "--grace", "0s", "--reason", "Succeeded", "-o", "name"])).stdout;
+    await waitFor("both mains to end", async () => /^pod\/other-.*\npod\/wanted-/.test(await scanned()));
+
+    expect((await cli(["fix", "job/wanted", "-n", namespace, "--grace", "0s", "--yes"])).stdout).toMatch(
+      /wanted-\w+: complete-pod done/,
+    );
+
+    await waitFor(
+      "the Job to end",
+      async () => jobOutcome(await cluster.get("job", "wanted", namespace))?.type === "Complete",
+    );
+    expect([await scanned(), counter.runsOf("wanted").length]).toEqual([
+      expect.stringMatching(/^pod\/other-\w+\n$/),
+      1,
+    ]);
+    const fixNamespace = (flag) =>
+      cli(["fix", `ns/${orphan.namespace}`, flag, "-o", "json"]).then(({ stdout }) => JSON.parse(stdout));
+    await waitFor("the ConfigMap to be stuck", async () => (await fixNamespace("--dry-run")).wayOut.length > 0);
+    expect(await fixNamespace("--yes")).toMatchObject({
+      actions: [{ name: orphan.name, action: "remove-finalizer", outcome: "done" }],
+      wayOut: [{ command: expect.stringContaining("example.com/keep") }],
+    });
   });
 
   test("pause fails where it finds no state, and once it has found one, fix and explain obey it", async () => {

@@ -1,6 +1,7 @@
 import { slimNode } from "../../model/node.js";
 import type { Node } from "../../model/objects.js";
 import { type Duration, SECOND } from "../../model/time.js";
+import { graceFor } from "../platform.js";
 import type { Kind } from "./kind.js";
 import { judgeDeleted } from "./other.js";
 
@@ -23,8 +24,11 @@ export const nodes: Kind<Node> = {
   withoutIt: "a pod on a node that is not Ready is found only if its own status says so",
   slim: slimNode,
   judge: (node, view) => judgeDeleted(node, view),
-  needsPods: (node, { grace }) =>
+  needsPods: (node, config) =>
     isDown(node)
-      ? { nodeName: node.name, at: (node.readySince ?? 0) + Math.min(grace.stuck, TIME_TO_JOIN) }
+      ? {
+          nodeName: node.name,
+          at: (node.readySince ?? 0) + Math.min(graceFor("stuck", "", undefined, config), TIME_TO_JOIN),
+        }
       : undefined,
 };
