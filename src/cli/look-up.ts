@@ -67,7 +67,7 @@ export async function lookUpInDumps(
   const name = text.split("/").at(-1);
   const namesakes: Slim[] = [];
   const named: ClusterEvent[] = [];
-  const survey = new Survey("the dump");
+  const survey = new Survey(false);
   const store = await storeFromDumps(
     paths,
     { ...setting, scope: EVERYWHERE },
@@ -93,7 +93,7 @@ export async function lookUpInDumps(
 }
 
 async function surveyOf(cluster: Cluster, notes: string[]): Promise<Survey | undefined> {
-  const survey = new Survey("the cluster");
+  const survey = new Survey(true);
   try {
     await listPods(cluster, EVERYWHERE, {}, survey.add);
     return survey;

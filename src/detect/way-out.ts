@@ -2,7 +2,7 @@
 
 import { JOB_FINALIZER } from "../model/names.js";
 import { OUT_OF_SERVICE_TAINT } from "../model/node.js";
-import { anythingRuns, cronJobRefOf, type Job, keyOf, type Node, type Pod, type Slim } from "../model/objects.js";
+import { anythingRuns, cronJobRefOf, type Job, type Node, type Pod, type Slim } from "../model/objects.js";
 import type { Action } from "../model/remediation.js";
 import { removalAt, type Shell, type WayOut } from "../model/way-out.js";
 
@@ -22,7 +22,7 @@ export type PodWayOut = (about: { pod: Pod; node: Node | undefined; job: Job | u
 const MAX_PODS_NAMED = 20;
 /** Kubernetes holds these only while something depends on the object, and removing one harms that. */
 const KUBERNETES_OWN =
-  /^(kubernetes|orphan|foregroundDeletion|customresourcecleanup\.apiextensions\.k8s\.io|networking\.k8s\.io\/service-cidr-finalizer|([a-z.]+\.)?kubernetes\.io\/.*protection)$/;
+  /^(kubernetes(\.io\/pv-controller)?|orphan|foregroundDeletion|customresourcecleanup\.apiextensions\.k8s\.io|networking\.k8s\.io\/service-cidr-finalizer|([a-z.]+\.)?kubernetes\.io\/.*protection)$/;
 
 export function isForeign(finalizer: string): boolean {
   return finalizer !== JOB_FINALIZER && !KUBERNETES_OWN.test(finalizer);
@@ -39,6 +39,8 @@ export function riskOfRemoving(finalizer: string, object: Slim, means: Means): s
 }
 
 export function removeFinalizers(object: Slim, means: Means): WayOut[] {
+  // While a volume is bound, its provisioner is right to wait.
+  if (object.finalizers.includes("kubernetes.io/pv-protection")) return [];
   return removable(object.finalizers).flatMap(([index, finalizer]) => {
     const risk = riskOfRemoving(finalizer, object, means);
     if (object.kind !== "Pod")
@@ -73,17 +75,14 @@ export const endTermination: PodWayOut = (about, means) => {
   ];
 };
 
-function describeOtherPods(pod: Pod, node: Node, means: Means): string {
+function describePods(node: Node, means: Means): string {
   const { names, all } = means.podsOn(node);
-  const others = names.filter((name) => name !== keyOf(pod));
-  const more = others.length > MAX_PODS_NAMED ? ` and ${others.length - MAX_PODS_NAMED} more` : "";
-  const named = `${others.slice(0, MAX_PODS_NAMED).join(", ")}${more}`;
-  if (all) return others.length > 0 ? `Its other pods are ${named}.` : "It has no other pod.";
-  return `Its other pods are ${named && `${named}, and `}any that were not read.`;
+  const more = names.length > MAX_PODS_NAMED ? ` and ${names.length - MAX_PODS_NAMED} more` : "";
+  return `Its pods ${all ? "are" : "that were read are"}: ${names.slice(0, MAX_PODS_NAMED).join(", ")}${more}.`;
 }
 
 /** A node that says it is not Ready is alive, and its pods may be running. */
-export const takeNodeOutOfService: PodWayOut = ({ pod, node }, means) => {
+export const takeNodeOutOfService: PodWayOut = ({ node }, means) => {
   const { shell } = means;
   if (node?.ready !== "Unknown" || node.outOfService || !shell.canName(node)) return [];
   const taint = (word: string): string => shell.kubectl(node, "taint", "node", node.name, word);
@@ -96,7 +95,7 @@ export const takeNodeOutOfService: PodWayOut = ({ pod, node }, means) => {
       risk: [
         `Run it only once the machine of node ${node.name} is surely off: if it still runs, its pods run twice and can corrupt their volumes.`,
         "Every pod on it that does not tolerate the taint is removed at once, and its volumes are detached.",
-        describeOtherPods(pod, node, means),
+        describePods(node, means),
         `When the node is back, take the taint off with: ${taint(`${OUT_OF_SERVICE_TAINT}-`)}`,
       ].join(" "),
     },

@@ -98,7 +98,7 @@ export function explanationText(
     ...section("Containers", object.kind === "Pod" ? object.containers.map(describeContainer) : []),
     ...section("Events", describeEvents(events, now)),
     ...section("Advice", finding ? [nextStepFor(finding)] : []),
-    ...section("Plan", plan ? [describePlan(plan, now)] : []),
+    ...section("Plan", plan && (object.kind === "Pod" || object.kind === "Job") ? [describePlan(plan, now)] : []),
     ...section("Rule", rule ? ["To act on findings like this one, add to remediation.rules:", rule] : []),
     ...section("Mode", plan?.is === "remedy" && mode ? [`${mode}, by this configuration`] : []),
     ...section("Guards", describeGuards(guards)),

@@ -10,6 +10,7 @@ import type { Store } from "../state/store.js";
 import type { ChainNode } from "./chain.js";
 import { commandsToLook, connectionIn } from "./commands.js";
 import { type LastingFix, lastingFixFor } from "./lasting-fix.js";
+import { siblingsText } from "./siblings.js";
 import { type Viewpoint, wayOutOf, wayOutOfPod } from "./way-out.js";
 
 export interface Explanation {
@@ -32,12 +33,14 @@ export interface Explanation {
 }
 
 export function explainPod(situation: Situation, viewpoint: Viewpoint): Explanation {
-  const { config, now, flags } = viewpoint;
+  const { config, now, flags, store } = viewpoint;
   const { verdict, finding, context, plan } = assess(situation, config, now);
   const look = finding ? commandsToLook(finding, flags) : [];
   const lasting = finding && lastingFixFor(finding, context, connectionIn(flags));
   const wayOut = wayOutOfPod(situation, viewpoint);
-  const explanation = { object: situation.pod, verdict, plan, guards: [], look, wayOut, lasting };
+  const siblings =
+    finding && store && finding.condition !== "leftover" ? siblingsText(situation.pod, store) : undefined;
+  const explanation = { object: situation.pod, verdict, plan, guards: [], look, wayOut, lasting, siblings };
   if (!finding) return explanation;
   if (plan.is === "none") return { ...explanation, rule: suggestRule(finding, context, config.remediation) };
   const mode = modeIn(config.remediation, situation.pod.namespace, situation.namespace?.labels, plan.remedy);

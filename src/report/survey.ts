@@ -3,19 +3,22 @@ import { isFinished, keyOf, type Pod, repositoryOf, type Slim } from "../model/o
 import { someOf } from "../model/text.js";
 import { entryIn } from "../state/maps.js";
 
-/** Words in a finalizer's domain that name no product. */
+/** Words in a finalizer that name no product. */
 const COMMON_WORDS =
-  /^(io|com|org|net|dev|sh|k8s|x|kubernetes|sigs|finalizers?|operator|controller|resources?|storage|cluster|service|apps?|example)$/;
+  /^(com|org|net|dev|k8s|kubernetes|sigs|finalizers?|operator|controller|resources?|storage|cluster|service|apps?|example|cleanup|protection)$/;
+const CONTROLLER_WORDS = /^(operator|controller|manager|provider|provisioner)/;
 
 function wordsIn(text: string): string[] {
   return text.toLowerCase().split(/[^a-z0-9]+/);
 }
 
-/** For example `ceph` and `rook`, of `cephcluster.ceph.rook.io`. */
-export function productsOf(finalizer: string, object: Slim): string[] {
-  const [domain = ""] = finalizer.split("/");
-  const source = domain.includes(".") || object.kind !== "Other" ? domain : object.type.group;
-  return [...new Set(wordsIn(source))].filter((word) => word.length > 2 && !COMMON_WORDS.test(word));
+/** For example `ceph` and `rook`, of `cephcluster.ceph.rook.io`. Only if the domain names nothing does the rest count. */
+function productsOf(finalizer: string, object: Slim): string[] {
+  const productsIn = (text: string): string[] =>
+    [...new Set(wordsIn(text))].filter((word) => word.length > 2 && !COMMON_WORDS.test(word));
+  const { group = "", kind = "" } = object.kind === "Other" && object.type.group ? object.type : {};
+  const ofDomain = productsIn(finalizer.split("/")[0] ?? "");
+  return ofDomain.length > 0 ? ofDomain : productsIn(`${finalizer} ${group} ${kind}`);
 }
 
 export class Survey {
@@ -23,8 +26,8 @@ export class Survey {
   /** One pod for each workload that may be a controller, a Ready one if there is any. */
   private readonly workloads = new Map<string, { key: string; words: string[]; ready: boolean }>();
 
-  /** `source` is what was read, such as "the cluster". */
-  constructor(readonly source: string) {}
+  /** A dump is not known to be whole. */
+  constructor(readonly isWhole: boolean) {}
 
   readonly add = (object: Slim): void => {
     if (object.kind !== "Pod" || isFinished(object)) return;
@@ -41,12 +44,17 @@ export class Survey {
   controllerOf(finalizer: string, object: Slim): string {
     const products = productsOf(finalizer, object);
     const named = [...this.workloads.values()].filter(({ words }) => products.some((word) => words.includes(word)));
-    const ready = named.filter((each) => each.ready);
-    const keys = (ready.length > 0 ? ready : named).map(({ key }) => key);
-    if (ready.length > 0) return `It may still be running, as ${someOf(keys)}: read its log first.`;
-    if (named.length > 0) return `It seems to be there but not Ready, as ${someOf(keys)}: mend that first.`;
+    const controllers = named.filter(({ words }) => words.some((word) => CONTROLLER_WORDS.test(word)));
+    const ready = controllers.filter((each) => each.ready);
+    const keysOf = (pods: typeof named): string => someOf(pods.map(({ key }) => key));
+    if (ready.length > 0) return `It seems to be running, as ${keysOf(ready)}: read its log first.`;
+    if (controllers.length > 0)
+      return `It seems to be there but not Ready, as ${keysOf(controllers)}: mend that first.`;
+    if (named.length > 0) return `It may be gone, unless it is among ${keysOf(named)}.`;
     const name = products.length > 0 ? products.join(" or ") : "it";
-    return `It seems to be gone: no pod or image in ${this.source} is named after ${name}. It could still run elsewhere.`;
+    return this.isWhole
+      ? `It seems to be gone, unless it runs outside the cluster: no pod or image is named after ${name}.`
+      : `It seems to be gone, unless the dump leaves it out: no pod or image there is named after ${name}.`;
   }
 
   private addWorkload(pod: Pod): void {

@@ -16,6 +16,7 @@ import { byHand } from "../policy/by-hand.js";
 import type { GuardInputs } from "../policy/guards.js";
 import { proposalOf, ruleMatches } from "../policy/plan.js";
 import { assess, contextOf, type Situation } from "../state/assess.js";
+import { entryIn } from "../state/maps.js";
 import type { Store } from "../state/store.js";
 import { shellFor } from "./commands.js";
 import type { Survey } from "./survey.js";
@@ -58,10 +59,16 @@ function act(action: Action, situation: Situation, finalizer: string | undefined
   return byHand(proposalOf(finding, context, remedy, config.remediation), shellFor(viewpoint.flags), now);
 }
 
-function podsOn(node: Node, { survey, store }: Viewpoint): ReturnType<Means["podsOn"]> {
-  if (survey) return { names: survey.podsOn(node.name), all: survey.source === "the cluster" };
-  const pods = store?.heldUpBy(node).filter(({ kind }) => kind === "Pod") ?? [];
-  return { names: pods.map(keyOf), all: store?.seesEveryPod ?? false };
+/** Every pod of a dead node asks for the same list. */
+const PODS_ON_NODES = new WeakMap<Viewpoint, Map<Node, string[]>>();
+
+function podsOn(node: Node, viewpoint: Viewpoint): ReturnType<Means["podsOn"]> {
+  const { survey, store } = viewpoint;
+  if (survey) return { names: survey.podsOn(node.name), all: survey.isWhole };
+  const known = PODS_ON_NODES.get(viewpoint) ?? new Map<Node, string[]>();
+  PODS_ON_NODES.set(viewpoint, known);
+  const names = entryIn(known, node, () => (store?.heldUpBy(node) ?? []).map(keyOf).sort());
+  return { names, all: store?.seesEveryPod ?? false };
 }
 
 function controllerOf(finalizer: string, object: Slim, { survey, store }: Viewpoint): string {
@@ -119,5 +126,7 @@ export function wayOutOf(object: Slim, viewpoint: Viewpoint): WayOut[] {
   const { store } = viewpoint;
   // On stale data the object may have healed.
   if (!store || store.freshness.whyStale() !== undefined) return [];
-  return distinct(follow(object, store, viewpoint, new Set()));
+  // The way past a silent node is that of the pods which wait for it.
+  const waiting = object.kind === "Node" ? store.heldUpBy(object) : [];
+  return distinct([object, ...waiting].flatMap((each) => follow(each, store, viewpoint, new Set())));
 }

@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.js";
+import { gangOf } from "../detect/gang.js";
 import { KINDS, kindOf, watchedBy } from "../detect/kinds/index.js";
 import { type Holder, isSameUid, type View } from "../detect/kinds/kind.js";
 import { WAITS_FOR_OTHERS } from "../detect/kinds/namespace.js";
@@ -149,6 +150,13 @@ export class Store {
     return surroundingsOf(pod, this.view);
   }
 
+  /** The members of a pod's gang that occupy a node. Undefined for a pod that is in none. */
+  gangOf(pod: Pod): Pod[] | undefined {
+    const key = gangOf(pod);
+    if (key === undefined) return undefined;
+    return this.view.linkedTo({ to: "gangs", key }).flatMap(({ object }) => (object?.kind === "Pod" ? object : []));
+  }
+
   /** The object need not be one that is kept. */
   verdictOn<T extends Slim>(object: T): Verdict<T> {
     return kindOf(object).judge(object, this.view) as Verdict<T>;
@@ -244,9 +252,10 @@ export class Store {
     return object?.kind === "Other" && this.freshness.isOff(qualifiedResourceOf(object.type), namespace);
   }
 
-  private lentTo(entry: Entry, pod: Pod): Finding["lent"] {
+  /** What a pod holds through other objects, such as DRA devices. */
+  lentTo(pod: Pod): Finding["lent"] {
     let amounts: Finding["lent"];
-    for (const lender of this.inventory.linkedTo({ to: "pods", key: entry.key })) {
+    for (const lender of this.inventory.linkedTo({ to: "pods", key: keyOf(pod) })) {
       const lent = lender.object && !this.isOff(lender) ? lender.kind.lends?.(lender.object, pod) : undefined;
       for (const [name, amount] of Object.entries(lent ?? {}))
         amounts = { ...amounts, [name]: (amounts?.[name] ?? 0) + amount };
@@ -342,7 +351,7 @@ export class Store {
   private judgePod(entry: Entry, pod: Pod, now: Timestamp): void {
     const { verdict, finding, plan } = assess(this.situationOf(pod), this.config, now);
     if (finding && verdict.is === "finding") {
-      if (this.inventory.anyLinksTo("pods")) finding.lent = this.lentTo(entry, pod);
+      if (this.inventory.anyLinksTo("pods")) finding.lent = this.lentTo(pod);
       const dueAt = plan.is === "remedy" ? plan.remedy.dueAt : undefined;
       const due = dueAt !== undefined && now >= dueAt;
       this.record(entry, { finding, plan, due }, earliest(verdict.lookAgainAt, due ? undefined : dueAt));

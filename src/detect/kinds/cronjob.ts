@@ -3,7 +3,9 @@ import { type CronJob, cronJobRefOf, type Job } from "../../model/objects.js";
 import { readSchedule, type Schedule } from "../../model/schedule.js";
 import { slimCronJob } from "../../model/slim.js";
 import { type Duration, formatTimestamp, HOUR, latest, MINUTE, SECOND, type Timestamp } from "../../model/time.js";
+import type { WayOut } from "../../model/way-out.js";
 import { graceFor } from "../platform.js";
+import type { Means } from "../way-out.js";
 import { asHolder, isSameUid, type Kind, knownAs, type View } from "./kind.js";
 import { dependentHolders, HIDDEN, isHidden, judgeDeleted, stuck } from "./other.js";
 
@@ -102,6 +104,19 @@ function judge(cronJob: CronJob, view: View): Verdict<CronJob> {
   return stuck(cronJob, { reason: "NotScheduling", since: Math.max(due, free), detail, advice }, view);
 }
 
+/** Such a CronJob is a finding only when every Job that it lists as active has finished or is gone. */
+function forgetActiveJobs(cronJob: CronJob, _: unknown, { shell }: Means): WayOut[] {
+  const { concurrencyPolicy, activeJobUids, deletedAt } = cronJob;
+  if (concurrencyPolicy !== "Forbid" || activeJobUids.length === 0 || deletedAt !== undefined) return [];
+  const removals = activeJobUids.flatMap((value) => [
+    { op: "test", path: "/status/active/0/uid", value },
+    { op: "remove", path: "/status/active/0" },
+  ]);
+  const risk =
+    "The CronJob stops waiting for Jobs that have finished or are gone, and may start its last missed run at once.";
+  return [{ command: shell.patch(cronJob, removals, "--subresource=status"), risk }];
+}
+
 export const cronJobs: Kind<CronJob> = {
   resource: "cronjobs",
   group: "batch",
@@ -114,6 +129,7 @@ export const cronJobs: Kind<CronJob> = {
   slim: slimCronJob,
   wasBusy: ({ activeJobUids }) => activeJobUids.length > 0,
   judge,
+  wayOut: forgetActiveJobs,
   holders: (cronJob, view) =>
     cronJob.deletedAt === undefined ? blockingJobs(cronJob, view).map(asHolder) : dependentHolders(cronJob, view),
 };

@@ -23,7 +23,10 @@ export const nodes: Kind<Node> = {
   namespaced: false,
   withoutIt: "a pod on a node that is not Ready is found only if its own status says so",
   slim: slimNode,
-  judge: (node, view) => judgeDeleted(node, view),
+  judge: (node, view) =>
+    isDown(node) && node.deletedAt === undefined
+      ? { is: "none", why: "it is not Ready, and its pods are judged on their own" }
+      : judgeDeleted(node, view),
   needsPods: (node, config) =>
     isDown(node)
       ? {

@@ -19,6 +19,7 @@ import {
 import { slimPod } from "../../model/slim.js";
 import { latest, type Timestamp } from "../../model/time.js";
 import { endedForGood } from "../containers.js";
+import { gangOf } from "../gang.js";
 import { groupFollowedBy, groupPartOf } from "../group.js";
 import { detectPod } from "../pod.js";
 import { workHasStarted } from "../roles.js";
@@ -77,7 +78,7 @@ function isQuiet(pod: Pod, view: View): boolean {
   if (jobRefOf(pod) && (!isFinished(pod) || dependsOnMains(pod))) return false;
   if (pod.deletedAt !== undefined || awaitsRelease || mayBeHalfCompleted(pod)) return false;
   if (groupFollowedBy(pod, config) !== undefined) return false;
-  if (!isFinished(pod) && isDown(nodeOf(pod, view))) return false;
+  if (!isFinished(pod) && (gangOf(pod) !== undefined || isDown(nodeOf(pod, view)))) return false;
   if (claimsHeldBy(pod).some((key) => view.get(CLAIMS, key))) return false;
   const verdict = detectPod({ pod, job: { is: "none" }, config, now });
   return verdict.is === "none" && verdict.lookAgainAt === undefined;
@@ -167,6 +168,8 @@ export const pods: Kind<Pod, PodSummary> = {
     }
     if (object?.nodeName === undefined) return links;
     if (!isFinished(object) || object.deletedAt !== undefined) links.push({ to: "nodes", key: object.nodeName });
+    const gang = isFinished(object) ? undefined : gangOf(object);
+    if (gang !== undefined) links.push({ to: "gangs", key: gang });
     for (const key of new Set(claimsHeldBy(object))) links.push({ to: CLAIMS, key });
     return links;
   },

@@ -84,6 +84,7 @@ h3 .badge { display: inline-block; }
 .remedy { color: var(--text); font-weight: 600; }
 .finding dl { display: grid; grid-template-columns: 4.5rem 1fr; align-items: baseline; gap: 0.4rem 0.6rem; margin: 0.3rem 0; }
 .command { display: flex; align-items: baseline; gap: 0.5rem; padding: 0.25rem 0.25rem 0.25rem 0.6rem; border-radius: 6px; background: var(--well); }
+.risk { margin: 0.3rem 0 0.6rem; }
 .command + .command { margin-top: 0.3rem; }
 .command code { flex: 1; max-height: 19rem; overflow-y: auto; white-space: pre-wrap; user-select: all; }
 .command button { flex: none; min-width: 4.4rem; padding: 0.15rem 0.4rem; font-size: 0.8rem; }

@@ -89,6 +89,7 @@ export function findingItem(planned: PlannedFinding, open: boolean, context: Pag
       <a class="badge ${condition}" href="${linkTo({ ...filters, condition, reason })}">${condition}/${reason}</a>
       <span class="when">for ${age(since, now)}${node && ` on ${node}`}</span></div>
     <p class="detail">${detail}</p>
+    ${explanation.siblings && html`<p class="detail">${explanation.siblings}</p>`}
     ${planLines(planned, explanation, context)}
     <details${open && html` open`}><summary>Advice and commands</summary><dl>
       <dt>Advice</dt><dd>${nextStepFor(finding)}</dd>
