@@ -13,7 +13,7 @@ import { evidenceText, explanationText } from "../report/explanation-text.js";
 import type { Viewpoint } from "../report/way-out.js";
 import { type CommonFlags, configFor, nowOf, scopeOf, withCluster, withDecision } from "./flags.js";
 import { describeMissing, type LookUp, lookUpInCluster, lookUpInDumps, type Subject } from "./look-up.js";
-import { flagsToPassOn } from "./pass-on.js";
+import { flagsToPassOn, programName } from "./pass-on.js";
 import { checkReference, type Reference, resourceOf } from "./reference.js";
 import { print, printJson } from "./terminal.js";
 
@@ -74,7 +74,15 @@ function printSubject(
 ) {
   const { config, now } = found;
   const inputsFor = inspection?.inputsFor;
-  const viewpoint: Viewpoint = { config, now, store, survey, flags: flagsToPassOn(flags), inputsFor };
+  const viewpoint: Viewpoint = {
+    config,
+    now,
+    store,
+    survey,
+    flags: flagsToPassOn(flags),
+    program: programName(),
+    inputsFor,
+  };
   const listed = inspection && store.situationOf(inspection.situation.pod);
   // An action reads the pod's siblings only if its plan ends them, and the way out may end them too.
   const siblings = listed && store.ready && { jobPods: listed.jobPods, siblingStarted: listed.siblingStarted };

@@ -24,7 +24,7 @@ import { FixOutput } from "./fix-output.js";
 import { type CommonFlags, configFor, connectionOf, scopeOf, withCluster, withDecision } from "./flags.js";
 import { createLog } from "./log.js";
 import { describeMissing, lookUpInCluster, type Subject } from "./look-up.js";
-import { flagsToPassOn } from "./pass-on.js";
+import { flagsToPassOn, programName } from "./pass-on.js";
 import { checkReference } from "./reference.js";
 import { storeFromCluster } from "./snapshot.js";
 import { confirmed, warn } from "./terminal.js";
@@ -190,7 +190,7 @@ export async function fix(text: string | undefined, flags: FixFlags): Promise<nu
     });
     const candidates = findings.flatMap((each) => plannedOf(each) ?? []);
     const steps = await run.plan(candidates, createLog("silent"), !flags.dryRun);
-    const viewpoint = { ...viewpointOf(store, flagsToPassOn(flags)), survey: subject?.survey };
+    const viewpoint = { ...viewpointOf(store, flagsToPassOn(flags), programName()), survey: subject?.survey };
     const rest = subject ? wayOutOfRest(subject, steps, viewpoint) : [];
     const left = findings.length - candidates.length;
     out.plan(steps);

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type CommonFlags, connectionOf } from "./flags.js";
+import { calledAs } from "./self.js";
 
 /** The flags that give a printed command the same cluster and configuration as the one that prints it. */
 export function flagsToPassOn(flags: CommonFlags & { grace?: string }): string[] {
@@ -11,4 +12,9 @@ export function flagsToPassOn(flags: CommonFlags & { grace?: string }): string[]
     ...(installedConfig === false ? ["--no-installed-config"] : []),
     ...(grace === undefined ? [] : ["--grace", grace]),
   ];
+}
+
+/** Krew puts only the plugin's name on the PATH. */
+export function programName(): string {
+  return calledAs() === "kubectl-limbo" ? "kubectl-limbo" : "kube-limbo";
 }

@@ -20,7 +20,7 @@ import type { Store } from "../state/store.js";
 import { Uncounted } from "../state/uncounted.js";
 import { compileFilters, type FilterFlags, hasFilters } from "./filters.js";
 import { type CommonFlags, configFor, nowOf, scopeOf, withCluster, withDecision } from "./flags.js";
-import { flagsToPassOn } from "./pass-on.js";
+import { flagsToPassOn, programName } from "./pass-on.js";
 import { type Setting, storeFromCluster, storeFromDumps } from "./snapshot.js";
 import { print, printJson, screen, warn } from "./terminal.js";
 
@@ -119,7 +119,7 @@ export async function scan(flags: ScanFlags): Promise<number> {
   if (output === "name") {
     if (findings.length > 0) print(findings.map(({ finding }) => qualifiedNameOf(finding.object, scopeOf(flags))));
   } else if (output === "json" || output === "yaml") {
-    const viewpoint = viewpointOf(store, flagsToPassOn(flags));
+    const viewpoint = viewpointOf(store, flagsToPassOn(flags), programName());
     const upcoming = upcomingIn(store, wanted).map((each) => ({
       ...viewOf(each, viewpoint, []),
       graceEndsAt: formatTimestamp(each.graceEndsAt),

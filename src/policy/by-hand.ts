@@ -34,7 +34,8 @@ function throughFix(pod: Pod, shell: Shell): string {
 }
 
 function riskOfRemoval(pod: Pod): string {
-  const lost = `Pod ${pod.name} goes, with its logs and its status.`;
+  const claims = pod.claims.length > 0 ? " It no longer keeps its claims from being deleted." : "";
+  const lost = `Pod ${pod.name} goes, with its logs and its status.${claims}`;
   if (isFinished(pod)) return lost;
   const sequel = pod.controller ? `Its ${pod.controller.kind} may make another.` : "Nothing makes it again.";
   return `${lost} Its containers are stopped, and its emptyDir and ephemeral volumes are lost. ${sequel}`;

@@ -23,7 +23,7 @@ export function hasSafeName(object: Slim): boolean {
   return isPlace && isName(object.name) && isObjectName(kubectlKindOf(object));
 }
 
-export function shellFor(flags: Words = []): Shell {
+export function shellFor(flags: Words = [], program = "kube-limbo"): Shell {
   const connection = connectionIn(flags);
   const kubectl: Shell["kubectl"] = (object, ...words) => {
     const place = object.namespace === "" || object.kind === "Namespace" ? [] : ["-n", object.namespace];
@@ -31,7 +31,7 @@ export function shellFor(flags: Words = []): Shell {
   };
   return {
     kubectl,
-    limbo: (...words) => line(["kube-limbo", ...words, ...flags]),
+    limbo: (...words) => line([program, ...words, ...flags]),
     patch(object, operations, ...more) {
       const patch = JSON.stringify([{ op: "test", path: "/metadata/uid", value: object.uid }, ...operations]);
       return kubectl(object, "patch", kubectlKindOf(object), object.name, "--type=json", "-p", patch, ...more);

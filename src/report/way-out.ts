@@ -29,6 +29,8 @@ export interface Viewpoint {
   now: Timestamp;
   /** The flags by which printed commands reach the same cluster, with the same configuration. */
   flags?: readonly string[] | undefined;
+  /** The name under which this program is installed. */
+  program?: string | undefined;
   /** Without it, nothing is known beyond a pod's situation. */
   store?: Store | undefined;
   survey?: Survey | undefined;
@@ -36,8 +38,8 @@ export interface Viewpoint {
   inputsFor?: ((proposal: Proposal) => GuardInputs) | undefined;
 }
 
-export function viewpointOf(store: Store, flags?: readonly string[]): Viewpoint {
-  return { store, flags, config: store.config, now: store.clock() };
+export function viewpointOf(store: Store, flags?: readonly string[], program?: string): Viewpoint {
+  return { store, flags, program, config: store.config, now: store.clock() };
 }
 
 /** A finished pod that holds something up need be no finding, but the guards judge it as a leftover. */
@@ -56,7 +58,11 @@ function act(action: Action, situation: Situation, finalizer: string | undefined
   if (action === "fail-job" && (context.rateLimited || !situation.jobPods)) return [];
   const finalizers = finalizer === undefined ? [] : [finalizer];
   const remedy = { action, finalizers, dueAt: 0, rule: "", acceptRerun: false, dryRun: false };
-  return byHand(proposalOf(finding, context, remedy, config.remediation), shellFor(viewpoint.flags), now);
+  return byHand(
+    proposalOf(finding, context, remedy, config.remediation),
+    shellFor(viewpoint.flags, viewpoint.program),
+    now,
+  );
 }
 
 /** Every pod of a dead node asks for the same list. */
@@ -80,7 +86,7 @@ function controllerOf(finalizer: string, object: Slim, { survey, store }: Viewpo
 
 function meansOf(viewpoint: Viewpoint, known?: Situation): Means {
   return {
-    shell: shellFor(viewpoint.flags),
+    shell: shellFor(viewpoint.flags, viewpoint.program),
     act(action, pod, finalizer) {
       const situation = known?.pod === pod ? known : viewpoint.store?.situationOf(pod);
       return situation ? act(action, situation, finalizer, viewpoint) : [];
@@ -90,8 +96,9 @@ function meansOf(viewpoint: Viewpoint, known?: Situation): Means {
   };
 }
 
+/** Of two risks for one command the later stays, since it is told by what the command frees. */
 function distinct(ways: readonly WayOut[]): WayOut[] {
-  return ways.filter((way, index) => ways.findIndex(({ command }) => command === way.command) === index);
+  return [...new Map(ways.map((way) => [way.command, way])).values()];
 }
 
 /** The planned action comes first, since it is the one that is safe to take unattended. */
@@ -116,9 +123,7 @@ function follow(object: Slim, store: Store, viewpoint: Viewpoint, seen: Set<Slim
   const below = holders.flatMap((holder) => follow(holder, store, viewpoint, seen));
   if (store.verdictOn(object).is !== "finding" || !means.shell.canName(object)) return below;
   const own = kindOf(object).wayOut?.(object, holders, means) ?? [];
-  // The same command frees more here than it does for the holder alone, and the risk must say so.
-  const rest = below.filter((way) => !own.some(({ command }) => command === way.command));
-  return [...rest, ...own, ...(object.deletedAt === undefined ? [] : removeFinalizers(object, means))];
+  return [...below, ...own, ...(object.deletedAt === undefined ? [] : removeFinalizers(object, means))];
 }
 
 /** The safest first. For an object that only waits for others, it gives their ways out. */
