@@ -204,6 +204,8 @@ export async function fix(text: string | undefined, flags: FixFlags): Promise<nu
     );
     out.wayOut(rest);
     const code = await carryOut(run, steps, store, flags, out);
+    if (subject?.object.kind === "Namespace" && subject.object.terminating && steps.some(isPlanned))
+      out.say("Kubernetes deletes the rest of a namespace after its pods. If the namespace stays, run this again.");
     out.finish(steps, viewpoint, rest);
     return code;
   });

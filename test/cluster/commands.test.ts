@@ -63,7 +63,7 @@ describe.concurrent("commands on a real cluster", () => {
       stdout: expect.stringContaining("two: delete-pod done"),
     });
     expect(await names()).toEqual(["kept"]);
-    const { actions } = JSON.parse((await cli(["history", "-o", "json"])).stdout);
+    const { actions } = JSON.parse((await cli(["history", "-n", namespace, "-o", "json"])).stdout);
     expect(actions.map(({ name, outcome }) => `${name} ${outcome}`).sort(), "with no evidence configured").toEqual([
       "one done",
       "two done",
@@ -140,11 +140,12 @@ describe.concurrent("commands on a real cluster", () => {
     ]);
     const fixNamespace = (flag) =>
       cli(["fix", `ns/${orphan.namespace}`, flag, "-o", "json"]).then(({ stdout }) => JSON.parse(stdout));
-    await waitFor("the ConfigMap to be stuck", async () => (await fixNamespace("--dry-run")).wayOut.length > 0);
-    expect(await fixNamespace("--yes")).toMatchObject({
-      actions: [{ name: orphan.name, action: "remove-finalizer", outcome: "done" }],
-      wayOut: [{ command: expect.stringContaining("example.com/keep") }],
-    });
+    await waitFor("the orphan to be due", async () => (await fixNamespace("--dry-run")).actions.length > 0);
+    expect((await fixNamespace("--yes")).actions).toMatchObject([
+      { name: orphan.name, action: "remove-finalizer", outcome: "done" },
+    ]);
+    const way = await waitFor("the ConfigMap to be stuck", async () => (await fixNamespace("--yes")).wayOut[0]);
+    expect(way.command).toContain("example.com/keep");
   });
 
   test("pause fails where it finds no state, and once it has found one, fix and explain obey it", async () => {
