@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { readStatus, routingOf } from "../../src/doctor/alertmanager.js";
 import { endpointOf } from "../../src/doctor/endpoint.js";
 import { routesFor } from "../../src/doctor/route-tree.js";
+import { TO_WATCH_CLUSTER } from "../../src/policy/permissions.js";
 import {
   type Alertmanager,
   type ApiObject,
@@ -27,6 +28,7 @@ import {
   UNPULLABLE_IMAGE,
   waitFor,
 } from "../harness/index.js";
+import { READ_ONLY, rulesOf } from "../scenes/remediation.js";
 import { unscheduledPod } from "../scenes/workloads.js";
 
 const cluster = sharedCluster();
@@ -235,11 +237,15 @@ describe("the alert chain", () => {
   });
 
   test.concurrent("a healthy chain passes every check", async () => {
-    await accountKubeconfig(cluster, namespace, TO_WATCH, { name: "limbo" });
+    await accountKubeconfig(cluster, namespace, READ_ONLY, { name: namespace });
+    await accountKubeconfig(cluster, namespace, rulesOf(TO_WATCH_CLUSTER), { name: namespace, clusterWide: true });
     await seen(prometheus, 'increase(limbo_webhook_requests_total{code="202"}[1m]) > 0');
     const urls = ["--prometheus-url", prometheus.url, "--alertmanager-url", alertmanager.url];
     await afterAGoodScrape(async () => {
-      const { code, out } = await doctor(["-n", namespace, "--service-account", `${namespace}/limbo`, ...urls], config);
+      const { code, out } = await doctor(
+        ["-n", namespace, "--service-account", `${namespace}/${namespace}`, ...urls],
+        config,
+      );
       expect(out).toMatch(/^(ok .*\n)+\n0 failed, 0 warnings, \d+ ok, 0 skipped/);
       expect(out).toContain("ok cluster label alerts carry cluster=prod");
       expect(out).toContain("ok webhooks accepted");
