@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { SHIPPED_FILES } from "../../src/files/shipped.js";
 import { freePort, output, parseMetrics, program, scratchDir, startDaemon } from "../harness/index.js";
 
 const DUMP = resolve("test/fixtures/dumps/get.json");
@@ -33,9 +34,9 @@ async function expectWorkingCommands(prefix: string) {
   expect(await output(kubectl, ["limbo", "--help"], options)).toContain("Usage: kubectl limbo");
 
   const scan = ["scan", "-f", DUMP, LATER, "-o", "json"];
-  const { findings } = JSON.parse(await output("kube-limbo", scan, options));
-  expect(findings).toContainEqual(expect.objectContaining({ name: "web", reason: "ImagePull" }));
-  expect(JSON.parse(await output(kubectl, ["limbo", ...scan], options))).toEqual({ findings });
+  const report = JSON.parse(await output("kube-limbo", scan, options));
+  expect(report.findings).toContainEqual(expect.objectContaining({ name: "web", reason: "ImagePull" }));
+  expect(JSON.parse(await output(kubectl, ["limbo", ...scan], options))).toEqual(report);
 
   const [port, pagePort] = [await freePort(), await freePort()];
   const serve = startDaemon(
@@ -60,7 +61,7 @@ test("installed from `npm pack`, the commands work, and the package holds only w
 
   const installed = join(prefix, "lib/node_modules/kube-limbo");
   const present = (paths: string[]) => paths.filter((path) => existsSync(join(installed, path)));
-  const wanted = ["LICENSE", "config.schema.json", "rules/kube-limbo.rules.yml", "deploy/helm/kube-limbo/Chart.yaml"];
+  const wanted = ["LICENSE", "config.schema.json", "deploy/helm/kube-limbo/Chart.yaml", ...SHIPPED_FILES];
   expect(present(wanted)).toEqual(wanted);
   expect(present(["src", "test", "tools", "rules/tests", "node_modules/typescript"])).toEqual([]);
 });

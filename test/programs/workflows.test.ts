@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { VERSION } from "../../src/cli/version.js";
+import { PLATFORMS, SHIPPED_FILES } from "../../src/files/shipped.js";
 import { RELEASE, runStep } from "../deploy/workflow.js";
 import { type ApiObject, program, run, scratchDir } from "../harness/index.js";
 
@@ -22,6 +23,11 @@ test.for(["ci", "release"])("actionlint finds nothing wrong with the %s workflow
 test("the image has the Node.js that the release checks for IPv6 certificates", async () => {
   expect(readFileSync("Dockerfile", "utf8")).toContain(`/node:${RELEASE.env.NODE_VERSION}-slim`);
   await expect(runStep("Check that this Node.js matches an IPv6 address", {})).resolves.toBe("");
+});
+
+test("the image gets every file that the program reads", () => {
+  const allowed = readFileSync(".dockerignore", "utf8").split("\n");
+  expect([...SHIPPED_FILES, PLATFORMS].filter((path) => !allowed.includes(`!${path}`))).toEqual([]);
 });
 
 test("the image and the chart are named after the repository, and a tag must be the package's version", async () => {
