@@ -41,13 +41,17 @@ export function riskOfRemoving(finalizer: string, object: Slim, means: Means): s
 export function removeFinalizers(object: Slim, means: Means): WayOut[] {
   // While a volume is bound, its provisioner is right to wait.
   if (object.finalizers.includes("kubernetes.io/pv-protection")) return [];
-  return removable(object.finalizers).flatMap(([index, finalizer]) => {
+  return removable(object.finalizers).flatMap(([index, finalizer]): WayOut[] | WayOut => {
     const risk = riskOfRemoving(finalizer, object, means);
     if (object.kind !== "Pod")
-      return { command: means.shell.patch(object, removalAt("/metadata/finalizers", index, finalizer)), risk };
+      return {
+        command: means.shell.patch(object, removalAt("/metadata/finalizers", index, finalizer)),
+        risk,
+        harm: "overrides",
+      };
     return means
       .act("remove-finalizer", object, finalizer)
-      .map((way) => (isForeign(finalizer) ? { ...way, risk } : way));
+      .map((way) => ({ ...way, ...(isForeign(finalizer) && { risk }), harm: "overrides" }));
   });
 }
 
@@ -56,6 +60,7 @@ export const killContainers: PodWayOut = ({ pod }) => {
   return [
     {
       command: `crictl ps -q --label io.kubernetes.pod.uid=${pod.uid} | xargs -r crictl stop --timeout 0`,
+      harm: "overrides",
       risk: `Run it as root on node ${pod.nodeName}. It kills this pod's containers at once, so what they have not written is lost. A process that is stuck in I/O survives it, until that I/O ends or the node restarts.`,
     },
   ];
@@ -70,6 +75,7 @@ export const endTermination: PodWayOut = (about, means) => {
   return [
     {
       command: shell.ifSame(pod, shell.kubectl(pod, "delete", "pod", pod.name, "--force", "--grace-period=0")),
+      harm: "overrides",
       risk: `Removes the pod before the kubelet has cleaned up. No container runs, but its mounts and network may stay on node ${node.name}, and a volume that is still attached there can hold up its replacement.`,
     },
   ];
@@ -92,6 +98,7 @@ export const takeNodeOutOfService: PodWayOut = ({ node }, means) => {
         type: "Ready",
         status: "Unknown",
       }),
+      harm: "spreads",
       risk: [
         `Run it only once the machine of node ${node.name} is surely off: if it still runs, its pods run twice and can corrupt their volumes.`,
         "Every pod on it that does not tolerate the taint is removed at once, and its volumes are detached.",

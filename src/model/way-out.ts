@@ -4,6 +4,8 @@ import type { Slim } from "./objects.js";
 export interface WayOut {
   command: string;
   risk: string;
+  /** For the order only: it overrides a kubelet or a controller, or it also hits what is not stuck. */
+  harm?: "overrides" | "spreads";
 }
 
 /** Each gives quoted shell commands for the user's cluster. */

@@ -56,11 +56,18 @@ function whyOptedOut(holder: Pod | Job | CronJob | Namespace): string | undefine
   );
 }
 
-/** The pods that the action ends. */
-function podsHit({ action, finding, context }: Proposal): readonly Pod[] {
-  return action.target === "job"
-    ? [finding.object, ...context.jobPods.filter((pod) => !isFinished(pod))]
-    : [finding.object];
+/** A Job's pods share one list, which is searched once and not for each of them. */
+const GUARDED_SIBLINGS = new WeakMap<readonly Pod[], readonly (Pod | undefined)[]>();
+
+/** The pod, and of the others that the action ends, the first that has opted out and the first that is being debugged. */
+function podsHit({ action, finding, context: { jobPods } }: Proposal): readonly Pod[] {
+  if (action.target !== "job") return [finding.object];
+  const guarded = GUARDED_SIBLINGS.get(jobPods) ?? [
+    jobPods.find((pod) => !isFinished(pod) && whyOptedOut(pod)),
+    jobPods.find((pod) => !isFinished(pod) && pod.debuggers.length > 0),
+  ];
+  GUARDED_SIBLINGS.set(jobPods, guarded);
+  return [finding.object, ...guarded.flatMap((pod) => pod ?? [])];
 }
 
 function unlessAccepted({ remedy }: Proposal, why: string | undefined): string | undefined {

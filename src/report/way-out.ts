@@ -8,7 +8,7 @@ import { REASONS } from "../detect/reasons.js";
 import { type Means, removeFinalizers } from "../detect/way-out.js";
 import { type Finding, jobIn } from "../model/finding.js";
 import { keyOf, type Node, type Pod, type Slim } from "../model/objects.js";
-import type { Action } from "../model/remediation.js";
+import type { Action, Plan } from "../model/remediation.js";
 import type { Timestamp } from "../model/time.js";
 import type { WayOut } from "../model/way-out.js";
 import type { Proposal } from "../policy/actions.js";
@@ -20,6 +20,7 @@ import { entryIn } from "../state/maps.js";
 import type { Store } from "../state/store.js";
 import { shellFor } from "./commands.js";
 import type { Survey } from "./survey.js";
+import { referenceTo } from "./view.js";
 
 /** A Job can wait for thousands of pods, each of which is a finding with its own way out. */
 const MAX_HOLDERS_FOLLOWED = 20;
@@ -50,9 +51,20 @@ function asLeftover(pod: Pod, viewpoint: Viewpoint, situation: Situation): Findi
   return { object: pod, condition: "leftover", reason, since: 0, owner, platform, detail: "" };
 }
 
+/** The store has judged its own pods already, which saves half the cost of a long list. */
+function judged(
+  situation: Situation,
+  { store, config, now }: Viewpoint,
+): { finding: Finding<Pod>; plan: Plan } | undefined {
+  const known = store?.findingOfPod(keyOf(situation.pod));
+  if (known?.finding.object === situation.pod) return { finding: known.finding as Finding<Pod>, plan: known.plan };
+  const { verdict, finding, plan } = assess(situation, config, now);
+  return finding && verdict.is === "finding" ? { finding, plan } : undefined;
+}
+
 function act(action: Action, situation: Situation, finalizer: string | undefined, viewpoint: Viewpoint): WayOut[] {
   const { config, now } = viewpoint;
-  const finding = assess(situation, config, now).finding ?? asLeftover(situation.pod, viewpoint, situation);
+  const finding = judged(situation, viewpoint)?.finding ?? asLeftover(situation.pod, viewpoint, situation);
   const context = contextOf(situation, config);
   if (config.remediation.rules.find((rule) => ruleMatches(rule, finding, context))?.action === "none") return [];
   if (action === "fail-job" && (context.rateLimited || !situation.jobPods)) return [];
@@ -96,30 +108,45 @@ function meansOf(viewpoint: Viewpoint, known?: Situation): Means {
   };
 }
 
+const HARMS: readonly WayOut["harm"][] = [undefined, "overrides", "spreads"];
+
+function safestFirst(ways: readonly WayOut[]): WayOut[] {
+  return distinct(ways)
+    .sort((a, b) => HARMS.indexOf(a.harm) - HARMS.indexOf(b.harm))
+    .map(({ command, risk }) => ({ command, risk }));
+}
+
 /** Of two risks for one command the later stays, since it is told by what the command frees. */
 function distinct(ways: readonly WayOut[]): WayOut[] {
   return [...new Map(ways.map((way) => [way.command, way])).values()];
 }
 
-/** The planned action comes first, since it is the one that is safe to take unattended. */
-export function wayOutOfPod(situation: Situation, viewpoint: Viewpoint): WayOut[] {
+function ofPod(situation: Situation, viewpoint: Viewpoint): WayOut[] {
   const { config, now } = viewpoint;
   const { pod, node } = situation;
-  const { verdict, finding, context, plan } = assess(situation, config, now);
+  const found = judged(situation, viewpoint);
   const means = meansOf(viewpoint, situation);
-  if (!finding || verdict.is !== "finding" || !means.shell.canName(pod)) return [];
-  const proposal = plan.is === "none" ? undefined : proposalOf(finding, context, plan.remedy, config.remediation);
+  if (!found || !means.shell.canName(pod)) return [];
+  const { finding, plan } = found;
+  const proposal =
+    plan.is === "none" ? undefined : proposalOf(finding, contextOf(situation, config), plan.remedy, config.remediation);
   const planned = proposal ? byHand(proposal, means.shell, now, viewpoint.inputsFor?.(proposal)) : [];
   const own = REASONS[finding.reason]?.wayOut?.({ pod, node, job: jobIn(situation.job) }, means) ?? [];
-  return distinct([...planned, ...own]);
+  return [...planned, ...own];
+}
+
+export function wayOutOfPod(situation: Situation, viewpoint: Viewpoint): WayOut[] {
+  return safestFirst(ofPod(situation, viewpoint));
 }
 
 function follow(object: Slim, store: Store, viewpoint: Viewpoint, seen: Set<Slim>): WayOut[] {
   if (seen.has(object) || seen.size > MAX_HOLDERS_FOLLOWED) return [];
   seen.add(object);
-  if (object.kind === "Pod") return wayOutOfPod(store.situationOf(object), viewpoint);
+  if (object.kind === "Pod") return ofPod(store.situationOf(object), viewpoint);
   const means = meansOf(viewpoint);
   const holders = store.holdersOf(object).flatMap((holder) => (holder.is === "object" ? holder.object : []));
+  // A watch and a list meet them in different orders.
+  holders.sort((a, b) => (referenceTo(a) < referenceTo(b) ? -1 : 1));
   const below = holders.flatMap((holder) => follow(holder, store, viewpoint, seen));
   if (store.verdictOn(object).is !== "finding" || !means.shell.canName(object)) return below;
   const own = kindOf(object).wayOut?.(object, holders, means) ?? [];
@@ -133,5 +160,5 @@ export function wayOutOf(object: Slim, viewpoint: Viewpoint): WayOut[] {
   if (!store || store.freshness.whyStale() !== undefined) return [];
   // The way past a silent node is that of the pods which wait for it.
   const waiting = object.kind === "Node" ? store.heldUpBy(object) : [];
-  return distinct([object, ...waiting].flatMap((each) => follow(each, store, viewpoint, new Set())));
+  return safestFirst([object, ...waiting].flatMap((each) => follow(each, store, viewpoint, new Set())));
 }

@@ -255,3 +255,46 @@ test("the way out of a namespace that a dead APIService holds", async () => {
   expect(await cluster.list("apiservices")).toHaveLength(others);
   await sparesNamesake(way, "apiservices", api);
 });
+
+test("the ways out that only a broken kubelet or controller leaves to take", async () => {
+  await cluster.stop();
+  cluster = await startCluster({ node: false });
+  const namespace = "default";
+  const setStatus = (kind, name, status) =>
+    cluster.kubectl([
+      "patch",
+      kind,
+      name,
+      "-n",
+      namespace,
+      "--subresource=status",
+      "--type=merge",
+      "-p",
+      JSON.stringify({ status }),
+    ]);
+  const stopped = pod(namespace, "stopped", [sleeper("main")], { spec: { nodeName: "ready" } });
+  const jobTemplate = { spec: { template: { spec: podSpec([sleeper("main")]) } } };
+  await cluster.apply(
+    { apiVersion: "v1", kind: "ServiceAccount", metadata: { namespace, name: "default" } },
+    { apiVersion: "v1", kind: "Node", metadata: { name: "ready" } },
+    stopped,
+    {
+      apiVersion: "batch/v1",
+      kind: "CronJob",
+      metadata: { namespace, name: "often" },
+      spec: { schedule: "@every 1s", concurrencyPolicy: "Forbid", jobTemplate },
+    },
+  );
+  await setStatus("node", "ready", { conditions: [{ type: "Ready", status: "True" }] });
+  await setStatus("cronjob", "often", {
+    active: ["a", "b"].map((name) => ({ kind: "Job", namespace, name, uid: name })),
+  });
+  await remove(namespace, "pod", "stopped");
+
+  const [[forced], [forget]] = await Promise.all([wayOutOf("default/stopped"), wayOutOf("default/cj/often")]);
+  await Promise.all([forced, forget].map(take));
+
+  expect(await cluster.list("pods", namespace)).toEqual([]);
+  expect((await find("cronjobs", "often", namespace)).status.active).toBeUndefined();
+  await sparesNamesake(forced, "pods", stopped);
+});

@@ -52,6 +52,13 @@ describe("a deleted pod", () => {
   });
 });
 
+test("a Job's way out has the safest of its pods' first", () => {
+  const on = (name, nodeName) =>
+    aPod([container("main", running())], { name, spec: { nodeName }, ...ofJob(), ...deleted(120, JOB_FINALIZER) });
+  const objects = [aJob(), on("a", "node-1"), on("b", "node-2"), aNode("Unknown")];
+  expect(commandsOf(objects)).toEqual([...one("crictl"), ...one("out-of-service")]);
+});
+
 describe("a command that does what an action does", () => {
   const claim = aClaim(deleted(120, "kubernetes.io/pvc-protection"));
   const oneOff = [withBadImage(ofJob()), aJob()];

@@ -22,6 +22,7 @@ export function deleteIfDead(api: ApiService, { shell }: Means): WayOut[] {
   return [
     {
       command: shell.ifSame(api, command, { type: "Available", status: "False" }),
+      harm: "spreads",
       risk: `Removes this API for the whole cluster, and deleted namespaces then go without clearing what its server keeps. If anything still needs it, mend the server behind the Service ${api.service.namespace}/${api.service.name} instead.`,
     },
   ];

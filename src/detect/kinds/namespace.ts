@@ -99,6 +99,7 @@ function finalize(namespace: Namespace, means: Means): WayOut[] {
   const send = kubectl(namespace, "replace", "--raw", `/api/v1/namespaces/${namespace.name}/finalize`, "-f", "-");
   return removable(namespace.specFinalizers).map(([index, finalizer]) => ({
     command: `${patch(namespace, removalAt("/spec/finalizers", index, finalizer), "--dry-run=client", "-o", "json")} | ${send}`,
+    harm: "overrides",
     risk: riskOfRemoving(finalizer, namespace, means),
   }));
 }
