@@ -186,7 +186,13 @@ const EXPECTED: Record<string, object> = {
   "remediation: Sweep time": eachReplica(within(1e-9, 1)),
   "remediation: Time since the last sync": eachResource(within(-1, 120)),
   "remediation: Watch errors": eachResource(0),
-  "remediation: Watched objects": { pods: 6, jobs: 1, namespaces: 5 },
+  "remediation: Watched objects": expect.objectContaining({
+    pods: 6,
+    jobs: 1,
+    namespaces: 5,
+    cronjobs: 0,
+    persistentvolumeclaims: 1,
+  }),
   "remediation: Exporter memory": eachReplica(within(20 * MIB, 2000 * MIB)),
   "remediation: Exporter CPU": eachReplica(SOME),
   "remediation: Replicas": eachReplica(RECENT, ` ${version}`),
@@ -253,7 +259,7 @@ test("a team's warning names its reason and reaches that team's receiver, and no
       expect.arrayContaining([
         "LimboPodsStuck busy automation",
         "LimboFinalizerOrphans blocked on-call",
-        "LimboObjectStuck held",
+        "LimboObjectStuck held on-call",
         "LimboOrphansClimbing busy on-call",
         "LimboRemediate busy kube-limbo",
       ]),
