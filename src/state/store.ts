@@ -9,6 +9,7 @@ import type { Finding, Owner, Verdict } from "../model/finding.js";
 import {
   type ClusterEvent,
   keyOf,
+  kindNameOf,
   type Namespace,
   type Pod,
   qualifiedResourceOf,
@@ -46,6 +47,13 @@ function intern<Value>(table: Map<string, Value>, key: string, value: Value): Va
   if (table.size >= MAX_INTERNED) table.clear();
   table.set(key, value);
   return value;
+}
+
+/** Objects come first, and by name, so that their order does not depend on that of their changes. */
+function byName(a: Holder, b: Holder): number {
+  if (a.is !== "object" || b.is !== "object") return Number(b.is === "object") - Number(a.is === "object");
+  const [first, second] = [a, b].map(({ object }) => `${object.name}/${kindNameOf(object)}`) as [string, string];
+  return first < second ? -1 : Number(first > second);
 }
 
 function isSameTrouble(a: Finding | undefined, b: Finding | undefined): boolean {
@@ -166,7 +174,7 @@ export class Store {
   holdersOf(object: Slim): Holder[] {
     const finalizers = object.deletedAt === undefined ? [] : object.finalizers;
     return [
-      ...(kindOf(object).holders?.(object, this.view) ?? []),
+      ...this.ownHoldersOf(object).sort(byName),
       ...finalizers.map((name): Holder => ({ is: "finalizer", name, in: "metadata" })),
     ];
   }
@@ -181,7 +189,7 @@ export class Store {
       this.namespaces.get(object.namespace),
     ];
     const isThis = (holder: Holder): boolean => holder.is === "object" && holder.object === entry?.object;
-    return [...new Set(neighbours)].flatMap((each) => (each && this.holdersOf(each).some(isThis) ? each : []));
+    return [...new Set(neighbours)].flatMap((each) => (each && this.ownHoldersOf(each).some(isThis) ? each : []));
   }
 
   /** It is Terminating, and would be a finding but for a stuck object that is no pod and no Job. */
@@ -218,6 +226,10 @@ export class Store {
       }
     }
     this.ready = true;
+  }
+
+  private ownHoldersOf(object: Slim): Holder[] {
+    return kindOf(object).holders?.(object, this.view) ?? [];
   }
 
   private createView(): View {
