@@ -9,7 +9,7 @@ import {
   startExporter,
   waitFor,
 } from "../harness/index.js";
-import { job, pod, podSpec, shell, sleeper, unpullable } from "../scenes/workloads.js";
+import { job, patchStatus, pod, podSpec, shell, sleeper, unpullable } from "../scenes/workloads.js";
 
 const HOLD = "example.com/operator";
 const WIDGETS = "widgets.example.com";
@@ -25,18 +25,6 @@ const FIRST_RIGHTS = [
 
 let cluster: Awaited<ReturnType<typeof startCluster>>;
 let exporter: Awaited<ReturnType<typeof startExporter>>;
-const patchStatus = (kind, name, namespace, status) =>
-  cluster.kubectl([
-    "patch",
-    kind,
-    name,
-    "-n",
-    namespace,
-    "--subresource=status",
-    "--type=merge",
-    "-p",
-    JSON.stringify({ status }),
-  ]);
 const remove = (namespace, ...names) => cluster.kubectl(["delete", "--wait=false", "-n", namespace, ...names]);
 const held = (apiVersion, kind, namespace) => ({
   apiVersion,
@@ -183,13 +171,13 @@ describe.concurrent("on a real cluster", () => {
       pod(namespace, "agent", [sleeper("main")], { spec: { nodeName: "off", tolerations: [{ operator: "Exists" }] } }),
     );
     const main = { name: "main", image: "x", imageID: "", ready: true, restartCount: 0, state: { running: {} } };
-    await patchStatus("pod", "agent", namespace, {
+    await patchStatus(cluster, "pod", "agent", namespace, {
       phase: "Running",
       conditions: [{ type: "Ready", status: "True" }],
       containerStatuses: [main],
     });
     await bothFind(namespace, []);
-    await patchStatus("node", "off", namespace, {
+    await patchStatus(cluster, "node", "off", namespace, {
       conditions: [{ type: "Ready", status: "False", lastTransitionTime: new Date().toISOString() }],
     });
     await bothFind(namespace, [{ name: "agent", reason: "NodeNotReady" }]);
@@ -203,7 +191,7 @@ describe.concurrent("on a real cluster", () => {
       spec: { devices: { requests } },
     });
     const { uid } = (await cluster.get("pod", "agent", namespace)).metadata;
-    await patchStatus("resourceclaim", "gpu", namespace, {
+    await patchStatus(cluster, "resourceclaim", "gpu", namespace, {
       allocation: { devices: { results: [{ request: "gpu", driver: "example.com", pool: "off", device: "gpu-0" }] } },
       reservedFor: [{ resource: "pods", name: "agent", uid }],
     });

@@ -3,7 +3,16 @@
 import { dirname } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createNamespace, type OwnCluster, run, runCli, scratchFile, startCluster, waitFor } from "../harness/index.js";
-import { job, jobOutcome, pod, podSpec, sleeper, unpullable, unscheduledPod } from "../scenes/workloads.js";
+import {
+  job,
+  jobOutcome,
+  patchStatus,
+  pod,
+  podSpec,
+  sleeper,
+  unpullable,
+  unscheduledPod,
+} from "../scenes/workloads.js";
 
 const [HOLD, KEEP] = ["widgets.acme.test/hold", "backup.other.test/keep"];
 const WIDGETS = "widgets.acme.test";
@@ -260,18 +269,6 @@ test("the ways out that only a broken kubelet or controller leaves to take", asy
   await cluster.stop();
   cluster = await startCluster({ node: false });
   const namespace = "default";
-  const setStatus = (kind, name, status) =>
-    cluster.kubectl([
-      "patch",
-      kind,
-      name,
-      "-n",
-      namespace,
-      "--subresource=status",
-      "--type=merge",
-      "-p",
-      JSON.stringify({ status }),
-    ]);
   const stopped = pod(namespace, "stopped", [sleeper("main")], { spec: { nodeName: "ready" } });
   const jobTemplate = { spec: { template: { spec: podSpec([sleeper("main")]) } } };
   await cluster.apply(
@@ -285,8 +282,8 @@ test("the ways out that only a broken kubelet or controller leaves to take", asy
       spec: { schedule: "@every 1s", concurrencyPolicy: "Forbid", jobTemplate },
     },
   );
-  await setStatus("node", "ready", { conditions: [{ type: "Ready", status: "True" }] });
-  await setStatus("cronjob", "often", {
+  await patchStatus(cluster, "node", "ready", namespace, { conditions: [{ type: "Ready", status: "True" }] });
+  await patchStatus(cluster, "cronjob", "often", namespace, {
     active: ["a", "b"].map((name) => ({ kind: "Job", namespace, name, uid: name })),
   });
   await remove(namespace, "pod", "stopped");

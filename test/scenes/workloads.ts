@@ -79,3 +79,8 @@ export function deployment(namespace, name, containers, spec = {}) {
 export function jobOutcome({ status }) {
   return status.conditions?.find((each) => each.status === "True" && ["Complete", "Failed"].includes(each.type));
 }
+
+export function patchStatus(cluster, kind, name, namespace, status) {
+  const patch = ["--subresource=status", "--type=merge", "-p", JSON.stringify({ status })];
+  return cluster.kubectl(["patch", kind, name, "-n", namespace, ...patch]);
+}

@@ -99,12 +99,27 @@ describe("freshness", () => {
   });
 
   test("stale data offers no command that changes the cluster", async () => {
-    const { store, text } = await serve([unpullable("a", "load")]);
+    const { store, url, text } = await serve([unpullable("a", "load")]);
+    const wayOut = async () => (await (await fetch(`${url}/api/findings`)).json()).findings[0].wayOut;
     expect(await text()).toContain("kubectl -n a delete --raw /api/v1/namespaces/a/pods/load");
+    expect(await wayOut()).toHaveLength(1);
     store.feed.failed(PODS, "connection refused");
     expect(await text()).toContain("kube-limbo explain a/load");
     expect(await text()).not.toContain("kubectl -n a delete");
+    expect(await wayOut()).toEqual([]);
   });
+});
+
+test("a finding shows the risk of its way out, and what its gang holds meanwhile", async () => {
+  const member = (name, more = {}) => {
+    const { metadata, ...rest } = unpullable("a", name);
+    return { metadata: { ...metadata, labels: { "scheduling.x-k8s.io/pod-group": "train" } }, ...rest, ...more };
+  };
+  const containers = [{ name: "work", image: "work", resources: { requests: { "nvidia.com/gpu": "8" } } }];
+  const healthy = member("rank-0", { spec: { nodeName: "node", containers }, status: { phase: "Running" } });
+  const page = await (await serve([member("rank-1"), healthy])).text();
+  expect(page).toMatch(/pods\/rank-1 -f -CopyRisk: Pod rank-1 goes/);
+  expect(page).toContain("1 other pod of its gang holds 8 nvidia.com/gpu while it waits: rank-0");
 });
 
 describe("remediation", () => {
