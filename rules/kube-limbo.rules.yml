@@ -313,9 +313,9 @@ groups:
         expr: |
           (max by (cluster, namespace, kind) (
             sum without (reason) (
-              limbo_stuck_objects{namespace=~".+"}
+              limbo_stuck_objects{namespace=~".+|"}
               or (
-                last_over_time(limbo_stuck_objects{namespace=~".+"}[10m])
+                last_over_time(limbo_stuck_objects{namespace=~".+|"}[10m])
                 and on (cluster, namespace, kind) ALERTS{alertname="LimboObjectStuck"}
                 unless on (cluster, job) limbo_pods
               )
@@ -329,9 +329,9 @@ groups:
           )
           or on (cluster, namespace) (max by (cluster, namespace, kind) (
             sum without (reason) (
-              limbo_stuck_objects{namespace=~".+"}
+              limbo_stuck_objects{namespace=~".+|"}
               or (
-                last_over_time(limbo_stuck_objects{namespace=~".+"}[10m])
+                last_over_time(limbo_stuck_objects{namespace=~".+|"}[10m])
                 and on (cluster, namespace, kind) ALERTS{alertname="LimboObjectStuck"}
                 unless on (cluster, job) limbo_pods
               )

@@ -321,9 +321,9 @@ spec:
           expr: |
             (max by (cluster, namespace, kind) (
               sum without (reason) (
-                limbo_stuck_objects{namespace=~".+"}
+                limbo_stuck_objects{namespace=~".+|"}
                 or (
-                  last_over_time(limbo_stuck_objects{namespace=~".+"}[10m])
+                  last_over_time(limbo_stuck_objects{namespace=~".+|"}[10m])
                   and on (cluster, namespace, kind) ALERTS{alertname="LimboObjectStuck"}
                   unless on (cluster, job) limbo_pods
                 )
@@ -337,9 +337,9 @@ spec:
             )
             or on (cluster, namespace) (max by (cluster, namespace, kind) (
               sum without (reason) (
-                limbo_stuck_objects{namespace=~".+"}
+                limbo_stuck_objects{namespace=~".+|"}
                 or (
-                  last_over_time(limbo_stuck_objects{namespace=~".+"}[10m])
+                  last_over_time(limbo_stuck_objects{namespace=~".+|"}[10m])
                   and on (cluster, namespace, kind) ALERTS{alertname="LimboObjectStuck"}
                   unless on (cluster, job) limbo_pods
                 )

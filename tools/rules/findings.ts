@@ -1,6 +1,6 @@
 import { type Condition, POD_REASONS } from "../../src/model/finding.js";
 import { annotations } from "./annotations.js";
-import { type AlertingRule, namespaced, steady, withTeam } from "./rule.js";
+import { type AlertingRule, namespaced, series, steady, withTeam } from "./rule.js";
 import type { Settings } from "./settings.js";
 import { byReason, type Counted, countAndReason, howMany, OWNER, queried } from "./wording.js";
 
@@ -85,7 +85,9 @@ function ownerWarning(settings: Settings, warning: OwnerWarning): AlertingRule {
 function objectStuck(settings: Settings): AlertingRule {
   const alert = "LimboObjectStuck";
   const metric = "limbo_stuck_objects";
-  const count = steady(settings, alert, namespaced(settings, metric), "cluster, namespace, kind");
+  // The empty alternative admits an object in no namespace, such as a node.
+  const gauge = series(settings, metric, `namespace=~"${settings.namespaces}|"`);
+  const count = steady(settings, alert, gauge, "cluster, namespace, kind");
   const found = `${queried(settings, metric, ["cluster", "namespace", "kind"], "reason")} | sortByLabel "reason"`;
   const one = countAndReason("object", ["FinalizerHeld", "NotScheduling"]);
   const reasons = `{{ range $i, $_ := ${found} }}{{ if $i }}; {{ end }}${one}{{ else }}${howMany("object")} stuck{{ end }}`;

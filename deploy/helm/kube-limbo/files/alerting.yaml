@@ -346,9 +346,9 @@ patterns:
           expr: |
             (max by (cluster, namespace, kind) (
               sum without (reason) (
-                limbo_stuck_objects{namespace=~"__namespaces__", __selector__}
+                limbo_stuck_objects{namespace=~"__namespaces__|", __selector__}
                 or (
-                  last_over_time(limbo_stuck_objects{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  last_over_time(limbo_stuck_objects{namespace=~"__namespaces__|", __selector__}[__scrapeGap__])
                   and on (cluster, namespace, kind) ALERTS{alertname="LimboObjectStuck"}
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
@@ -362,9 +362,9 @@ patterns:
             )
             or on (cluster, namespace) (max by (cluster, namespace, kind) (
               sum without (reason) (
-                limbo_stuck_objects{namespace=~"__namespaces__", __selector__}
+                limbo_stuck_objects{namespace=~"__namespaces__|", __selector__}
                 or (
-                  last_over_time(limbo_stuck_objects{namespace=~"__namespaces__", __selector__}[__scrapeGap__])
+                  last_over_time(limbo_stuck_objects{namespace=~"__namespaces__|", __selector__}[__scrapeGap__])
                   and on (cluster, namespace, kind) ALERTS{alertname="LimboObjectStuck"}
                   unless on (cluster, job) limbo_pods{__selector__}
                 )
