@@ -96,3 +96,17 @@ export function isGone(error: unknown, name?: string): boolean {
 export function isNamespaceTerminating(error: unknown): boolean {
   return error instanceof ApiError && error.details.causes.some(({ reason }) => reason === "NamespaceTerminating");
 }
+
+/** The object changed after it was read, and nothing was written. */
+export class Outdated extends Error {}
+
+/** Admission gives its denials no reason of their own, so only the message tells one from a missing permission. */
+export function isDenial({ status, serverMessage }: ApiError): boolean {
+  const lacksPermission = /cannot \w+ resource/.test(serverMessage);
+  return /denied (the )?request|disruption ?budget/i.test(serverMessage) || (status === 403 && !lacksPermission);
+}
+
+/** After a timeout or a 5xx a write may have happened all the same. */
+export function changedNothing(error: unknown): boolean {
+  return error instanceof Outdated || (error instanceof ApiError && (error.status < 500 || isDenial(error)));
+}

@@ -6,6 +6,7 @@ export const REMEDIATE_ANNOTATION = "kube-limbo/remediate";
 export const MAIN_CONTAINERS_ANNOTATION = "kube-limbo/main-containers";
 export const MAX_RUNTIME_ANNOTATION = "kube-limbo/max-runtime";
 export const COMPLETED_ANNOTATION = "kube-limbo/completed-at";
+export const FAILED_ANNOTATION = "kube-limbo/failed-at";
 export const DEFAULT_CONTAINER_ANNOTATION = "kubectl.kubernetes.io/default-container";
 export const HELM_HOOK_ANNOTATION = "helm.sh/hook";
 export const MIRROR_ANNOTATION = "kubernetes.io/config.mirror";

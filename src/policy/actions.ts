@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import type { RemediationConfig } from "../config/remediation.js";
 import { type Finding, jobIn, ownerKeyOf, type PodContext } from "../model/finding.js";
-import { JOB_FINALIZER } from "../model/names.js";
+import { FAILED_ANNOTATION, JOB_FINALIZER } from "../model/names.js";
 import { holdsJobFinalizer, isFinished, keyOf, type Pod } from "../model/objects.js";
 import { type Action, type Need, need, type Remedy, unfinishedJobOf } from "../model/remediation.js";
 import { removalAt } from "../model/way-out.js";
@@ -157,6 +157,7 @@ export const failPod: ActionDefinition = {
   permissions: [need("pods", ["patch"])],
   whyUnfit({ finding: { object: pod, reason } }) {
     if (isFinished(pod) || pod.deletedAt !== undefined) return "the pod has finished, or is deleted already";
+    if (FAILED_ANNOTATION in pod.annotations) return "its deadline is set already, and the kubelet is stopping it";
     return pod.startedAt === undefined || reason === "NodeNotReady"
       ? "no kubelet is there to enforce a deadline"
       : undefined;

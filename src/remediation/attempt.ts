@@ -1,5 +1,6 @@
 // One action from its entry in the budget to its outcome: what it has taken, and how that is given back or concluded.
 import type { Cluster } from "../cluster/cluster.js";
+import { changedNothing } from "../cluster/errors.js";
 import { messageOf } from "../model/errors.js";
 import type { Log } from "../model/log.js";
 import { anythingRuns, endOf, isFinished, occupiesNode, type Pod } from "../model/objects.js";
@@ -11,7 +12,7 @@ import { brakeKeyOf, withRound } from "../policy/brake.js";
 import { entriesInWindow } from "../policy/budget.js";
 import { takesReservation } from "../policy/node-room.js";
 import { type GuardSources, hasPaid, refusalOf } from "./check.js";
-import { changedNothing, EFFECTS } from "./effects.js";
+import { EFFECTS } from "./effects.js";
 import { recordEvent } from "./events.js";
 import { reopenEvidence, type SavedEvidence } from "./evidence-folder.js";
 import type { Reading } from "./read.js";
@@ -51,6 +52,10 @@ function requestsOf(pods: readonly Pod[]): Record<string, number> {
 export class Attempt {
   /** The cluster is known to have taken the write. */
   written = false;
+  /** The last error of a request that may have taken effect all the same. Nothing is given back after one. */
+  lostAnswer: unknown;
+  /** Why the write has not gone through so far. */
+  lastError: unknown;
   saved: SavedEvidence | undefined;
   private entry: BudgetEntry | undefined;
   private releaseAt: Timestamp | undefined;
@@ -103,14 +108,18 @@ export class Attempt {
     }
   }
 
-  /** Whoever was first to reserve goes on with the same entry of the budget, so that entry stays. */
   async reserve({ reservations }: Writer, dryRun = false): Promise<Refusal | "claimed" | undefined> {
     try {
       if (!this.reserves || (await reservations.create(this.pod, this.reading.manifest ?? {}, dryRun)))
         return undefined;
+      // The replica that made the reservation relies on this entry of the budget, so it is not given back.
       this.entry = undefined;
       return "claimed";
     } catch (error) {
+      if (!dryRun && !changedNothing(error)) {
+        if (await reservations.read(this.pod).catch(() => undefined)) return undefined;
+        this.lostAnswer = error;
+      }
       return { guard: "node-room", why: `its room could not be reserved: ${messageOf(error)}` };
     }
   }
@@ -120,7 +129,9 @@ export class Attempt {
     const context = { ...this.proposal, cluster };
     const effect = EFFECTS[context.action.name];
     await effect.write(context).catch(async (error) => {
-      if (changedNothing(error) || !(await effect.happened(context).catch(() => false))) throw error;
+      if (changedNothing(error)) throw error;
+      this.lostAnswer = error;
+      if (!(await effect.happened(context).catch(() => false))) throw error;
     });
     if (this.written) return undefined;
     this.written = true;
@@ -154,7 +165,7 @@ export class Attempt {
     const reservation = reservations.of(pod.uid);
     this.releaseAt ??= now + this.releaseDelay();
     if (reservation && now < this.releaseAt) return this.releaseAt - now;
-    // Of the processes that watched another's completion, the one that ends it tells of it.
+    // Several replicas may follow one completion. Only its maker, or the one that deletes the reservation, reports it.
     return (await reservations.release(reservation)) || origin === "self" ? seen : "ended-by-another";
   }
 
@@ -172,7 +183,7 @@ export class Attempt {
   /** An action that changed nothing must not use up the budget, or crowd out the evidence of pods that are gone. */
   async undo(): Promise<void> {
     const { entry } = this;
-    if (this.written) return;
+    if (this.written || this.lostAnswer) return;
     const isOther = ({ at, target }: BudgetEntry): boolean => at !== entry?.at || target !== entry.target;
     const refund = entry && this.services.state.update((state) => ({ ...state, budget: state.budget.filter(isOther) }));
     await refund?.catch(this.warn("return an unused action to the budget"));
@@ -182,7 +193,7 @@ export class Attempt {
   private releaseDelay(): Duration {
     const { pod, origin } = this;
     if (origin === "peer") return TAKEOVER_DELAY;
-    // A process that is restarted every second must get there too, so it counts from the containers' own end.
+    // An exporter that is restarted every second could never wait out the delay, so it counts from the containers' end.
     const stoppedAt = origin === "predecessor" && isFinished(pod) && !anythingRuns(pod) ? endOf(pod) : undefined;
     return stoppedAt !== undefined && this.beganAt - stoppedAt > 3 * KUBELET_DELAY ? 0 : KUBELET_DELAY;
   }

@@ -19,6 +19,7 @@ import { entriesInWindow, remainingIn, whyOverBudget } from "../policy/budget.js
 import { nextStep, showsCompletion } from "../policy/completion.js";
 import { whyPaused } from "../policy/guards.js";
 import { plannedOf } from "../policy/plan.js";
+import { entryIn } from "../state/maps.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import { TAKEOVER_DELAY } from "./attempt.js";
@@ -64,6 +65,7 @@ export class Controller {
   private readonly dryRun: Reconciler;
   private readonly whenReady: (() => void)[] = [];
   private alertsCame = false;
+  private repairs = 0;
   private phaseLock: boolean | undefined;
   private lockRefusedAt: Timestamp = 0;
 
@@ -284,9 +286,9 @@ export class Controller {
     const found = store.findingOfPod(keyOf(queued));
     const item = this.dueItemOf(found?.finding.object.uid === queued.uid ? found : undefined);
     if (signal.aborted) return undefined;
-    if (!queued.planned) return this.enforcing?.reconcile(queued);
+    if (!queued.planned) return this.repair(queued);
     if (!item?.planned) return undefined;
-    // What the guards say from memory can only refuse, which spares the API server the reads for a certain no.
+    // Ask the guards from memory first, so that a pod which they refuse costs the API server no reads.
     const { environment } = this.reconcilerFor(item.planned);
     const reading = this.recall(item.planned.finding.object);
     const proposal = reassess(item.planned, reading, store.config, store.clock());
@@ -294,6 +296,14 @@ export class Controller {
     if (!refusal) return this.reconcilerFor(item.planned).reconcile(item);
     this.report(item.planned, { is: "refused", ...refusal });
     return REVIEW_INTERVAL;
+  }
+
+  /** A repair waits for no turn, but a tenant can forge the need for any number of them. */
+  private async repair(item: WorkItem): Promise<Duration | undefined> {
+    if (!this.enforcing) return undefined;
+    if (this.repairs >= MAX_WORKERS) return SECOND;
+    this.repairs++;
+    return this.enforcing.reconcile(item).finally(() => this.repairs--);
   }
 
   private limits(): Limits {
@@ -306,7 +316,7 @@ export class Controller {
     const spent = new Map<string, number>();
     for (const { owner } of [...enforced, ...tried]) spent.set(owner, (spent.get(owner) ?? 0) + 1);
     const stale = freshness.whyStale() ?? this.shared?.problem;
-    const whyWait = (planned: Planned): Refusal | undefined => {
+    const askFor = (planned: Planned): Refusal | undefined => {
       const reconciler = this.reconcilerFor(planned);
       const { object, condition } = planned.finding;
       const paused = whyPaused(pauseIn(reconciler.environment.state.known, object.namespace, now));
@@ -318,6 +328,12 @@ export class Controller {
       if (paused) return { guard: "paused", why: paused };
       if (stale) return { guard: "stale-data", why: stale };
       return over === undefined ? undefined : { guard: "budget", why: over };
+    };
+    // Thousands of owners can be waiting, and those of one namespace mostly get the same answer.
+    const answers = new Map<string, { refusal: Refusal | undefined }>();
+    const whyWait = (planned: Planned): Refusal | undefined => {
+      const key = `${planned.finding.object.namespace} ${planned.finding.condition} ${planned.remedy.dryRun}`;
+      return entryIn(answers, key, () => ({ refusal: askFor(planned) })).refusal;
     };
     // More workers than actions left would race for them, and owners would lose their turns.
     const left = budget.actions - (this.enforcing ? enforced : tried).length;

@@ -1,12 +1,12 @@
 // Each action's write, and how its effect shows. What an action needs and risks is in src/policy/actions.ts.
 import type { Cluster } from "../cluster/cluster.js";
-import { ApiError, hasStatus, isGone } from "../cluster/errors.js";
+import { ApiError, hasStatus, isDenial, isGone, Outdated } from "../cluster/errors.js";
 import { readObject } from "../cluster/reads.js";
 import * as writes from "../cluster/writes.js";
 import { messageOf } from "../model/errors.js";
 import { type Fields, fieldsAt, numberAt } from "../model/fields.js";
 import { jobIn } from "../model/finding.js";
-import { COMPLETED_ANNOTATION } from "../model/names.js";
+import { COMPLETED_ANNOTATION, FAILED_ANNOTATION } from "../model/names.js";
 import { anythingRuns, isFinished, type Pod } from "../model/objects.js";
 import { type Action, type Ending, unfinishedJobOf } from "../model/remediation.js";
 import { slimPod } from "../model/slim.js";
@@ -30,27 +30,11 @@ export interface Effect {
   outcome(context: ActionContext): Promise<Ending | "write-again" | undefined>;
 }
 
-/** The object changed after it was read, and nothing was written. */
-class Outdated extends Error {}
-
-// Admission gives its denials no reason of their own, so only the message tells one from a missing permission.
-const ADMISSION_DENIAL = /denied (the )?request|disruption ?budget/i;
-const MISSING_PERMISSION = /cannot \w+ resource/;
-const FAILED_ANNOTATION = "kube-limbo/failed-at";
 /** A deadline makes the Job controller or the kubelet fail it, in the open. A delete would hide that it never ran. */
 const spec = { activeDeadlineSeconds: 1 };
 
-function isDenial({ status, serverMessage }: ApiError): boolean {
-  return ADMISSION_DENIAL.test(serverMessage) || (status === 403 && !MISSING_PERMISSION.test(serverMessage));
-}
-
 export function isOutdated(error: unknown): boolean {
   return error instanceof Outdated || (hasStatus(error, 409) && !isDenial(error));
-}
-
-/** After a timeout or a 5xx the write may have happened all the same. */
-export function changedNothing(error: unknown): boolean {
-  return error instanceof Outdated || (error instanceof ApiError && (error.status < 500 || isDenial(error)));
 }
 
 export function endingOf(error: unknown): Ending {

@@ -19,6 +19,8 @@ import { Reservations } from "./reservations.js";
 import { type ConfigMapStore, PrivateStore } from "./state-store.js";
 
 const TICK: Duration = 50;
+/** Expired reservations are deleted this often, since they count against a node's cap. */
+const TICKS_A_SWEEP = 100;
 
 /** These say that no action is wanted on the pod, or none yet. Any other refusal leaves a due action undone. */
 const NOTHING_IS_DUE: readonly GuardName[] = [
@@ -139,11 +141,13 @@ export class Fix {
         () => undefined,
       );
     for (const planned of wanted) queue.add(itemOf(planned, this.trigger));
+    let ticks = 0;
     do {
-      await reservations.deleteExpired(log);
+      if (++ticks % TICKS_A_SWEEP === 0) await reservations.deleteExpired(log);
       queue.dispatch();
       await sleep(TICK);
     } while (!queue.isIdle((item) => !signal.aborted || reconciler.hasBegun(item)));
+    await reservations.deleteExpired(log);
     done.abort();
     await watching;
 

@@ -58,6 +58,8 @@ interface Line {
   owner: string;
   example: Planned;
   entries: Map<Entry, Planned>;
+  /** Its turns in a row that began no action. They count like actions, or refused pods would take every turn. */
+  idleTurns: number;
   /** The guard that its pods are known to wait for. */
   told?: string | undefined;
 }
@@ -75,7 +77,7 @@ export class WorkQueue {
     return this.entries.get(podId)?.item;
   }
 
-  /** No reconcile runs, and none is to come but for those that `matters` passes over. */
+  /** True if no reconcile is running, and no pod that `matters` is waiting for one. */
   isIdle(matters: (item: WorkItem) => boolean = () => true): boolean {
     for (const { item, running } of this.entries.values()) if (running || matters(item)) return false;
     return true;
@@ -99,11 +101,11 @@ export class WorkQueue {
   }
 
   dispatch(): void {
-    while (this.lines.size > 0 && !this.options.signal.aborted) {
+    while (this.lines.size > 0 && this.busyWorkers < MAX_WORKERS && !this.options.signal.aborted) {
       const limits = this.options.limits?.();
       const next = this.busyWorkers < (limits?.workers ?? MAX_WORKERS) && this.pick(limits);
       if (!next) return;
-      const [entry, planned] = next;
+      const [entry, planned, line] = next;
       let leased = true;
       const giveUpWorker = (): void => {
         if (leased) this.busyWorkers--;
@@ -116,6 +118,7 @@ export class WorkQueue {
       void this.run(entry).then(() => {
         clearTimeout(lease);
         this.starting.delete(entry);
+        line.idleTurns = this.options.isUnderWay(entry.item) ? 0 : line.idleTurns + 1;
         // A dump is reconciled with no I/O, which would otherwise keep scrapes out until the queue is empty.
         setImmediate(giveUpWorker);
       });
@@ -123,11 +126,11 @@ export class WorkQueue {
   }
 
   /** The turn goes to the owner that has had least of the budget, and among equals to the one that has waited longest. */
-  private pick(limits: Limits | undefined): [Entry, Planned] | undefined {
+  private pick(limits: Limits | undefined): [Entry, Planned, Line] | undefined {
     const starting = [...this.starting.values()];
     const owners = starting.map(({ finding }) => ownerDigestOf(finding));
-    const shareOf = ({ owner }: Line): number =>
-      (limits?.spent.get(owner) ?? 0) + owners.filter((each) => each === owner).length;
+    const shareOf = ({ owner, idleTurns }: Line): number =>
+      (limits?.spent.get(owner) ?? 0) + idleTurns + owners.filter((each) => each === owner).length;
     const open = [...this.lines.values()].filter((line) => !this.waits(line, limits));
     const nodeOf = ({ finding }: Planned): string => finding.object.nodeName ?? "";
     const nodes = starting.map(nodeOf).filter(Boolean);
@@ -142,7 +145,7 @@ export class WorkQueue {
         this.lines.delete(line.key);
         this.lines.set(line.key, line);
         this.leaveLine(entry);
-        return [entry, planned];
+        return [entry, planned, line];
       }
     }
     return undefined;
@@ -169,7 +172,7 @@ export class WorkQueue {
     else {
       const owner = ownerDigestOf(planned.finding);
       const key = [owner, planned.finding.condition, planned.action.name, planned.remedy.dryRun].join();
-      const line = this.lines.get(key) ?? { key, owner, example: planned, entries: new Map() };
+      const line = this.lines.get(key) ?? { key, owner, example: planned, entries: new Map(), idleTurns: 0 };
       line.entries.set(entry, planned);
       this.lines.set(key, Object.assign(line, { told: undefined }));
       entry.line = line;

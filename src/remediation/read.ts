@@ -94,7 +94,9 @@ export class Reader {
         lookUpJob(cluster, pod),
         readObject(cluster, "namespaces", { name: pod.namespace }).catch(noteIn(doubts, "its namespace")),
         action?.setsPhase ? [] : listEvents(cluster, pod).catch(noteIn(gaps, "its Events")),
-        action?.setsPhase ? this.readCompletionFacts(pod, manifest).catch(noteIn(doubts, "its node")) : undefined,
+        action?.setsPhase
+          ? this.readCompletionFacts(pod, manifest).catch(noteIn(doubts, "its node or the admission policies"))
+          : undefined,
         action?.setsPhase && typeof this.policies === "object" ? this.policies.read(pod) : undefined,
         readNode(cluster, pod).catch(noteIn(doubts, "its node")),
         readGroup(cluster, pod, config).catch(noteIn(doubts, "its group's other pods")),

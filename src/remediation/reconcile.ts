@@ -1,6 +1,6 @@
 // The one path to a write, for the exporter and for `fix`: read, assess, guard, take the next step, and say when to
 // look again. A completion that was left half done is just a pod in another state.
-import { hasStatus } from "../cluster/errors.js";
+import { changedNothing, hasStatus } from "../cluster/errors.js";
 import { serverDryRun } from "../cluster/writes.js";
 import { messageOf } from "../model/errors.js";
 import type { Trigger } from "../model/evidence.js";
@@ -13,7 +13,7 @@ import { nextStep, showsCompletion } from "../policy/completion.js";
 import { Attempt, type Services, TAKEOVER_DELAY, type Writer } from "./attempt.js";
 import { Backoff, MAX_FAILURES } from "./backoff.js";
 import { completionOf, reassess, refusalOf } from "./check.js";
-import { changedNothing, EFFECTS, endingOf, isOutdated } from "./effects.js";
+import { EFFECTS, endingOf, isOutdated } from "./effects.js";
 import { evidenceOf, keepEvidence } from "./evidence.js";
 import type { WorkItem } from "./queue.js";
 import type { Reader, Reading } from "./read.js";
@@ -60,11 +60,12 @@ export class Reconciler {
       if (!writer || !attempt?.written) return await this.advance(item, attempt);
       const seen = await attempt.follow(writer);
       if (seen === "write-again") return await this.advance(item, attempt);
-      if (seen === "ended-by-another") return await this.abandon(attempt);
+      if (seen === "ended-by-another") return (await this.abandon(attempt)) ?? this.leave(item);
       return typeof seen === "number" ? seen : await this.conclude(attempt, seen);
     } catch (error) {
       // Retry transient errors: a reservation that is left behind keeps its room taken until it expires.
-      if (this.isUnderWay(item)) return SECOND;
+      if (this.environment.clock() < (writer?.reservations.of(item.uid)?.expiresAt ?? 0)) return SECOND;
+      if (attempt) return this.conclude(attempt, endingOf(error));
       const why = `the pod could not be read: ${messageOf(error)}`;
       return item.planned ? this.refuse(item.planned, { guard: "stale-data", why }) : MINUTE;
     }
@@ -91,8 +92,10 @@ export class Reconciler {
     )
       return this.carryOn(item, reading, attempt, writer);
     if (!isThere && attempt?.written) return 0;
-    await this.abandon(attempt);
     if (!isThere) await writer?.reservations.release(writer.reservations.of(item.uid));
+    if (!isThere && attempt?.lostAnswer)
+      return this.conclude(attempt, { outcome: "gone", message: "it went before the write's effect could be seen" });
+    await this.abandon(attempt);
     if (!planned) return undefined;
     if (!reading) return this.end(planned, { outcome: "gone", message: "it was gone already" });
     const proposal = reassess(planned, reading, config, clock());
@@ -111,6 +114,7 @@ export class Reconciler {
     if (!proposal || isEnforced?.(reading) === false) return this.abandon(known);
     if (reservation && !isFinished(pod) && !outlastsGrace(reservation, pod, clock())) {
       await writer.reservations.release(reservation);
+      if (known?.lastError) return this.conclude(known, endingOf(known.lastError));
       await this.abandon(known);
       return item.planned && 0;
     }
@@ -119,7 +123,7 @@ export class Reconciler {
     const step = nextStep(pod, proposal.finding.reason);
     if (step === "wait" || step === "settled") {
       if (attempt) this.attempts.set(podIdOf(item), Object.assign(attempt, { written: true }));
-      return attempt && 0;
+      return attempt ? 0 : this.leave(item);
     }
     if (!proposal.wanted) return this.abandon(known);
     // Half a completion harms its Job, so a reservation or a terminal phase lets it past the pause and the budget.
@@ -133,7 +137,7 @@ export class Reconciler {
     const { reader, writer, config, log, signal } = this.environment;
     const attempt = new Attempt(proposal, reading, "self", this.environment);
     const refusal = this.refusalOf(proposal, reading, isExempt);
-    // A policy that denies the write denies the phase lock's probe too, and is then the better answer.
+    // Someone else's policy can deny the phase lock's probe along with the write. The dry run below reports that.
     if (refusal && refusal.guard !== "phase-lock") return this.refuse(proposal, refusal);
     // A write that admission will deny must have no side effects, so the server checks it first.
     if (writer && (proposal.action.setsPhase || this.backoff.of(podIdOf(attempt.pod)).failures > 0)) {
@@ -152,7 +156,8 @@ export class Reconciler {
       trigger,
       this.environment,
     );
-    const saved = await keepEvidence(evidence, attempt.pod, config, writer?.cluster);
+    // A repair removes nothing and needs no budget, so forged ones could push every other record out of the folder.
+    const saved = isExempt ? undefined : await keepEvidence(evidence, attempt.pod, config, writer?.cluster);
     if (saved && "guard" in saved) return this.refuse(proposal, saved);
     attempt.saved = saved;
     obstacle = isExempt ? undefined : await attempt.takeFromBudget();
@@ -171,23 +176,30 @@ export class Reconciler {
       return ending ? await this.conclude(attempt, ending) : 0;
     } catch (error) {
       const reservation = writer.reservations.of(attempt.pod.uid);
+      attempt.lastError = error;
       const mayHaveHappened = !changedNothing(error);
       // With its room reserved or its phase set, the pod is in a state that the next look carries on from.
       if ((reservation || attempt.written) && (mayHaveHappened || isOutdated(error) || hasStatus(error, 429)))
         return isOutdated(error) ? 0 : SECOND / 4;
       if (mayHaveHappened || attempt.written) return this.conclude(attempt, endingOf(error));
       await this.abandon(attempt);
-      if (attempt.origin === "self") await writer.reservations.release(reservation);
+      // If this fails too, the reservation expires.
+      if (attempt.origin === "self") await writer.reservations.release(reservation).catch(() => false);
       return this.fail(attempt.proposal, error);
     }
   }
 
   private refusalOf(proposal: Proposal, reading: Reading, isExempt: boolean): Refusal | undefined {
     const { environment } = this;
-    // It rests on the fresh read alone, so it need not wait for the watches either.
-    const alone = { ...environment, budgeted: false, whyStale: () => undefined };
-    if (isExempt) return refusalOf(proposal, reading, EMPTY_STATE, alone);
-    return refusalOf(proposal, reading, environment.state.known, environment);
+    if (!isExempt) return refusalOf(proposal, reading, environment.state.known, environment);
+    // A completion that is under way depends only on the fresh read, so stale watches do not hold it up either.
+    return refusalOf(proposal, reading, EMPTY_STATE, { ...environment, budgeted: false, whyStale: () => undefined });
+  }
+
+  /** The exporter leaves the report to whoever completed the pod, but a person is waiting for an answer. */
+  private leave({ planned }: WorkItem): Again {
+    if (!planned || this.environment.retries) return undefined;
+    return this.end(planned, { outcome: "gone", message: "someone else has completed it" });
   }
 
   private async giveWay(attempt: Attempt, obstacle: Refusal | "claimed"): Promise<Again> {

@@ -2,7 +2,7 @@
 // kubelet has really freed that room. deploy/manifests/phase-lock.yaml has the admission policies that make this work.
 import type { V1Pod } from "@kubernetes/client-node";
 import type { Cluster } from "../cluster/cluster.js";
-import { ApiError, hasStatus, isGone } from "../cluster/errors.js";
+import { ApiError, changedNothing, hasStatus, isGone } from "../cluster/errors.js";
 import { listObjects, readObject, watchObjects } from "../cluster/reads.js";
 import { type Body, createPod, deleteAtOnce, serverDryRun, tryAnnotatingStatus } from "../cluster/writes.js";
 import type { RemediationConfig } from "../config/remediation.js";
@@ -33,6 +33,8 @@ export interface Reservation {
   expiresAt: Timestamp;
   heldPod: Pick<Pod, "namespace" | "name" | "uid">;
 }
+
+class NoNamespace extends UserError {}
 
 function reservationOf(object: Fields): Reservation {
   const pod = slimPod(object);
@@ -71,7 +73,10 @@ function whyUnproved(request: Promise<unknown>, message: string, otherwise: stri
     () => otherwise,
     (error) => {
       const isProof = error instanceof ApiError && error.serverMessage.endsWith(`kube-limbo probe: ${message}`);
-      return isProof ? undefined : messageOf(error);
+      if (isProof) return undefined;
+      // A passing fault shows nothing either way, and must not be taken for a missing policy.
+      if (!(error instanceof NoNamespace) && (hasStatus(error, 429) || !changedNothing(error))) throw error;
+      return messageOf(error);
     },
   );
 }
@@ -214,7 +219,7 @@ export class Reservations {
   private async manifestFor(pod: Pod, manifest: Fields, marks: object = {}): Promise<Body<V1Pod>> {
     const { namespace, image = pod.containers[0]?.image } = this.settings;
     const owner: V1Pod | undefined = await readObject(this.cluster, "namespaces", { name: namespace });
-    if (!owner) throw new UserError(`there is no namespace ${namespace}`);
+    if (!owner) throw new NoNamespace(`there is no namespace ${namespace}`);
     const length = pod.terminationGraceSeconds * SECOND + EXPIRY_MARGIN;
     const requests = requestsOf(manifest);
     // With limits on CPU and memory it would be Guaranteed, and could be given exclusive CPUs.

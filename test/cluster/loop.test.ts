@@ -138,7 +138,7 @@ describe.concurrent("from a real kubelet through Prometheus and Alertmanager and
     expect(events.filter(({ involvedObject }) => involvedObject.uid === orphan.uid)).toHaveLength(1);
   });
 
-  test("a silence stops the passes for its namespace until it ends", async ({ onTestFinished }) => {
+  test("a silence stops the actions in its namespace until it ends", async ({ onTestFinished }) => {
     const cluster = sharedCluster();
     const [silenced, other] = await Promise.all(["silenced", "other"].map((name) => createNamespace(cluster, name)));
     const config = enforcing(other, { rules: [DELETE_UNSCHEDULED] });

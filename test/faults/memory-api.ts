@@ -127,6 +127,7 @@ export class MemoryApi implements Cluster {
   }
 
   async send({ method, path, query = {}, body, signal }: ApiRequest): Promise<Answer> {
+    if (!PATH.test(path)) throw refusal(404, "NotFound");
     const [, namespace, resource, name, subresource] = PATH.exec(path);
     const verb = VERBS[method] ?? (query.watch ? "watch" : name ? "get" : "list");
     const sent = body && JSON.parse(JSON.stringify(body));

@@ -21,7 +21,10 @@ test("nothing is completed without the phase lock, and the commands that are pri
   const cluster = await startCluster();
   onTestFinished(() => cluster.stop());
   const namespace = await createNamespace(cluster, "lock");
-  await cluster.apply(runCounter().job(namespace, "held"));
+  const job = runCounter().job(namespace, "held");
+  // The sidecar ignores SIGTERM, so the reservation stands for this long.
+  job.spec.template.spec.terminationGracePeriodSeconds = 20;
+  await cluster.apply(job);
   const bin = scratchDir("bin");
   symlinkSync(CLI, join(bin, "kube-limbo"));
   const PATH = [bin, dirname(cluster.address.kubectl), process.env.PATH].join(":");
@@ -56,8 +59,32 @@ test("nothing is completed without the phase lock, and the commands that are pri
   const team = await accountKubeconfig(cluster, namespace, rightsFor("complete-pod"));
   expect((await cli(["fix", "--yes"], team)).stdout).toMatch(/refused \(node-room\).*missing permission/);
 
+  const inReservations = (kind, spec) => ({
+    apiVersion: "v1",
+    kind,
+    metadata: { namespace: RESERVATIONS, name: "limits" },
+    spec,
+  });
+  await cluster.apply(inReservations("ResourceQuota", { hard: { pods: "0" } }));
+  await waitFor("the quota", async () => (await cluster.get("quota", "limits", RESERVATIONS)).status?.used);
+  expect((await cli(["fix", "--yes"])).stdout).toMatch(/complete-pod refused: .*exceeded quota/);
+  await cluster.kubectl(["delete", "quota", "limits", "-n", RESERVATIONS]);
+  await cluster.apply(
+    inReservations("LimitRange", { limits: [{ type: "Container", defaultRequest: { cpu: "999", memory: "999Ti" } }] }),
+  );
+
   const [, command] = /^Way out: +(.*)$/m.exec((await cli(["explain", (await heldPod()).metadata.name])).stdout);
-  expect(await output("sh", ["-c", command], { env })).toContain("complete-pod done");
+  const completing = output("sh", ["-c", command], { env });
+  const { spec } = await waitFor("the reservation", async () => (await cluster.list("pods", RESERVATIONS))[0]);
+  expect(spec.containers[0].resources).toEqual({ requests: { cpu: "0", memory: "0" } });
+  const drain = await cluster.kubectl([
+    "drain",
+    spec.nodeName,
+    "--dry-run=server",
+    "--pod-selector=kube-limbo/reservation",
+  ]);
+  expect(drain, "with no --force").toMatch(/evicting pod kube-limbo-reservations\/reservation-/);
+  expect(await completing).toContain("complete-pod done");
   const { status } = await heldPod();
   expect([status.phase, await cluster.list("pods", RESERVATIONS)]).toEqual(["Succeeded", []]);
   expect(status.containerStatuses.filter(({ state }) => !state.terminated)).toEqual([]);

@@ -9,7 +9,9 @@ import { postToPod } from "../../src/cluster/port-forward.js";
 import { COMPLETED_ANNOTATION, RESERVATION_NAMESPACE, STATE_NAME } from "../../src/model/names.js";
 import { ACTION_NAMES } from "../../src/model/remediation.js";
 import { SECOND } from "../../src/model/time.js";
+import { plannedOf } from "../../src/policy/plan.js";
 import { ARMED_FOR, Controller, MAX_ARMED_OWNERS } from "../../src/remediation/controller.js";
+import { Fix } from "../../src/remediation/fix.js";
 import { OwnerTable } from "../../src/state/owners.js";
 import { Store } from "../../src/state/store.js";
 import {
@@ -28,6 +30,7 @@ import {
   NOW,
   ofJob,
   running,
+  storeOf,
   waiting,
   withBadImage,
 } from "../builders.js";
@@ -95,6 +98,24 @@ function stepsIn(api) {
     const held = (name ?? body.metadata.name).replace("reservation-uid-", "");
     return { at, what: `${verb === "create" ? "reserve" : "release"} ${held}` };
   });
+}
+
+function delay(api, duration) {
+  const send = api.send.bind(api);
+  api.send = (request) => new Promise((resolve) => setTimeout(resolve, duration)).then(() => send(request));
+}
+
+/** The server takes the first real write that matches, and its answer never arrives. */
+function loseAnswer(api, matches, afterwards = () => {}) {
+  const send = api.send.bind(api);
+  let lost = false;
+  api.send = async (request) => {
+    const answer = await send(request);
+    if (lost || request.query?.dryRun || !matches(request)) return answer;
+    lost = true;
+    afterwards();
+    throw new Error("the connection was cut");
+  };
 }
 
 /** The most reservations that stood at once among the pods whose names match. */
@@ -549,8 +570,7 @@ describe("a completion that was left half done", () => {
 
   test("is finished, 24 times over, by an exporter that is killed every second", async () => {
     const api = apiWith(...many(24, (index) => heldBySidecar({ name: `task-${index}` })));
-    const send = api.send.bind(api);
-    api.send = (request) => new Promise((resolve) => setTimeout(resolve, 30)).then(() => send(request));
+    delay(api, 30);
 
     for (let life = 0; life < 60; life++) (await start(api, WATCH, {}, { settle: 300 + (life % 7) * TICK })).kill();
 
@@ -601,6 +621,23 @@ describe("owners take turns", () => {
     alert("second");
     await pass(MINUTE);
     expect(shares(steps(), "delete")).toEqual([15, 5]);
+  });
+
+  test("though one has had no budget, and a backlog that only a fresh read refuses", async () => {
+    const ports = [{ containerPort: 80, hostPort: 8080 }];
+    const containers = [container("main", exited(0), { ports }), container("istio-proxy", running())];
+    const api = apiWith(
+      withBadImage({ name: "second-0" }),
+      ...many(250, (index) => aPod(containers, { name: `first-${index}` })),
+    );
+    delay(api, 100);
+    const { pass, steps } = await start(api, { ...WATCH, budget: { actions: 3 } });
+    await pass(10 * SECOND);
+
+    api.add(withBadImage({ name: "second-1" }));
+    await pass(10 * SECOND);
+
+    expect(steps()).toEqual(["delete second-0", "delete second-1"]);
   });
 
   test("while a kubelet that does not answer holds up only its own node", async () => {
@@ -678,6 +715,106 @@ describe("a write that keeps going wrong", () => {
       99,
     ]);
   });
+});
+
+describe("a passing fault", () => {
+  test.each([
+    ["the reservation", ({ method, path }) => method === "POST" && path.endsWith("/pods"), false, "done"],
+    ["the phase, if the pod is then deleted", ({ path }) => path.endsWith("/status"), true, "gone"],
+  ])(
+    "that hides the answer for %s loses no record and no entry of the budget",
+    async (_, matches, deletes, outcome) => {
+      const [api, folder] = [apiWith(heldBySidecar()), withFolder()];
+      loseAnswer(api, matches, () => deletes && api.remove("pods", "task"));
+      const { remediate, steps, controller } = await start(api, folder);
+
+      expect([await remediate(), steps(), controller.status().budgetRemaining]).toMatchObject([
+        [{ outcome }],
+        RESERVED,
+        99,
+      ]);
+      expect(filesIn(folder).map((text) => JSON.parse(text).outcome)).toEqual([outcome]);
+    },
+  );
+
+  test("in a probe is not taken for a missing policy, even where that would be accepted", async () => {
+    const api = apiWith(heldBySidecar());
+    let faults = 3;
+    api.before = ({ dryRun }) => {
+      if (dryRun && faults-- > 0) throw refusal(503, "ServiceUnavailable");
+    };
+    const { remediate, steps } = await start(api, { acceptUnheldNode: true });
+    expect([await remediate(2), steps()]).toMatchObject([[{ guard: "stale-data" }, { outcome: "done" }], RESERVED]);
+  });
+});
+
+describe("fix comes to an end", () => {
+  async function fix(api, meanwhile = () => {}) {
+    const config = configWith();
+    const planned = plannedOf([...storeOf([heldBySidecar()]).findings()][0]);
+    const results = [];
+    const log = { debug() {}, info() {}, warn() {}, error() {} };
+    meanwhile();
+    const run = new Fix(api, config, [], { by: "fix", user: "test" });
+    let succeeded: boolean;
+    void run
+      .carryOut([planned], log, new AbortController().signal, (_, result) => results.push(result))
+      .then((all) => {
+        succeeded = all;
+      });
+    for (let second = 0; second < 300 && succeeded === undefined; second++) await vi.advanceTimersByTimeAsync(SECOND);
+    return [succeeded, results];
+  }
+
+  test.each([
+    ["its credentials expire after the reservation", (api) => () => stepsIn(api).length > 0, 401],
+    [
+      "the server keeps failing the patch",
+      () =>
+        ({ subresource, dryRun }) =>
+          subresource === "status" && !dryRun,
+      500,
+    ],
+    [
+      "the server keeps shedding the patch",
+      () =>
+        ({ subresource, dryRun }) =>
+          subresource === "status" && !dryRun,
+      429,
+    ],
+  ])("when %s", async (_, failsFor, code) => {
+    const api = apiWith(heldBySidecar());
+    api.before = (call) => {
+      if (failsFor(api)(call)) throw refusal(code, "Fault");
+    };
+    expect(await fix(api)).toMatchObject([false, [{ outcome: "failed" }]]);
+    expect(stepsIn(api).filter(({ what }) => what === "reserve task")).toHaveLength(1);
+  });
+
+  test("with success, when an exporter has completed the pod meanwhile", async () => {
+    const api = apiWith(begun({ phase: "Succeeded" }));
+    expect(await fix(api, () => api.stopContainers("task"))).toMatchObject([true, [{ outcome: "gone" }]]);
+  });
+});
+
+test("two replicas fail a pod once, however long it takes to stop", async () => {
+  const api = apiWith();
+  api.stopContainers = () => {};
+  const rules = [{ reasons: ["ImagePull"], action: "fail-pod" }];
+  const [one] = [await start(api, { ...WATCH, rules }), await start(api, { ...WATCH, rules })];
+  api.add(withBadImage());
+  await one.pass(MINUTE);
+  expect(one.steps()).toEqual(["patch task"]);
+});
+
+test("forged completions push no evidence out of the folder", async () => {
+  const [api, folder] = [
+    apiWith(...many(20, (index) => begun({ name: `forged-${index}`, phase: "Failed" }))),
+    withFolder(),
+  ];
+  const { until, results } = await start(api, folder);
+  await until(() => results().length === 20);
+  expect(filesIn(folder)).toEqual([]);
 });
 
 describe("the state ConfigMap", () => {
