@@ -63,7 +63,6 @@ export class Controller {
   /** Enforcing and the dry run take the same path, each with a budget of its own. */
   private readonly enforcing: Reconciler | undefined;
   private readonly dryRun: Reconciler;
-  private readonly whenReady: (() => void)[] = [];
   private alertsCame = false;
   private repairs = 0;
   private phaseLock: boolean | undefined;
@@ -139,7 +138,6 @@ export class Controller {
 
   /** To be called after each sweep. */
   dispatch(): void {
-    if (this.options.store.ready) for (const work of this.whenReady.splice(0)) work();
     if (this.alertsCame && this.options.store.ready) {
       this.alertsCame = false;
       this.enqueueDue(true);
@@ -167,14 +165,8 @@ export class Controller {
           signal,
           ({ heldPod }, inherited) => {
             if (!completes || !inScope(scope, heldPod.namespace) || this.enforcing?.hasBegun(heldPod)) return;
-            const resume = (): void =>
-              this.queue.add(
-                this.queue.get(heldPod.uid) ?? { ...heldPod, trigger: { by: "resume" } },
-                inherited ? 0 : TAKEOVER_DELAY,
-              );
-            // Before the first sweep, a guard would refuse it for stale data.
-            if (store.ready) resume();
-            else this.whenReady.push(resume);
+            const item = this.queue.get(heldPod.uid) ?? { ...heldPod, trigger: { by: "resume" } };
+            this.queue.add(item, inherited ? 0 : TAKEOVER_DELAY);
           },
           (why) => log[completes ? "warn" : "debug"]({}, `cannot follow reservations: ${why}`),
         ),
