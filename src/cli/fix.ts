@@ -41,7 +41,7 @@ export interface FixFlags extends CommonFlags, FilterFlags {
 /** With `--yes` nobody reads the plan, so the flags must say what it is about. */
 function checkUnattended(flags: FixFlags, isNamed: boolean, { only }: Scope): void {
   if (!flags.yes || flags.dryRun || isNamed) return;
-  if (!only) throw new UserError("--yes needs -n NAMESPACE or a named object");
+  if (!only && !flags.team) throw new UserError("--yes needs -n NAMESPACE, --team or a named object");
   const flag = [flags.grace && "--grace", flags.action && "--action", flags.acceptRerun && "--accept-rerun"].find(
     Boolean,
   );
@@ -192,7 +192,8 @@ export async function fix(text: string | undefined, flags: FixFlags): Promise<nu
     const steps = await run.plan(candidates, createLog("silent"), !flags.dryRun);
     const viewpoint = { ...viewpointOf(store, flagsToPassOn(flags), programName()), survey: subject?.survey };
     const rest = subject ? wayOutOfRest(subject, steps, viewpoint) : [];
-    const left = findings.length - candidates.length;
+    // A Job that only waits for its pods goes when they do.
+    const left = findings.filter(({ finding }) => finding.reason !== "PodsInLimbo").length - candidates.length;
     out.plan(steps);
     out.cures(steps, config.remediation.nodeHold.namespace, connectionOf(flags));
     out.say(

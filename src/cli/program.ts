@@ -169,7 +169,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option("--accept-rerun", "act even if work may be lost or run again")
     .addOption(formatOption("table", "json"))
     .option("--dry-run", "only show the plan")
-    .option("-y, --yes", "do not ask; needs -n or a named object")
+    .option("-y, --yes", "do not ask; needs -n, --team or a named object")
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
     .addOption(logLevelOption())

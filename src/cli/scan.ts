@@ -133,9 +133,23 @@ export async function scan(flags: ScanFlags): Promise<number> {
       flags.selector && !(flags.condition ?? flags.reason ?? flags.team) ? " with these labels" : " that match";
     const none = `No findings${hasFilters(flags) ? which : ""} among ${seenText(store, scopeOf(flags))}.${doubt}`;
     const lines =
-      findings.length > 0 ? [...findingsTable(findings, store.clock(), output === "wide", screen()), hint] : [none];
+      findings.length > 0
+        ? [
+            ...findingsTable(
+              findings,
+              store.clock(),
+              output === "wide",
+              screen(),
+              flags.grace && ` --grace ${flags.grace}`,
+            ),
+            hint,
+          ]
+        : [none];
     const rest = uncounted?.describe(store, compileSelector(flags.selector ?? ""));
-    print([...lines, soonText(store, wanted), rest].filter((line) => line !== undefined));
+    const soon = soonText(store, wanted);
+    const sooner =
+      findings.length === 0 && flags.grace === undefined ? " To list what can be cleared now, add --grace 0s." : "";
+    print([...lines, soon && soon + sooner, rest].filter((line) => line !== undefined));
   }
   return flags.fail && findings.length > 0 ? 1 : 0;
 }

@@ -84,6 +84,7 @@ export function findingsTable(
   now: Timestamp,
   wide: boolean,
   screen: Screen,
+  flags = "",
 ): string[] {
   const extra = wide ? ["OWNER", "NODE"] : [];
   const header = ["NAMESPACE", "NAME", "CONDITION", "REASON", "AGE", "ACTION", ...extra, "DETAIL"];
@@ -100,6 +101,6 @@ export function findingsTable(
     ...notes,
     "",
     ...ownersTable(summaries, now, screen),
-    `${totalsText(summaries)} in limbo. To see why, and what to do: kube-limbo explain ${example}`,
+    `${totalsText(summaries)} in limbo. To see why, and what to do: kube-limbo explain ${example}${flags}`,
   ];
 }

@@ -133,6 +133,11 @@ describe.concurrent("scan", () => {
     expect(Date.parse(upcoming[0].graceEndsAt) - NOW).toBe(285_000);
   });
 
+  test("points to --grace when all is still fresh, and passes it on to explain", async () => {
+    expect((await scan("--reason", "Succeeded")).stdout).toMatch(/^No findings that match .*add --grace 0s/s);
+    expect((await scan("--grace", "0s")).stdout).toContain("explain NAMESPACE/NAME --grace 0s");
+  });
+
   test("tries the chart's values on a dump", async () => {
     const values = {
       namespaces: ["ci"],
