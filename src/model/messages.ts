@@ -44,15 +44,20 @@ function safeWordsOf(message: string): string {
   return [...new Set(message.match(SAFE_WORDS)), REDACTED].join(": ");
 }
 
+const CREDENTIAL = String.raw`passw(?:or)?d|passphrase|\b(?:pass|pwd)|token|secret|(?:secret|access|account|api)[_-]?key`;
+/** Ceph's tools take their secret as `--key`. */
+const AS_OPTION = new RegExp(String.raw`(${CREDENTIAL}|--key)=("[^"]*"|'[^']*'|[^\s,"']+)`, "gi");
+/** Also where the JSON is itself quoted, and its quotes are escaped. */
+const IN_JSON = new RegExp(String.raw`((?:${CREDENTIAL})\\?": ?\\?")(?:[^"\\]|\\[^"])*`, "gi");
+
 /** Any error can quote a URL with its password or signature, or a mount's options. */
 export function redactCredentials(message: string): string {
   return message
     .replace(/:\/\/[^\s/]{1,256}@/g, `://${REDACTED}@`)
     .replace(/\?[\w-]{1,64}=[^\s"']*/g, `?${REDACTED}`)
-    .replace(
-      /(passw(?:or)?d|token|secret|(?:secret|access|account|api)[_-]?key)=("[^"]*"|[^\s,"']+)/gi,
-      `$1=${REDACTED}`,
-    );
+    .replace(AS_OPTION, `$1=${REDACTED}`)
+    .replace(IN_JSON, `$1${REDACTED}`)
+    .replace(/\b(Bearer|Authorization: Basic) [\w.~+/=-]{8,}/g, `$1 ${REDACTED}`);
 }
 
 export function redactWaitingMessage(reason: string | undefined, message: string): string {

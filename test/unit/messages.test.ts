@@ -55,6 +55,13 @@ test.each([
   ],
   ["FailedPreStopHook", `Exec lifecycle hook ([drain ${SECRET}]) failed`, "(redacted)"],
   ["FailedMount", `mount -t cifs -o user=ci,password=${SECRET},vers=3 failed: Host is down`, "Host is down"],
+  ["FailedMount", `mount -t cifs -o user=ci,pass=${SECRET} failed: Host is down`, "Host is down"],
+  ["FailedMount", `mount -o password='a ${SECRET}' failed: Host is down`, "Host is down"],
+  ["FailedMount", `rbd map --id=ci --key=${SECRET} failed: timed out`, "timed out"],
+  ["FailedMount", `request {"user":"ci","client_secret": "a ${SECRET}"} was refused`, "was refused"],
+  ["FailedCreate", `denied: "{\\"password\\":\\"${SECRET}\\"}" is too weak`, "too weak"],
+  ["FailedAttachVolume", `Authorization: Bearer ey.${SECRET} has expired`, "has expired"],
+  ["FailedMount", `secret "db" not found, bypass=true, password=${SECRET}`, 'secret "db" not found, bypass=true'],
   ["Failed", `Failed to pull image "a": https://blobs.example/a?sig=${SECRET} 429 Too Many Requests`, "429 Too Many"],
 ])("a %s Event keeps its cause and loses its secret", (reason, message, cause) => {
   const kept = slimEvent({ reason, message }).message;
