@@ -141,6 +141,10 @@ describe("a standby", () => {
     aPod([manager], { name, spec: always, ...controlledBy("ReplicaSet", "source-controller-84d5b7c6f9"), ...more });
   const standby = replica("b", unready("manager", running(), image));
   const leader = replica("a", container("manager", running(), image));
+  const builtAs = (image) => [
+    replica("b", unready("manager", running(), { image })),
+    replica("a", container("manager", running(), { image })),
+  ];
 
   test.each([
     ["beside its leader", [standby, leader], {}, undefined],
@@ -151,6 +155,8 @@ describe("a standby", () => {
       {},
       undefined,
     ],
+    ["from a hardened build", builtAs("registry.example/flux-source-controller-fips:1"), {}, undefined],
+    ["of a product with a similar name", builtAs("registry.example/resource-controller:1"), {}, "NotReady"],
     ["with no leader", [standby], {}, "NotReady"],
     [
       "that is not running",
