@@ -140,7 +140,7 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .action(async (flags) => finish(await scan(flags)));
 
   command(
-    "explain <object>",
+    "explain <object> [name]",
     "say why a pod or any other object will not go, and give the way out",
     "$0 explain awx-workers/automation-job-6991781-64z2g",
     "$0 explain reports/job/quarter-close",
@@ -153,7 +153,9 @@ export function createProgram(name: string, finish: (exitCode: number) => void):
     .option(...STATE_FLAG)
     .option(...DEFAULTS_FLAG)
     .option(...GRACE_FLAG)
-    .action(async (pod, flags) => finish(await explain(pod, flags)));
+    .action(async (object, name, flags) =>
+      finish(await explain(name === undefined ? object : `${object}/${name}`, flags)),
+    );
 
   withFilters(
     command(

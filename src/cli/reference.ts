@@ -31,6 +31,26 @@ export const BUILT_IN_TYPES: readonly NamedType[] = KINDS.filter(({ kind }) => k
   }),
 );
 
+/** Those of Kubernetes' own kinds that have no definition here. */
+const SHORT_NAMES = new Map(
+  Object.entries({
+    "Service.": "svc",
+    "ConfigMap.": "cm",
+    "ServiceAccount.": "sa",
+    "ReplicationController.": "rc",
+    "ResourceQuota.": "quota",
+    "Deployment.apps": "deploy",
+    "ReplicaSet.apps": "rs",
+    "StatefulSet.apps": "sts",
+    "DaemonSet.apps": "ds",
+    "Ingress.networking.k8s.io": "ing",
+    "NetworkPolicy.networking.k8s.io": "netpol",
+    "StorageClass.storage.k8s.io": "sc",
+    "PodDisruptionBudget.policy": "pdb",
+    "HorizontalPodAutoscaler.autoscaling": "hpa",
+  }),
+);
+
 /** A dump shows no plural and no short names, so the plural is guessed as kubectl guesses it. */
 export function typeOf(object: Slim): NamedType {
   const kind = kindNameOf(object);
@@ -39,7 +59,8 @@ export function typeOf(object: Slim): NamedType {
     .toLowerCase()
     .replace(/s$/, "se")
     .replace(/(?<![aeiou])y$/, "ie")}s`;
-  const guessed = { group, kind, plural, namespaced: object.namespace !== "", aliases: [] };
+  const shortName = SHORT_NAMES.get(`${kind}.${group}`);
+  const guessed = { group, kind, plural, namespaced: object.namespace !== "", aliases: shortName ? [shortName] : [] };
   return BUILT_IN_TYPES.find((each) => each.kind === kind && each.group === group) ?? guessed;
 }
 

@@ -25,6 +25,7 @@ export interface Group {
 export interface NodeReadiness {
   ready: "True" | "False" | "Unknown" | undefined;
   readySince: Timestamp | undefined;
+  outOfService?: boolean | undefined;
 }
 
 export interface DetectInput {

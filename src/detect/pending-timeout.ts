@@ -13,7 +13,7 @@ import {
 } from "./containers.js";
 import { type Detector, graceOf, type ReasonDefinitions } from "./detector.js";
 import { failsToPull, pullCauseOf } from "./pull.js";
-import { failOneOffJob } from "./way-out.js";
+import { failIfSourceIsMissing, failOneOffJob } from "./way-out.js";
 
 const CONFIG_FAILURES = new Set(["CreateContainerConfigError", "CreateContainerError"]);
 /** A runtime that is busy, as after a large pull, gives CreateContainerError too. */
@@ -199,5 +199,6 @@ export const PENDING_REASONS = {
       ],
       [/still restarting all/, "Read the kubelet's log on its node, to see which container it cannot stop."],
     ],
+    wayOut: failIfSourceIsMissing,
   },
 } satisfies ReasonDefinitions;

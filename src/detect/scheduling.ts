@@ -2,6 +2,7 @@
 import { repositoryOf } from "../model/objects.js";
 import type { Detector, ReasonDefinitions } from "./detector.js";
 import { possibleMains } from "./roles.js";
+import { failIfSourceIsMissing } from "./way-out.js";
 
 const DEFAULT_SCHEDULER = "default-scheduler";
 const YUNIKORN_PLACEHOLDER = ["internal.yunikorn.apache.org/placeholder", "yunikorn.apache.org/placeholder"];
@@ -116,5 +117,6 @@ export const SCHEDULING_REASONS = {
       ],
       [/no nodes available/, "The cluster has no nodes. Add one."],
     ],
+    wayOut: failIfSourceIsMissing,
   },
 } satisfies ReasonDefinitions;

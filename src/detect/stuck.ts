@@ -43,7 +43,8 @@ export const nodeNotReady: Detector = ({ pod, node }) => {
   const since = earliest(podSince, isDown ? latest(node.readySince, pod.createdAt) : undefined);
   if (since === undefined) return undefined;
   const state = node?.ready === "False" ? "reports that it is not Ready" : "has stopped reporting";
-  return stuck("NodeNotReady", since, `${nodeOf(pod)} ${state}, so its containers may or may not be running`);
+  const taint = node?.outOfService ? "; it is tainted out of service already" : "";
+  return stuck("NodeNotReady", since, `${nodeOf(pod)} ${state}, so its containers may or may not be running${taint}`);
 };
 
 export function describeFinalizer(
@@ -137,12 +138,30 @@ export const STUCK_REASONS = {
         /reports that it is not Ready/,
         "The node's kubelet is alive. Repair what its Ready condition names, such as the container runtime or the network plugin.",
       ],
+      [
+        /out of service already/,
+        "The taint has not cleared this pod, which may tolerate it or hold a finalizer. If the machine is gone for good, delete the Node.",
+      ],
     ],
   },
   FinalizerHeld: {
     wayOut: ({ pod }, means) => removeFinalizers(pod, means),
     advice:
       "See why the finalizer's controller has not removed it. Remove it by hand only if that controller is gone for good.",
+    causes: [
+      [
+        /held by the finalizer (foregroundDeletion|orphan), [^;]*$/,
+        "The garbage collector waits for what this object owns. Look for a dependent that will not go, and for an API or a conversion webhook that does not answer.",
+      ],
+      [
+        /pvc-as-source-protection/,
+        "A VolumeSnapshot of this claim is not ready yet. Let it finish, or delete it; if there is none, check the snapshot controller.",
+      ],
+      [
+        /load-balancer-cleanup/,
+        "Read its Events: the cloud may refuse to delete its load balancer. If you remove the finalizer, delete that by hand, or it goes on costing money.",
+      ],
+    ],
   },
   Terminating: {
     wayOut: endTermination,
@@ -154,7 +173,7 @@ export const STUCK_REASONS = {
       ],
       [
         /still running on /,
-        "A container will not stop. Look for a process that is stuck in I/O on its node, and read the runtime's log.",
+        "If its node is Ready, a container will not stop: look there for a process that is stuck in I/O, and read the runtime's log.",
       ],
       [
         /has not finished cleaning up/,

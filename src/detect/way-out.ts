@@ -17,25 +17,35 @@ export interface Means {
   controllerOf(finalizer: string, object: Slim): string;
 }
 
-export type PodWayOut = (about: { pod: Pod; node: Node | undefined; job: Job | undefined }, means: Means) => WayOut[];
+export type PodWayOut = (
+  about: { pod: Pod; node: Node | undefined; job: Job | undefined; detail: string },
+  means: Means,
+) => WayOut[];
 
 const MAX_PODS_NAMED = 20;
 /** Kubernetes holds these only while something depends on the object, and removing one harms that. */
 const KUBERNETES_OWN =
   /^(kubernetes(\.io\/pv-controller)?|orphan|foregroundDeletion|customresourcecleanup\.apiextensions\.k8s\.io|networking\.k8s\.io\/service-cidr-finalizer|([a-z.]+\.)?kubernetes\.io\/.*protection)$/;
+/** The snapshot controller is an add-on, which can be uninstalled like any other. */
+const OF_SNAPSHOTS = /^snapshot\.storage\.kubernetes\.io\/volumesnapshot/;
+
+export function isRemovable(finalizer: string): boolean {
+  return !KUBERNETES_OWN.test(finalizer) || OF_SNAPSHOTS.test(finalizer);
+}
 
 export function isForeign(finalizer: string): boolean {
-  return finalizer !== JOB_FINALIZER && !KUBERNETES_OWN.test(finalizer);
+  return finalizer !== JOB_FINALIZER && isRemovable(finalizer);
 }
 
 /** The last comes first, so that one removal does not shift the next. */
 export function removable(finalizers: readonly string[]): [index: number, finalizer: string][] {
-  return [...finalizers.entries()].filter(([, finalizer]) => !KUBERNETES_OWN.test(finalizer)).reverse();
+  return [...finalizers.entries()].filter(([, finalizer]) => isRemovable(finalizer)).reverse();
 }
 
 export function riskOfRemoving(finalizer: string, object: Slim, means: Means): string {
   const cost = `Skips the clean-up that ${finalizer} stands for, so what its controller made, in the cluster or outside it, stays behind.`;
-  return `${cost} Run it only if that controller is gone for good. ${means.controllerOf(finalizer, object)}`;
+  const restore = OF_SNAPSHOTS.test(finalizer) ? " A restore that is still reading the snapshot can fail." : "";
+  return `${cost}${restore} Run it only if that controller is gone for good. ${means.controllerOf(finalizer, object)}`;
 }
 
 export function removeFinalizers(object: Slim, means: Means): WayOut[] {
@@ -57,11 +67,13 @@ export function removeFinalizers(object: Slim, means: Means): WayOut[] {
 
 export const killContainers: PodWayOut = ({ pod }) => {
   if (pod.nodeName === undefined || !/^[\w-]+$/.test(pod.uid)) return [];
+  const debugging =
+    pod.debuggers.length > 0 ? ` Someone may be working in its debug container ${pod.debuggers.join(", ")}.` : "";
   return [
     {
       command: `crictl ps -q --label io.kubernetes.pod.uid=${pod.uid} | xargs -r crictl stop --timeout 0`,
       harm: "overrides",
-      risk: `Run it as root on node ${pod.nodeName}. It kills this pod's containers at once, so what they have not written is lost. A process that is stuck in I/O survives it, until that I/O ends or the node restarts.`,
+      risk: `Run it as root on node ${pod.nodeName}. It kills this pod's containers at once, so what they have not written is lost.${debugging} A process that is stuck in I/O survives it, until that I/O ends or the node restarts.`,
     },
   ];
 };
@@ -112,5 +124,11 @@ export const takeNodeOutOfService: PodWayOut = ({ node }, means) => {
 /** A pod that never starts is never counted as a failure, so only a deadline ends its Job. */
 export const failOneOffJob: PodWayOut = ({ pod, job }, { act }) =>
   job && !cronJobRefOf(job) ? act("fail-job", pod) : [];
+
+/** A wait for room or for a volume passes by itself, but one for an object that does not exist never does. */
+export const failIfSourceIsMissing: PodWayOut = (about, means) =>
+  /(persistentvolumeclaim|secret|configmap) "[^"]*" not found|references non-existent \w+ key/.test(about.detail)
+    ? failOneOffJob(about, means)
+    : [];
 
 export const deleteLeftover: PodWayOut = ({ pod }, { act }) => act("delete-pod", pod);

@@ -7,12 +7,15 @@ export const NATIVE_SIDECARS =
 
 const hasEndedMain = ({ reason }: Finding): boolean => REASONS[reason]?.remedy === "complete";
 
+function stepForCause({ reason, detail }: Finding): string | undefined {
+  return REASONS[reason]?.causes?.find(([cause]) => cause.test(detail))?.[1];
+}
+
 /** The reasons' definitions speak of pods. The detector of any other kind gives its own advice. */
 function stepForPod(finding: Finding<Pod>): string | undefined {
-  const { object, reason, detail, event, platform } = finding;
+  const { object, reason, event, platform } = finding;
   if (hasEndedMain(finding) && platform?.deleteFinished) return "Delete the pod, as its platform meant to.";
-  const { causes = [], advice } = REASONS[reason] ?? {};
-  const ofCause = causes.find(([cause]) => cause.test(detail))?.[1];
+  const [ofCause, advice] = [stepForCause(finding), REASONS[reason]?.advice];
   if (ofCause || reason !== "Creating") return ofCause ?? advice;
   if (event !== undefined) return "Fix what that Event names.";
   return object.statusReason ? "Fix what the pod's status names, on its node or provider." : advice;
@@ -24,7 +27,7 @@ export function nextStepFor(finding: Finding): string {
   if (object.kind === "Pod") return stepForPod(finding as Finding<Pod>) ?? "";
   if (event === "FailedCreate")
     return `Remove what refuses the ${object.kind}'s ${object.kind === "Job" ? "pods" : "Jobs"}; its controller tries again by itself.`;
-  return advice ?? REASONS[reason]?.advice ?? "";
+  return advice ?? stepForCause(finding) ?? REASONS[reason]?.advice ?? "";
 }
 
 /** The platform's own setting against such pods. One about sidecars is no help to a pod that never started. */

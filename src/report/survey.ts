@@ -5,7 +5,9 @@ import { entryIn } from "../state/maps.js";
 
 /** Words in a finalizer that name no product. */
 const COMMON_WORDS =
-  /^(com|org|net|dev|k8s|kubernetes|sigs|finalizers?|operator|controller|resources?|storage|cluster|service|apps?|example|cleanup|protection)$/;
+  /^(com|org|net|dev|k8s|kubernetes|sigs|finalizers?|operator|controller|resources?|storage|cluster|service|apps?|example|cleanup|protection|external)$/;
+/** A managed cluster shows no pod of the controllers that remove these. */
+const OF_CONTROL_PLANE = /^((service|batch)\.kubernetes\.io|(gke\.)?networking\.gke\.io)\//;
 const CONTROLLER_WORDS = /^(operator|controller|manager|provider|provisioner)/;
 
 function wordsIn(text: string): string[] {
@@ -42,9 +44,17 @@ export class Survey {
 
   /** Nothing ties a finalizer to its controller, so this goes by the names of pods and their images. */
   controllerOf(finalizer: string, object: Slim): string {
+    if (OF_CONTROL_PLANE.test(finalizer))
+      return "It is part of the control plane, so it is unlikely to be gone: read the object's Events first.";
     const products = productsOf(finalizer, object);
-    const named = [...this.workloads.values()].filter(({ words }) => products.some((word) => words.includes(word)));
-    const controllers = named.filter(({ words }) => words.some((word) => CONTROLLER_WORDS.test(word)));
+    const namesProduct = (words: readonly string[]): boolean => products.some((word) => words.includes(word));
+    // Some products lend their name only to a namespace, as Rancher does to cattle-system.
+    const named = [...this.workloads.values()].filter(
+      ({ key, words }) => namesProduct(wordsIn(key)) || namesProduct(words),
+    );
+    const controllers = named.filter(
+      ({ words }) => namesProduct(words) && words.some((word) => CONTROLLER_WORDS.test(word)),
+    );
     const ready = controllers.filter((each) => each.ready);
     const keysOf = (pods: typeof named): string => someOf(pods.map(({ key }) => key));
     if (ready.length > 0) return `It seems to be running, as ${keysOf(ready)}: read its log first.`;

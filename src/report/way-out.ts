@@ -16,6 +16,7 @@ import { byHand } from "../policy/by-hand.js";
 import type { GuardInputs } from "../policy/guards.js";
 import { proposalOf, ruleMatches } from "../policy/plan.js";
 import { assess, contextOf, type Situation } from "../state/assess.js";
+import { withCause } from "../state/causes.js";
 import { entryIn } from "../state/maps.js";
 import type { Store } from "../state/store.js";
 import { shellFor } from "./commands.js";
@@ -131,7 +132,8 @@ function ofPod(situation: Situation, viewpoint: Viewpoint): WayOut[] {
   const proposal =
     plan.is === "none" ? undefined : proposalOf(finding, contextOf(situation, config), plan.remedy, config.remediation);
   const planned = proposal ? byHand(proposal, means.shell, now, viewpoint.inputsFor?.(proposal)) : [];
-  const own = REASONS[finding.reason]?.wayOut?.({ pod, node, job: jobIn(situation.job) }, means) ?? [];
+  const { detail } = withCause(finding, situation.events ?? []);
+  const own = REASONS[finding.reason]?.wayOut?.({ pod, node, job: jobIn(situation.job), detail }, means) ?? [];
   return [...planned, ...own];
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { referencesOf, resourceOf } from "../../src/cli/reference.js";
+import { slimEvent } from "../../src/model/slim.js";
 import { siblingsText } from "../../src/report/siblings.js";
 import { Survey } from "../../src/report/survey.js";
 import { viewpointOf, wayOutOf } from "../../src/report/way-out.js";
@@ -8,6 +9,7 @@ import {
   aJob,
   aNamespace,
   aPod,
+  condition,
   container,
   controlledBy,
   EVERYWHERE,
@@ -20,6 +22,7 @@ import {
   running,
   slim,
   storeOf,
+  viewsIn,
   waiting,
   withBadImage,
 } from "../builders.js";
@@ -43,6 +46,12 @@ describe("a deleted pod", () => {
     ["its node is alive but not Ready", [stopped, aNode("False")], []],
   ])("when %s", (_, objects, expected) => {
     expect(commandsOf(objects)).toEqual(expected);
+  });
+
+  test("with a debug container says so before it is killed", () => {
+    const status = { ...alive.status, ephemeralContainerStatuses: [container("shell", running()).status] };
+    const spec = { ...alive.spec, ephemeralContainers: [{ name: "shell" }] };
+    expect(findingOf([{ ...alive, spec, status }, aNode()]).wayOut[0].risk).toContain("debug container shell");
   });
 
   test("on a silent node names that node's pods, and no others", () => {
@@ -101,10 +110,26 @@ describe("a finalizer", () => {
     "kubernetes.io/pv-protection",
     "resource.kubernetes.io/delete-protection",
     "customresourcecleanup.apiextensions.k8s.io",
+    "snapshot.storage.kubernetes.io/pvc-as-source-protection",
     "foregroundDeletion",
     "orphan",
   ])("%s is never removed", (finalizer) => {
     expect(commandsOf([widget(deleted(120, finalizer))])).toEqual([]);
+  });
+
+  test("of a snapshot is removed like any add-on's", () => {
+    const finalizer = "snapshot.storage.kubernetes.io/volumesnapshot-bound-protection";
+    const [{ command, risk }] = findingOf([widget(deleted(120, finalizer))]).wayOut;
+    expect(command).toContain(finalizer);
+    expect(risk).toContain("A restore");
+  });
+
+  test.each([
+    ["foregroundDeletion", /^The garbage collector/],
+    ["snapshot.storage.kubernetes.io/pvc-as-source-protection", /^A VolumeSnapshot/],
+    ["service.kubernetes.io/load-balancer-cleanup", /its load balancer/],
+  ])("%s has advice of its own", (finalizer, advice) => {
+    expect(findingOf([widget(deleted(120, finalizer))]).advice).toMatch(advice);
   });
 
   test("kubernetes is never removed from a namespace", () => {
@@ -133,6 +158,99 @@ describe("a finalizer", () => {
     for (const pod of pods) survey.add(slim(pod));
     expect(survey.controllerOf("acme.test/hold", slim(widget({})))).toContain(text);
   });
+
+  test.each([
+    ["service.kubernetes.io/load-balancer-cleanup", "web", "ci", "unlikely to be gone"],
+    ["controller.cattle.io/namespace-auth", "rancher-x", "cattle-system", "unless it is among cattle-system/rancher-x"],
+    ["external-attacher/disk-acme-test", "external-secrets-controller-x", "ci", "seems to be gone"],
+  ])("%s is not misjudged beside the pod %s", (finalizer, name, namespace, text) => {
+    const survey = new Survey(true);
+    survey.add(slim(aPod([container("main", running())], { name, namespace, spec: { restartPolicy: "Always" } })));
+    expect(survey.controllerOf(finalizer, slim(widget({})))).toContain(text);
+  });
+});
+
+describe("a one-off Job", () => {
+  const refused = (message) =>
+    aPod([container("main", {})], {
+      ...ofJob(),
+      phase: "Pending",
+      spec: { nodeName: undefined },
+      status: { containerStatuses: [], conditions: [condition("PodScheduled", false, 600, { message })] },
+    });
+
+  test("gets a deadline if its claim does not exist, but not while it waits for room", () => {
+    expect(commandsOf([refused('persistentvolumeclaim "data" not found'), aJob()])).toEqual(
+      one("activeDeadlineSeconds"),
+    );
+    expect(commandsOf([refused("3 Insufficient cpu"), aJob()])).toEqual([]);
+  });
+
+  test.each([
+    ['secret "db" not found', one("activeDeadlineSeconds")],
+    ["the volume is busy", []],
+  ])("whose volume fails with: %s", (message, expected) => {
+    const pod = aPod([container("main", waiting("ContainerCreating"))], { ...ofJob(), phase: "Pending" });
+    const store = storeOf([pod, aJob()], { origin: "dump" });
+    const involvedObject = { kind: "Pod", ...pod.metadata };
+    store.addEvent(
+      slimEvent({ involvedObject, reason: "FailedMount", message, type: "Warning", lastTimestamp: ago(1) }),
+    );
+    store.feed.apply("MODIFIED", slim(pod));
+    store.sweep();
+    expect(
+      viewsIn(store)
+        .find(({ kind }) => kind === "Pod")
+        .wayOut.map(({ command }) => command),
+    ).toEqual(expected);
+  });
+});
+
+describe("the advice", () => {
+  const namespace = (reason, message) => ({
+    ...aNamespace("old", { uid: "uid-old", deletionTimestamp: ago(120) }),
+    status: {
+      phase: "Terminating",
+      conditions: [condition("NamespaceDeletionContentFailure", true, 119, { reason, message })],
+    },
+  });
+  const undiscovered = namespace(
+    "DiscoveryFailed",
+    "unable to retrieve the complete list of server APIs: acme.test/v1: stale",
+  );
+  const available = anObject(
+    "apiregistration.k8s.io/v1",
+    "APIService",
+    "v1.acme.test",
+    { namespace: undefined },
+    { status: { conditions: [condition("Available", true)] } },
+  );
+  const tainted = {
+    ...aNode("Unknown"),
+    spec: { taints: [{ key: "node.kubernetes.io/out-of-service", effect: "NoExecute" }] },
+  };
+  const claim = aClaim(deleted(120, "kubernetes.io/pvc-protection"));
+
+  test.each([
+    ["an APIService that was not read", [undiscovered], /APIService v1\.acme\.test.*explain ns\/old/],
+    ["an APIService that answers again", [undiscovered, available], /is Available again/],
+    ["a dead webhook", [namespace("ContentDeletionFailed", 'failed calling webhook "v.acme.test"')], /^A webhook/],
+    ["a node that has the taint", [aPod([container("main", running())]), tainted], /^The taint has not cleared/],
+    [
+      "a pod whose owner may run it again",
+      [claim, finished({ spec: usingClaim, ...controlledBy("TaskRun", "build") })],
+      /TaskRun build has ended/,
+    ],
+  ])("fits %s", (_, objects, advice) => expect(findingOf(objects).advice).toMatch(advice));
+});
+
+test("explain takes a kind's short name in a dump, and the name as a word of its own", async () => {
+  const dump = scratchFile(
+    "service.json",
+    JSON.stringify(anObject("v1", "Service", "web", deleted(120, "acme.test/hold"))),
+  );
+  const { stdout } = await runCli(["explain", "svc", "web", "-n", "ci", "-f", dump, "--now", ago(0)]);
+  expect(stdout).toContain("Service ci/web is a finding");
 });
 
 test("a stuck member of a gang shows what its healthy siblings hold", () => {

@@ -1,4 +1,4 @@
-import { isFinished, keyOf, type OtherObject, type Pod } from "../../model/objects.js";
+import { isFinished, jobRefOf, keyOf, type OtherObject, type Pod } from "../../model/objects.js";
 import { slimOther } from "../../model/slim.js";
 import { someOf } from "../../model/text.js";
 import { type Duration, SECOND } from "../../model/time.js";
@@ -32,9 +32,11 @@ function describeProtection(users: readonly Pod[]): string {
 
 function adviceFor(users: readonly Pod[]): string {
   if (users.length === 0) return "Look for a pod that names the claim. If none does, check the controller manager.";
-  return users.every(isFinished)
-    ? "Delete each finished pod that names the claim, once nobody needs its logs."
-    : "The claim goes when the pods that use it have gone. If its data is still wanted, save it before they do.";
+  if (!users.every(isFinished))
+    return "The claim goes when the pods that use it have gone. If its data is still wanted, save it before they do.";
+  const owner = users.find((pod) => pod.controller && pod.restartPolicy !== "Always" && !jobRefOf(pod))?.controller;
+  const first = owner ? ` First see that ${owner.kind} ${owner.name} has ended too, or it may run its work again.` : "";
+  return `Delete each finished pod that names the claim, once nobody needs its logs.${first}`;
 }
 
 export const claims: Kind<OtherObject> = {

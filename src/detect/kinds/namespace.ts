@@ -50,10 +50,20 @@ function describeObstacles(namespace: Namespace, view: View): string {
   return messages.join("; ") || "its conditions name no cause, so the namespace controller may not be running";
 }
 
-function adviceFor(namespace: Namespace): string {
+function adviceFor(namespace: Namespace, view: View): string {
   const never = "Never remove the finalizer kubernetes, which would leave the namespace's objects behind.";
-  if (failingApisOf(namespace).length > 0)
-    return `Mend the APIService that does not answer, or delete it if its server is gone for good. ${never}`;
+  const apis = failingApisOf(namespace).map((name) => ({ name, api: view.get<ApiService>(API_SERVICES, name) }));
+  const failing = apis.filter(({ api }) => !api || api.unavailable);
+  if (failing.length > 0) {
+    const names = failing.map(({ name }) => name).join(" and ");
+    const unread = failing.some(({ api }) => !api);
+    const command = unread ? ` Against the cluster, kube-limbo explain ns/${namespace.name} gives the command.` : "";
+    return `Mend the APIService ${names}, or delete it if its server is gone for good.${command} ${never}`;
+  }
+  if (apis.length > 0)
+    return `The API that its conditions name is Available again, so it should go soon. If not, read the controller manager's log. ${never}`;
+  if (namespace.obstacles.some(({ message }) => /(calling|admission|conversion) webhook/.test(message ?? "")))
+    return `A webhook keeps its objects from being deleted. Mend the one that its conditions name, or remove its configuration if its server is gone for good. ${never}`;
   if (namespace.obstacles.length > 0)
     return `Repair what its conditions name, which is mostly the controller of a finalizer on one of its objects. ${never}`;
   return [...namespace.finalizers, ...namespace.specFinalizers].some((name) => name !== "kubernetes")
@@ -73,7 +83,7 @@ function judge(namespace: Namespace, view: View): Verdict<Namespace> {
   const since = deletedAt ?? obstacles.map((obstacle) => obstacle.since).reduce(earliest, undefined);
   if (since === undefined) return { is: "none", why: "it has no timestamp to count from" };
   const detail = `deleted, but not gone: ${describeObstacles(namespace, view)}`;
-  return stuck(namespace, { reason: "NamespaceTerminating", since, detail, advice: adviceFor(namespace) }, view);
+  return stuck(namespace, { reason: "NamespaceTerminating", since, detail, advice: adviceFor(namespace, view) }, view);
 }
 
 function holders(namespace: Namespace, view: View): Holder[] {
