@@ -9,7 +9,7 @@ kind: Namespace
 metadata:
   name: "kube-limbo-reservations"
   labels:
-    # A release that brings no policies takes this as the sign that they stay for as long as the namespace does.
+    # The chart grants the right to reserve here only if this label shows that the policies below were applied too.
     app.kubernetes.io/instance: standalone
     app.kubernetes.io/name: kube-limbo
     pod-security.kubernetes.io/enforce: restricted
