@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { configSchemaFiles } from "./config-schema.js";
 import { dashboardFiles } from "./dashboards/files.js";
 import { CHART, chartFiles } from "./deploy/chart.js";
+import { docFiles } from "./docs/files.js";
 import { ruleFiles } from "./rules/files.js";
 import { scenarioFiles } from "./rules/scenarios/files.js";
 
@@ -16,6 +17,7 @@ const GENERATORS: [folder: string, generate: () => Files | Promise<Files>][] = [
   ["dashboards", dashboardFiles],
   [".", configSchemaFiles],
   [CHART, chartFiles],
+  ["docs", docFiles],
 ];
 
 /** Every generated file, by its path in the repository. */

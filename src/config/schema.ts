@@ -35,7 +35,7 @@ const sidecar = z
         path: z.string().regex(/^\/[!-~]*$/, "must start with / and hold no spaces"),
       })
       .optional()
-      .describe("Where a POST makes it exit, for stop-sidecars"),
+      .describe("`{port, path}`: where a POST makes it exit, for stop-sidecars"),
     lastingFix: text.optional().describe("For an injected sidecar, its injector's setting that lets pods finish"),
     lastingAnnotations: z
       .record(text, z.string())
@@ -72,29 +72,57 @@ const match = z
 
 const platform = z.strictObject({
   name: text.describe("A built-in platform's name changes that platform, key by key"),
-  match: z.array(match).min(1).optional().describe("A pod belongs to the platform if any one entry holds"),
-  main: patterns.min(1).optional().describe("The containers that do the work"),
-  mainFrom: valueSource.optional().describe("Where the pod names its main container"),
+  match: z
+    .array(match)
+    .min(1)
+    .optional()
+    .describe(
+      "A list, of which one entry must fit. An entry has any of `labels` and `annotations` (key to value pattern), `name`, `repository` and `controller` (a kind, `Kind.group` or `None`), and all must hold",
+    ),
+  main: patterns
+    .min(1)
+    .optional()
+    .describe("Name patterns of the containers that do the work; unset: all but sidecars and helpers"),
+  mainFrom: valueSource.optional().describe("A source whose value names the main, in place of `main`"),
   othersAreMains: z.boolean().optional().describe("Every container without another role is a main"),
-  helpers: containers.optional().describe("Containers that must finish by themselves"),
+  helpers: containers
+    .optional()
+    .describe(
+      "Containers that must finish by themselves: name patterns, or entries with `name`, `image` or `repository`",
+    ),
   waitingHelpers: containers.optional().describe("Helpers that wait for a signal which a killed main cannot give"),
-  dependents: containers.optional().describe("Containers that cannot work without the main, and whose failure counts"),
+  dependents: containers
+    .optional()
+    .describe("Containers that may be stopped after the main, and whose failure fails the pod"),
   setUpInitContainers: containers.optional().describe("Init containers that only set this platform's pods up"),
-  timeoutFrom: valueSource.optional().describe("Where the pod holds the platform's own timeout"),
-  sidecars: z.array(sidecar).optional().describe("Sidecars in this platform's pods only"),
-  owner: z.strictObject({ kind: text, from: z.array(valueSource).min(1) }).optional(),
-  runId: z.array(valueSource).optional().describe("The platform's id of the run, for the evidence"),
-  grace: graces.optional(),
-  deleteFinished: z.boolean().optional().describe("The platform wants its finished pods deleted"),
-  remakesDeleted: z.boolean().optional().describe("The platform makes a deleted pod again, finished or not"),
+  timeoutFrom: valueSource.optional().describe("A source that holds the platform's own timeout"),
+  sidecars: z
+    .array(sidecar)
+    .optional()
+    .describe("Sidecars in this platform's pods only; the name * is every other container"),
+  owner: z
+    .strictObject({ kind: text, from: z.array(valueSource).min(1) })
+    .optional()
+    .describe(
+      "`kind`, and `from`: sources, of which the first with a value is the name. Each name is a series in Prometheus, so choose one that stays the same from run to run",
+    ),
+  runId: z.array(valueSource).optional().describe("Sources for the run's ID, which is saved with the evidence"),
+  grace: graces.optional().describe("Graces for this platform's pods"),
+  deleteFinished: z.boolean().optional().describe("Delete a pod whose mains have ended, rather than complete it"),
+  remakesDeleted: z
+    .boolean()
+    .optional()
+    .describe("The platform makes a deleted pod again, so deleting its finished work needs `acceptRerun`"),
   completeUnder: z
     .array(z.strictObject({ kind: text, onlySucceeded: z.boolean().optional() }))
     .optional()
-    .describe("The kinds of controller under which complete-pod is the default"),
+    .describe(
+      "A list of `{kind, onlySucceeded}`: the controllers under which complete-pod is the default. With `onlySucceeded` not even a rule completes a failed pod",
+    ),
   readWhen: z
     .array(match)
     .optional()
-    .describe("What shows that the platform has read a finished pod; [] if nothing does"),
+    .describe("As `match`: what shows that the platform has read a finished pod; `[]` if nothing does"),
   runsForever: z.boolean().optional().describe("Its pods are meant to run for ever, whatever their restartPolicy"),
   group: z
     .strictObject({
@@ -104,23 +132,35 @@ const platform = z.strictObject({
       alwaysLed: z.array(match).optional().describe("The followers whose leader is gone if it cannot be found"),
     })
     .optional()
-    .describe("How to find a pod's leader"),
+    .describe(
+      "`by`: sources for what a group's members share. `leader` and `followers`: as `match`; a leader may be a Job. `alwaysLed`: the followers whose leader is gone if it cannot be found",
+    ),
   standbysBy: z
     .array(valueSource)
     .min(1)
     .optional()
-    .describe("Of the pods that have this in common only the leader is Ready, by design"),
+    .describe("Sources for what replicas share, if by design only their leader is Ready"),
   advice: text.optional().describe("The platform's own lasting cure"),
 });
 
 export const settingsSchema = z.strictObject({
   clusterName: text.optional().describe("Alerts with another cluster label are ignored"),
-  teamLabel: text.optional().describe("The namespace label that names its team"),
-  maxOwners: z.int().min(0).optional().describe("Owners past this many fold into (other)"),
-  grace: graces.optional().describe("How long a state must last to be a finding"),
-  namespaceGrace: z.record(text, graces).optional().describe("Graces by namespace; * is any text"),
-  crashLoopRestarts: z.int().min(1).optional(),
-  sidecars: z.array(sidecar).optional().describe("Added to the built-in ones"),
+  teamLabel: text.optional().meta({ default: "team", description: "The namespace label that names its team" }),
+  maxOwners: z
+    .int()
+    .min(0)
+    .optional()
+    .meta({ default: 2000, description: "Owners past this many fold into (other) in the metrics" }),
+  grace: graces.optional().describe(`How long a state must last to be a finding. Its keys: ${GRACE_NAMES.join(", ")}`),
+  namespaceGrace: z
+    .record(text, graces)
+    .optional()
+    .describe("Graces by namespace pattern. An exact name wins, then the longest pattern"),
+  crashLoopRestarts: z.int().min(1).optional().meta({ default: 5, description: "The restarts that make a crash loop" }),
+  sidecars: z
+    .array(sidecar)
+    .optional()
+    .describe("Containers that are safe to stop once the mains have ended, in any pod"),
   helpers: containers.optional().describe("Containers that must finish by themselves, in any pod"),
   waitingInitContainers: containers
     .optional()
@@ -131,8 +171,10 @@ export const settingsSchema = z.strictObject({
   queues: z
     .array(z.strictObject({ scheduler: text.optional(), messages: patterns.min(1) }))
     .optional()
-    .describe("A scheduler's answers that mean a pod waits its turn; * is any text"),
-  platforms: z.array(platform).optional().describe("Tried before the built-in ones"),
+    .describe(
+      "A list of `{scheduler, messages}`: patterns for the message or reason of PodScheduled that make a pod Queued",
+    ),
+  platforms: z.array(platform).optional().describe("Your own platforms, or changes to built-in ones"),
   otherResources: z
     .array(
       z
@@ -143,7 +185,7 @@ export const settingsSchema = z.strictObject({
         ),
     )
     .optional()
-    .describe("More resources to watch for deleted objects that a finalizer holds"),
+    .describe("More resources to watch for deleted objects, such as `kafkatopics.kafka.strimzi.io`"),
   remediation: remediationSchema.optional(),
 });
 

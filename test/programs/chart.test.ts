@@ -57,7 +57,7 @@ test("the plain manifests are what `npm run generate:manifests` writes, and kust
 test("the schema takes the default values, and the manual names each", () => {
   const values = load(readFileSync(`${CHART}/values.yaml`, "utf8")) as object;
   expect(valuesSchema.parse(values)).toEqual(values);
-  const manual = readFileSync("docs/install.md", "utf8");
+  const manual = readFileSync("docs/chart.md", "utf8");
   expect(Object.keys(values).filter((key) => !manual.includes(`\`${key}`))).toEqual([]);
 });
 

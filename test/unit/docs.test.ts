@@ -1,36 +1,51 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { settingsSchema } from "../../src/config/schema.js";
-import { JOB_REASONS, POD_REASONS } from "../../src/model/finding.js";
+import { JOB_REASONS, OTHER_REASONS, POD_REASONS } from "../../src/model/finding.js";
 import { ACTION_NAMES, GUARD_NAMES, OUTCOMES } from "../../src/model/remediation.js";
 import { aPod, configWith, container, controlledBy, exited, findingOf, running, waiting } from "../builders.js";
-import { METRICS } from "../metrics.js";
 
 const ROOT = new URL("../../", import.meta.url).pathname;
 const read = (path) => readFileSync(resolve(ROOT, path), "utf8");
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
+  "CHANGELOG.md",
   ...readdirSync(`${ROOT}docs`)
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
 
-test("the metrics reference lists exactly the exporter's metrics and labels", () => {
-  const rows = [...read("docs/metrics.md").matchAll(/^\| `(\w+)` \|([^|]*)\|/gm)];
-  const listed = rows.map(([, name, labels]) => [name, labels.match(/\w+/g) ?? []]);
-  const own = METRICS.filter(({ name }) => name.startsWith("limbo_"));
-  expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(own.map(({ name, labels }) => [name, labels])));
+test("the README shows what its scan command prints", () => {
+  const [, command, shown] = /```console\n\$ kube-limbo (.*?)\n(.*?)```/s.exec(read("README.md"));
+  const args = ["dist/cli/main.js", ...command.split(" ")];
+  expect(execFileSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" })).toBe(shown);
+});
+
+test("the defaults that the schema documents are the program's", () => {
+  const defaultsOf = (schema) =>
+    schema.properties
+      ? Object.fromEntries(
+          Object.entries(schema.properties)
+            .map(([key, inner]) => [key, defaultsOf(inner)])
+            .filter(([, value]) => value !== undefined),
+        )
+      : schema.default;
+  const documented = defaultsOf(JSON.parse(read("config.schema.json")));
+  documented.remediation.evidence.directory = "/evidence";
+  const resolved = (settings) => {
+    const config = configWith(settings);
+    return [JSON.stringify(config), ["kube-system", "default"].map(config.remediation.isExcluded)];
+  };
+  expect(documented.remediation.budget).toHaveProperty("actions");
+  expect(resolved(documented)).toEqual(resolved({ remediation: { evidence: { directory: "/evidence" } } }));
 });
 
 test.each([
-  ["docs/conditions.md", [...Object.values(POD_REASONS).flat(), ...JOB_REASONS]],
+  ["docs/conditions.md", [...Object.values(POD_REASONS).flat(), ...JOB_REASONS, ...OTHER_REASONS]],
   ["docs/remediation.md", [...ACTION_NAMES, ...GUARD_NAMES, ...OUTCOMES]],
-  [
-    "docs/configuration.md",
-    [...Object.keys(settingsSchema.shape), ...Object.keys(settingsSchema.shape.remediation.unwrap().shape)],
-  ],
 ])("%s names all that it is the reference for", (page, names) => {
   expect(names.filter((name) => !new RegExp(`\`${name}[\`.]`).test(read(page)))).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { type AlertingRule, namespaced, promql, type RecordingRule, type Rule, r
 import type { Settings } from "./settings.js";
 import { countAndReason, queried } from "./wording.js";
 
-// The paging alert, in steps. Each reads the ones before it, so all are in one group. docs/alerts.md explains them.
+// The paging alert, in steps. Each reads the ones before it, so all are in one group.
 const ORPHANS = "namespace:limbo_orphans";
 const STARTED = "cluster:limbo_start_time_seconds:max";
 const REVEALED = "namespace:limbo_orphans:revealed";

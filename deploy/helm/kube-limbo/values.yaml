@@ -1,24 +1,27 @@
-# docs/install.md explains these. With the defaults, kube-limbo's account can change nothing.
+# The table in docs/chart.md is generated from these comments. With the defaults, kube-limbo's account can change nothing.
 
 image:
   # No image is published. Build the Dockerfile, then load it into the nodes under this name, or push it and set this.
   repository: localhost/kube-limbo
   # Default: the chart's version.
   tag: ""
+  # Outranks the tag.
   digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Replicas share one budget, and alerts count each pod once. Two or more get a PodDisruptionBudget.
+# Replicas share one budget, and alerts count each pod once. Two or more get a PodDisruptionBudget, and are
+# spread over nodes.
 replicas: 1
 
 # Watch only these, with Roles alone: nothing cluster-wide is installed, not even the admission policy.
 # complete-pod then needs an administrator to apply deploy/manifests/phase-lock.yaml first.
 namespaces: []
-# Watch all but these.
+# Neither watched nor touched.
 namespacesDenylist: []
 
-# The configuration file (docs/configuration.md). The account's permissions follow from it.
+# The configuration file (docs/configuration.md), less `remediation.evidence` and `remediation.stateNamespace`.
+# The account's permissions follow from it. A change restarts the pods.
 config:
   remediation:
     # disabled, dry-run or enforce. With enforce, list the actions too:
@@ -26,7 +29,7 @@ config:
     #   enforceNamespaces: [awx, ci-*]
     #   enforceNamespaceSelector: kube-limbo/enforce=true
     mode: dry-run
-    # alert: act when Alertmanager calls the webhook. watch: act at once, with no Prometheus, Alertmanager or token.
+    # With alert it acts when Alertmanager calls the webhook. With watch it acts at once, with no Prometheus, Alertmanager or token.
     trigger: alert
 
 webhook:
@@ -37,7 +40,8 @@ webhook:
 evidence:
   enabled: true
   claim:
-    # Default: true under enforce. With false, the evidence goes when the pod does.
+    # Default: true under enforce. True also serves a PersistentVolume that you provide. With false, the evidence is
+    # lost whenever the pod is replaced.
     # create: true
     size: 1Gi
     # Several replicas need ReadWriteMany.
@@ -68,13 +72,14 @@ rbac:
   tenants: {}
 
 page:
-  # The findings page has no login and shows every tenant's pods. While this is false, only a port-forward reaches it.
+  # Puts the findings page on the Service's port 8081, over IPv4. It has no login and shows every tenant's pods.
   expose: false
-  # The names under which a proxy or an Ingress serves it.
+  # The names under which a proxy or an Ingress serves it. The Service's own need no entry.
   allowedHosts: []
 
 tls:
-  # A Secret with tls.crt, tls.key and ca.crt, for SERVICE.NAMESPACE.svc. Both ports then serve HTTPS.
+  # A Secret with tls.crt, tls.key and ca.crt, for SERVICE.NAMESPACE.svc. Both ports then serve HTTPS, so a
+  # scrape job of your own needs a `tls_config`.
   existingSecret: ""
 
 # For the Prometheus Operator. kube-prometheus-stack selects these objects by the name of its own release.
@@ -84,6 +89,7 @@ serviceMonitor:
   enabled: false
   interval: 30s
   relabelings: []
+# Enable the rules in one release for each Prometheus.
 prometheusRule:
   enabled: false
 alertmanagerConfig:
@@ -98,17 +104,20 @@ rulesConfigMap:
   # Default: the release's.
   namespace: ""
 
-# Thresholds, durations and links of the alerts (docs/alerts.md), such as `climbingPods: 25`.
+# Thresholds, durations and links of the alerts (docs/alerts.md), such as `climbingPods: 25`. The chart sets
+# `webhookUrl`, `webhookSecret` and `release` itself.
 alerts: {}
 
+# A ConfigMap for Grafana's sidecar.
 dashboards:
   enabled: false
-  # Default: the release's.
+  # Default: the release's. Set it if the sidecar watches only its own.
   namespace: ""
   labels:
     grafana_dashboard: "1"
   annotations: {}
 
+# Limits ingress only.
 networkPolicy:
   enabled: false
   # Who may reach /metrics and /webhook.
@@ -119,6 +128,7 @@ networkPolicy:
   # Who may reach the findings page, if it is exposed.
   pageFrom: []
 
+# See docs/performance.md for sizing.
 resources:
   requests:
     cpu: 50m
@@ -126,7 +136,7 @@ resources:
   limits:
     memory: 1Gi
 
-# On OpenShift, set the three numbers to null.
+# Meets the restricted level. On OpenShift, set the three numbers to null.
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 65532
@@ -135,7 +145,8 @@ podSecurityContext:
   seccompProfile:
     type: RuntimeDefault
 
-# Inside a mesh with strict mTLS, scrapes and webhooks from outside it would be refused.
+# These keep the pod out of Istio, where strict mTLS would refuse scrapes and webhooks from outside. If Prometheus and
+# Alertmanager are in the mesh, set both to null.
 podLabels:
   sidecar.istio.io/inject: "false"
   istio.io/dataplane-mode: none
