@@ -119,7 +119,7 @@ results.leftovers = await run("leftovers", `${count(LEFTOVER_PODS)} beside ${cou
   inCluster<AddedMemory>({ pods: leftoverBase, day: "ordinary" }, { is: "leftovers" }),
 );
 results.otherKinds = await run("other-kinds", `Nodes, CronJobs and claims beside ${count(leftoverBase)} pods`, () =>
-  inCluster<AddedMemory>({ pods: leftoverBase, day: "ordinary" }, { is: "other-kinds" }),
+  inCluster<AddedMemory>({ pods: leftoverBase, day: "ordinary", podsAndJobsOnly: true }, { is: "other-kinds" }),
 );
 results.soak = await run("soak", formatDuration(soakFor), () =>
   inCluster<Soak>({ pods: SIZES.small, day: "ordinary" }, { is: "soak", duration: soakFor }),

@@ -1,15 +1,12 @@
 // The Nodes, CronJobs and claims of a large cluster, all healthy.
-import { LONG_AGO, NODES, type Stored, uidOf } from "./objects.js";
-import { teamOf } from "./population.js";
-
-export const NEIGHBOURS = { nodes: NODES, cronjobs: 5000, persistentvolumeclaims: 20_000 };
+import { LONG_AGO, type Stored, uidOf } from "./objects.js";
 
 function metadataOf(name: string, more: object): Stored["metadata"] {
   const managedFields = [{ manager: "controller", operation: "Update", apiVersion: "v1", time: LONG_AGO }];
   return { name, uid: uidOf(name), creationTimestamp: LONG_AGO, managedFields, ...more };
 }
 
-function nodeAt(index: number): Stored {
+export function nodeAt(index: number): Stored {
   const name = `node-${index}`;
   const common = Array.from({ length: 14 }, (_, label) => [`pool.example.com/label-${label}`, `value-${index % 7}`]);
   const pressures = ["MemoryPressure", "DiskPressure", "PIDPressure"].map((type) => ({ type, status: "False" }));
@@ -31,10 +28,8 @@ function nodeAt(index: number): Stored {
   };
 }
 
-/** The first ones own the population's Jobs. Each has just run, and is not due for a day. */
-function cronJobAt(index: number): Stored {
-  const name = `cron${index}`;
-  const namespace = teamOf(index);
+/** It has just run, and is not due for a day. */
+export function cronJobOf(name: string, namespace: string, index: number): Stored {
   const lastRun = new Date(Date.now() - (index % 60) * 60_000);
   lastRun.setUTCSeconds(0, 0);
   const lastScheduleTime = { seconds: lastRun.getTime() / 1000 };
@@ -47,23 +42,17 @@ function cronJobAt(index: number): Stored {
   };
 }
 
-function claimAt(index: number): Stored {
+export function claimAt(index: number, namespace: string, node: number): Stored {
   return {
     kind: "PersistentVolumeClaim",
     metadata: metadataOf(`data-app${index}-0`, {
-      namespace: teamOf(index),
+      namespace,
       labels: { app: `app${index}` },
       annotations: {
         "pv.kubernetes.io/bind-completed": "yes",
-        "volume.kubernetes.io/selected-node": `node-${index % NODES}`,
+        "volume.kubernetes.io/selected-node": `node-${node}`,
       },
       finalizers: ["kubernetes.io/pvc-protection"],
     }),
   };
-}
-
-export function* neighbours(): Generator<Stored> {
-  for (let index = 0; index < NEIGHBOURS.nodes; index++) yield nodeAt(index);
-  for (let index = 0; index < NEIGHBOURS.cronjobs; index++) yield cronJobAt(index);
-  for (let index = 0; index < NEIGHBOURS.persistentvolumeclaims; index++) yield claimAt(index);
 }

@@ -10,7 +10,14 @@ export interface Stored {
 }
 
 export type Fate =
-  "healthy" | "finished" | "stuck" | "main-terminated" | "pending-timeout" | "finalizer-orphan" | "leftover";
+  | "healthy"
+  | "working"
+  | "finished"
+  | "stuck"
+  | "main-terminated"
+  | "pending-timeout"
+  | "finalizer-orphan"
+  | "leftover";
 
 export interface Workload {
   fate: Fate;
@@ -18,9 +25,10 @@ export interface Workload {
   owner: string;
   /** Tells the pods of one owner apart. */
   serial: number;
+  /** Which node its pod is on. By default, the first. */
+  node?: number;
 }
 
-export const NODES = 5000;
 const TEMPLATE_HASH = "7d9c6b5f4d";
 export const LONG_AGO = { seconds: Math.floor(Date.now() / 1000) - 6 * 3600 };
 
@@ -36,6 +44,7 @@ function exited(exitCode: number): State {
 
 function lifeOf({ fate, owner }: Workload, podName: string): Life {
   if (fate === "healthy") return { phase: "Running", states: { app: RUNNING, proxy: RUNNING } };
+  if (fate === "working") return { phase: "Running", states: { main: RUNNING, "istio-proxy": RUNNING } };
   if (fate === "main-terminated") return { phase: "Running", states: { main: exited(0), "istio-proxy": RUNNING } };
   if (fate === "leftover") {
     const message = `The node was low on resource: memory. Container app of ${podName} was using more than its request.`;
@@ -123,9 +132,9 @@ function fieldTreeOf(value: unknown): object {
 const managedFieldsByFate = new Map<Fate, object[]>();
 
 function podOf(workload: Workload, name: string, restartPolicy: string, metadata: object): Stored {
-  const { fate, namespace, owner, serial } = workload;
+  const { fate, namespace, owner, node = 0 } = workload;
   const life = lifeOf(workload, name);
-  const spec = { ...specOf(owner, life, restartPolicy), nodeName: `node-${serial % NODES}` };
+  const spec = { ...specOf(owner, life, restartPolicy), nodeName: `node-${node}` };
   const status = statusOf(owner, name, life);
   const managedFields =
     managedFieldsByFate.get(fate) ??

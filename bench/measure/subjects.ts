@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { type Argv, CLI } from "../../test/harness/index.js";
 import { CONDITIONS, MARKER_NAMESPACE, type Truth } from "../load/population.js";
 import { scrape, sumOf } from "./scrape.js";
@@ -20,7 +19,6 @@ export interface Subject {
 }
 
 export const LOOPBACK = "127.0.0.1";
-export const ALLOWLISTED = "kube-state-metrics, allowlisted";
 
 /** kube-limbo is measured as its image runs it. */
 const IMAGE_ENVIRONMENT =
@@ -39,17 +37,24 @@ const ALLOWLIST = [
   "kube_pod_container_status_restarts_total",
   "kube_job_owner",
   "kube_job_status_active",
+  "kube_cronjob_status_active",
+  "kube_cronjob_next_schedule_time",
+  "kube_node_status_condition",
+  "kube_namespace_status_phase",
+  "kube_persistentvolumeclaim_deletion_timestamp",
 ];
+/** The kinds that kube-limbo watches, and that the cluster has. */
+const KINDS = ["Pod", "Job", "CronJob", "Node", "Namespace", "PersistentVolumeClaim"];
 
 export function urlOf(port: number, path: string): string {
   return `http://${LOOPBACK}:${port}${path}`;
 }
 
-function podsIn(truth: Truth): number {
-  return Object.values(truth).reduce((sum, count) => sum + count);
+function podsIn({ neighbours: _, ...pods }: Truth): number {
+  return Object.values(pods).reduce((sum, count) => sum + count);
 }
 
-function unfinishedJobsIn(truth: Truth): number {
+function stuckJobsIn(truth: Truth): number {
   return truth["main-terminated"] + truth["pending-timeout"];
 }
 
@@ -69,64 +74,48 @@ export const KUBE_LIMBO: Subject = {
   isReady: async ({ metrics }) => (await scrape(urlOf(metrics, "/readyz"))).ok,
   counts: (body, truth) => [
     ["pods", sumOf(body, 'limbo_watched_objects{resource="pods"'), podsIn(truth)],
-    ["stuck Jobs", sumOf(body, "limbo_stuck_jobs{"), unfinishedJobsIn(truth)],
+    ["stuck Jobs", sumOf(body, "limbo_stuck_jobs{"), stuckJobsIn(truth)],
     ["stuck pods by owner", sumOf(body, "limbo_stuck_pods{"), truth.stuck],
     ...[...CONDITIONS, "leftover" as const].map((condition): [string, number, number] => [
       condition,
       sumOf(body, `limbo_pods{condition="${condition}"`),
       truth[condition],
     ]),
+    ["other stuck objects", sumOf(body, "limbo_stuck_objects{"), 0],
+    ...Object.entries(truth.neighbours).map(([resource, count]): [string, number, number] => [
+      resource,
+      sumOf(body, `limbo_watched_objects{resource="${resource}"`),
+      count,
+    ]),
   ],
   markersIn: (body) => sumOf(body, `limbo_stuck_pods{namespace="${MARKER_NAMESPACE}"`),
 };
 
-const STOCK_INFORMER: Subject = {
-  ...KUBE_LIMBO,
-  name: "stock informer",
-  argv: (kubeconfig, { metrics }) => [
-    process.execPath,
-    `--import=${import.meta.resolve("tsx")}`,
-    fileURLToPath(new URL("stock-informer.ts", import.meta.url)),
-    kubeconfig,
-    String(metrics),
-  ],
-};
-
-function kubeStateMetrics(name: string, binary: string, flags: string[]): Subject {
+export function kubeStateMetrics(binary: string): Subject {
   const waiting = "kube_pod_container_status_waiting_reason{";
   return {
-    name,
+    name: "kube-state-metrics, allowlisted",
     argv: (kubeconfig, { metrics, other }) => [
       binary,
       `--kubeconfig=${kubeconfig}`,
-      "--resources=pods,jobs",
+      `--resources=${KINDS.map((kind) => `${kind.toLowerCase()}s`)}`,
+      `--metric-allowlist=${ALLOWLIST}`,
       "--use-apiserver-cache",
       `--host=${LOOPBACK}`,
       `--port=${metrics}`,
       `--telemetry-host=${LOOPBACK}`,
       `--telemetry-port=${other}`,
-      ...flags,
     ],
     // Its probes do not wait for the lists, but each watch starts once its list is stored.
     isReady: async ({ other }) => {
       const { body } = await scrape(urlOf(other, "/metrics"));
-      return ["v1.Pod", "v1.Job"].every((type) => sumOf(body, "kube_state_metrics_watch_total{", type) > 0);
+      return KINDS.every((kind) => sumOf(body, "kube_state_metrics_watch_total{", `v1.${kind}"`) > 0);
     },
     counts: (body, truth) => [
       ["pods", sumOf(body, "kube_pod_owner{"), podsIn(truth)],
-      ["active Jobs", sumOf(body, "kube_job_status_active{"), unfinishedJobsIn(truth)],
+      ["active Jobs", sumOf(body, "kube_job_status_active{"), stuckJobsIn(truth) + truth.working],
       ["crash loops", sumOf(body, waiting, "CrashLoopBackOff"), truth.stuck],
     ],
     markersIn: (body) => sumOf(body, `${waiting}namespace="${MARKER_NAMESPACE}"`),
   };
-}
-
-export function subjectsWith(kubeStateMetricsBinary: string | undefined): Subject[] {
-  if (kubeStateMetricsBinary === undefined) return [KUBE_LIMBO, STOCK_INFORMER];
-  return [
-    KUBE_LIMBO,
-    kubeStateMetrics(ALLOWLISTED, kubeStateMetricsBinary, [`--metric-allowlist=${ALLOWLIST}`]),
-    kubeStateMetrics("kube-state-metrics, in full", kubeStateMetricsBinary, []),
-    STOCK_INFORMER,
-  ];
 }

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../../src/model/errors.js";
 import { type Duration, SECOND } from "../../src/model/time.js";
 import { underChurn } from "../load/churn.js";
 import { truthOf } from "../load/population.js";
-import { coresDuring, peakMemoryOf } from "../measure/figures.js";
+import { coresDuring, median, peakMemoryOf } from "../measure/figures.js";
 import { type Delay, delayOf, type Pace, type ScrapeCost, scrapeCostOf } from "../measure/markers.js";
 import { type Running, whileRunning } from "../measure/running.js";
-import { ALLOWLISTED, KUBE_LIMBO, type Subject, subjectsWith } from "../measure/subjects.js";
+import { KUBE_LIMBO, kubeStateMetrics, type Subject } from "../measure/subjects.js";
 import type { Stage } from "./stage.js";
 
 export interface Costs {
@@ -16,8 +15,12 @@ export interface Costs {
   underChurn: { cores: number; peakMemory: number; delay: Delay; rate: number };
 }
 
-/** By subject: its costs, or why it failed. */
-export type Comparison = Record<string, Costs | string>;
+export interface Comparison {
+  ours: Costs;
+  peer?: Costs;
+}
+
+const RUNS = 3;
 
 /** CPU is measured without scrapes, and the delay with nothing but scrapes. */
 export async function costsOf(
@@ -43,27 +46,27 @@ export async function costsOf(
   return { ready, scrape, atRest, underChurn: { ...result, rate, peakMemory: peakMemoryOf(pid) } };
 }
 
-/** CPU under churn varies the most from run to run, so the run with the median of that stands for all. */
-async function medianRun(subject: Subject, stage: Stage, times: number): Promise<Costs> {
-  const measure = async (running: Running): Promise<Costs> =>
-    costsOf(running, await running.untilReady(), stage, "back-to-back");
-  const runs: Costs[] = [];
-  while (runs.length < times) runs.push(await whileRunning(subject, stage.kubeconfig, measure));
-  return runs.sort((a, b) => a.underChurn.cores - b.underChurn.cores)[Math.floor(times / 2)];
+/** The median of each figure by itself. */
+function mediansOf<Figures>(runs: readonly Figures[]): Figures {
+  if (typeof runs[0] === "number") return median(runs as number[]) as Figures;
+  const names = Object.keys(runs[0] as object) as (keyof Figures)[];
+  return Object.fromEntries(names.map((name) => [name, mediansOf(runs.map((run) => run[name]))])) as Figures;
 }
 
-export async function compare(stage: Stage, kubeStateMetrics: string | undefined): Promise<Comparison> {
+/** The two take turns, so that a slow spell of the machine does not fall on one alone. */
+export async function compare(stage: Stage, peerBinary: string | undefined): Promise<Comparison> {
+  const measure = (subject: Subject): Promise<Costs> =>
+    whileRunning(subject, stage.kubeconfig, async (running) => {
+      const costs = await costsOf(running, await running.untilReady(), stage, "back-to-back");
+      console.error(`  ${subject.name}: ${JSON.stringify(costs)}`);
+      return costs;
+    });
   // The API server's first list is its slowest, and must count against nobody.
   await whileRunning(KUBE_LIMBO, stage.kubeconfig, (running) => running.untilReady());
-  const comparison: Comparison = {};
-  for (const subject of subjectsWith(kubeStateMetrics)) {
-    console.error(`  ${subject.name}`);
-    const isInTargets = kubeStateMetrics !== undefined && [KUBE_LIMBO.name, ALLOWLISTED].includes(subject.name);
-    comparison[subject.name] = await medianRun(subject, stage, isInTargets ? 3 : 1).catch((error) => {
-      if (subject === KUBE_LIMBO) throw error;
-      console.error(error);
-      return messageOf(error).split("\n")[0] ?? "";
-    });
+  const [ours, peer]: [Costs[], Costs[]] = [[], []];
+  while (ours.length < RUNS) {
+    ours.push(await measure(KUBE_LIMBO));
+    if (peerBinary) peer.push(await measure(kubeStateMetrics(peerBinary)));
   }
-  return comparison;
+  return { ours: mediansOf(ours), ...(peerBinary && { peer: mediansOf(peer) }) };
 }

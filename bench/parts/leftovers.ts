@@ -2,7 +2,7 @@ import { objectsOf } from "../load/objects.js";
 import { type Truth, teamOf, truthOf } from "../load/population.js";
 import { median, peakMemoryOf } from "../measure/figures.js";
 import { whileRunning } from "../measure/running.js";
-import { KUBE_LIMBO, type Subject } from "../measure/subjects.js";
+import { KUBE_LIMBO } from "../measure/subjects.js";
 import type { Stage } from "./stage.js";
 
 /** The most that public reports count under one Deployment. */
@@ -15,18 +15,10 @@ export interface AddedMemory {
 }
 
 /** The peak depends on when garbage is collected, so this is the median of three starts. */
-export async function peakMemoryWith(
-  truth: Truth,
-  { kubeconfig }: Stage,
-  moreCounts: (body: Buffer) => ReturnType<Subject["counts"]> = () => [],
-): Promise<number> {
-  const subject: Subject = {
-    ...KUBE_LIMBO,
-    counts: (body) => [...KUBE_LIMBO.counts(body, truth), ...moreCounts(body)],
-  };
+export async function peakMemoryWith(truth: Truth, { kubeconfig }: Stage): Promise<number> {
   const peaks: number[] = [];
   while (peaks.length < 3) {
-    await whileRunning(subject, kubeconfig, async (running) => {
+    await whileRunning(KUBE_LIMBO, kubeconfig, async (running) => {
       await running.untilTruthful(truth);
       peaks.push(peakMemoryOf(running.pid));
     });

@@ -40,14 +40,9 @@ const ALONE_ROWS: Rows<Alone> = [
   ["relist: peak memory", ({ duringRelist }) => memory(duringRelist.peakMemory)],
 ];
 
-export function comparisonTable(pods: number, comparison: Comparison): string {
-  const columns = Object.values(comparison);
-  const rows = COST_ROWS.map(([name, show]) => [
-    name,
-    ...columns.map((costs) => (typeof costs === "string" ? "failed" : show(costs))),
-  ]);
-  const failures = columns.filter((costs) => typeof costs === "string").map((why) => `\nFailed: ${why}\n`);
-  return section(`${count(pods)} pods, side by side`, ["", ...Object.keys(comparison)], rows) + failures.join("");
+export function comparisonTable(pods: number, { ours, peer }: Comparison): string {
+  const rows = COST_ROWS.map(([name, show]) => [name, show(ours), peer ? show(peer) : "not measured"]);
+  return section(`${count(pods)} pods, side by side`, ["", "kube-limbo", "kube-state-metrics, allowlisted"], rows);
 }
 
 export function aloneTable(pods: number, ordinary: Alone | undefined, bad: Alone | undefined): string {
