@@ -1,10 +1,11 @@
-import { Counter, type Registry } from "prom-client";
+import { Counter } from "prom-client";
 import { modeIn } from "../config/remediation.js";
 import { OTHER_OWNER, type Owner } from "../model/finding.js";
 import { type ActionReport, OUTCOMES } from "../model/remediation.js";
 import { type Duration, MINUTE, SECOND, type Timestamp } from "../model/time.js";
 import { seriesKeyOf } from "../state/owners.js";
 import type { Store } from "../state/store.js";
+import type { FamilyTexts } from "./family-texts.js";
 import type { Tally } from "./tally.js";
 
 /** Long enough for the last action of an owner or a namespace, which may be what let it go, to be scraped. */
@@ -19,17 +20,24 @@ export class ActionCounters {
   private readonly ownerUsedAt = new Map<string | undefined, Timestamp>();
   /** By namespace, for the series that the other owners share. */
   private readonly foldedUsedAt = new Map<string, Timestamp>();
+  /** A counter changes only when an action is counted, when a series is removed, or by gaining one. */
+  private actions = 0;
+  private removals = 0;
+  private readonly sizes = new Map<Counter, number>();
   private readonly remediations: Counter;
   private readonly pods: Counter;
   private readonly freed: Counter;
   private readonly freedSeconds: Counter;
 
   constructor(
-    registry: Registry,
+    texts: FamilyTexts,
     private readonly store: Store,
   ) {
-    const counter = (name: string, labelNames: string[], help: string) =>
-      new Counter({ name, help, labelNames, registers: [registry] });
+    const counter = (name: string, labelNames: string[], help: string): Counter => {
+      const made = new Counter({ name, help, labelNames, registers: [texts.registry] });
+      texts.add(name, () => [this.actions, this.removals, this.sizes.get(made) ?? 0]);
+      return made;
+    };
     this.remediations = counter(
       "limbo_remediations_total",
       ["namespace", "condition", "action", "outcome"],
@@ -64,6 +72,7 @@ export class ActionCounters {
       if (Number.isFinite(amount)) this.addFreed(namespace, resource, amount, at - since);
     }
     this.namespaceUsedAt.set(namespace, now);
+    this.actions++;
     this.revision++;
   }
 
@@ -77,11 +86,14 @@ export class ActionCounters {
   /** Adds the series that the findings are heading for, and drops those of deleted namespaces and idle owners. */
   async update(tallies: readonly Tally[]): Promise<void> {
     const foreseen = new Set<string>();
-    for (const tally of tallies) this.foresee(tally, foreseen);
+    const now = this.store.clock();
+    for (const tally of tallies) this.foresee(tally, foreseen, now);
     for (const counter of [this.remediations, this.pods, this.freed, this.freedSeconds]) {
-      for (const { labels } of (await counter.get()).values) {
-        if (!this.isInUse(labels as Record<string, string>)) counter.remove(labels);
-      }
+      const { values } = await counter.get();
+      const unused = values.filter(({ labels }) => !this.isInUse(labels as Record<string, string>));
+      for (const { labels } of unused) counter.remove(labels);
+      this.removals += unused.length;
+      this.sizes.set(counter, values.length - unused.length);
     }
   }
 
@@ -91,11 +103,14 @@ export class ActionCounters {
     if (Number.isFinite(seconds)) this.freedSeconds.inc({ namespace, resource }, seconds);
   }
 
-  private foresee({ namespace, condition, remedy, extendedResources, dueOwners }: Tally, foreseen: Set<string>): void {
+  private foresee(
+    { namespace, condition, remedy, extendedResources, dueOwners }: Tally,
+    foreseen: Set<string>,
+    now: Timestamp,
+  ): void {
     if (!remedy) return;
     const { action } = remedy;
-    const { config, namespaces, clock } = this.store;
-    const now = clock();
+    const { config, namespaces } = this.store;
     this.namespaceUsedAt.set(namespace, now);
     const key = `${namespace}/${condition}/${action}`;
     if (!foreseen.has(key)) {
@@ -104,9 +119,9 @@ export class ActionCounters {
     }
     foreseen.add(key);
     // Only what is held counts, since a pod that no node has taken can ask for any name.
-    for (const resource of extendedResources.keys()) this.addFreed(namespace, resource, 0, 0);
+    for (const resource of extendedResources ?? []) this.addFreed(namespace, resource, 0, 0);
     const mode = modeIn(config.remediation, namespace, namespaces.get(namespace)?.labels, remedy);
-    if (mode === "disabled") return;
+    if (mode === "disabled" || !dueOwners) return;
     const outcome = mode === "enforce" ? "done" : "dry-run";
     for (const { kind, name } of new Set([...dueOwners].map((owner) => this.useOwner(namespace, owner, now)))) {
       this.pods.inc({ namespace, owner_kind: kind, owner_name: name, action, outcome }, 0);

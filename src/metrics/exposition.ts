@@ -3,10 +3,11 @@ import { type ActionReport, GUARD_NAMES, type GuardName, type RemediationStatus 
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
 import { ActionCounters } from "./counters.js";
+import { FamilyTexts } from "./family-texts.js";
 import { registerFindings } from "./findings.js";
 import { registerHeldTime } from "./held-time.js";
 import { registerProcess, registerRemediation, registerWatches } from "./status.js";
-import { type Tally, tallyFindings } from "./tally.js";
+import { type Census, takeCensus } from "./tally.js";
 
 export const CONTENT_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 const WEBHOOK_CODES = [202, 400, 401, 403, 413, 503];
@@ -30,14 +31,19 @@ export interface Metrics {
 
 export function createMetrics({ store, owners, status, version }: MetricsSources): Metrics {
   // What grows with the cluster is rendered again only after a change. The rest is rendered for each scrape.
-  const cached = new Registry();
+  const cached = new FamilyTexts(new Registry());
   const live = new Registry();
-  let cache: { revision: string; text: Promise<Buffer> } | undefined;
-  let tallies: Tally[] = [];
+  let cache: { revision: string; texts: Promise<Buffer[]> } | undefined;
+  let last: { revision: number; census: Census } | undefined;
 
-  registerFindings(cached, store, () => tallies);
+  function census(): Census {
+    if (last?.revision !== store.revision) last = { revision: store.revision, census: takeCensus(store, owners) };
+    return last.census;
+  }
+
+  registerFindings(cached.gauge, store, census);
   const actions = new ActionCounters(cached, store);
-  registerHeldTime(live, store);
+  registerHeldTime(live, store, census);
   registerWatches(live, store);
   registerRemediation(live, status);
   const refusals = new Counter({
@@ -62,14 +68,12 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
   });
   registerProcess(live, version);
 
-  function renderCached(): Promise<Buffer> {
+  function renderCached(): Promise<Buffer[]> {
     actions.forgetUnused();
     const revision = `${store.revision}/${actions.revision}`;
-    if (cache?.revision !== revision) {
-      tallies = tallyFindings(store, owners);
-      cache = { revision, text: actions.update(tallies).then(async () => Buffer.from(`${await cached.metrics()}\n`)) };
-    }
-    return cache.text;
+    if (cache?.revision !== revision)
+      cache = { revision, texts: actions.update(census().tallies).then(() => cached.render()) };
+    return cache.texts;
   }
 
   return {
@@ -83,9 +87,9 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
     },
     async render() {
       // Before the first sync the counts are absent: a zero would say that all is well.
-      const findings = store.ready ? [await renderCached()] : [];
+      const findings = store.ready ? await renderCached() : [];
       return Buffer.concat([...findings, Buffer.from(await live.metrics())]);
     },
-    registries: [cached, live],
+    registries: [cached.registry, live],
   };
 }

@@ -1,8 +1,7 @@
-import type { Registry } from "prom-client";
 import { CONDITIONS, type Condition } from "../model/finding.js";
 import type { Store } from "../state/store.js";
-import { gaugesIn } from "./gauge.js";
-import type { Tally } from "./tally.js";
+import type { DefineGauge } from "./gauge.js";
+import type { Census, Tally } from "./tally.js";
 
 const WITH_OWN_GAUGE: readonly Tally["kind"][] = ["Pod", "Job", "Namespace"];
 
@@ -11,32 +10,28 @@ function kindLabelOf(kind: string): string {
   return kind.replace(/[^\w-]/g, "_").slice(0, 63);
 }
 
-function ownerLabelsOf({ namespace, owner }: Tally): Record<"namespace" | "owner_kind" | "owner_name", string> {
-  return { namespace, owner_kind: owner.kind, owner_name: owner.name };
-}
-
-export function registerFindings(registry: Registry, store: Store, tallies: () => Tally[]): void {
-  const gauge = gaugesIn(registry);
+export function registerFindings(gauge: DefineGauge, store: Store, census: () => Census): void {
+  const tallies = (): Tally[] => census().tallies;
   const ofKind = (wanted: Tally["kind"]): Tally[] => tallies().filter(({ kind }) => kind === wanted);
 
   function byOwner(name: string, kind: Tally["kind"], wanted: Condition, help: string): void {
     gauge(name, ["namespace", "owner_kind", "owner_name", "reason"], help, (add) => {
-      for (const tally of ofKind(kind).filter(({ condition }) => condition === wanted)) {
-        add({ ...ownerLabelsOf(tally), reason: tally.reason }, tally.count);
-      }
+      const matching = tallies().filter((tally) => tally.kind === kind && tally.condition === wanted);
+      for (const { namespace, owner, reason, count } of matching)
+        add({ namespace, owner_kind: owner.kind, owner_name: owner.name, reason }, count);
     });
   }
 
-  function held(name: string, request: "cpuCores" | "memoryBytes", help: string): void {
+  function held(name: string, request: "cpu" | "memory", help: string): void {
     gauge(name, ["condition", "namespace"], help, (add) => {
-      for (const tally of ofKind("Pod"))
-        add({ condition: tally.condition, namespace: tally.namespace }, tally[request]);
+      for (const total of census().totals)
+        add({ condition: total.condition, namespace: total.namespace }, total[request].amount);
     });
   }
 
   gauge("limbo_pods", ["condition"], "Pods in limbo.", (add) => {
     for (const condition of CONDITIONS) add({ condition }, 0);
-    for (const { condition, count } of ofKind("Pod")) add({ condition }, count);
+    for (const { condition, count } of census().totals) add({ condition }, count);
   });
   gauge("limbo_namespace_info", ["namespace", "team"], "1 for each watched namespace.", (add) => {
     // A dump need not hold the Namespace objects.
@@ -51,9 +46,8 @@ export function registerFindings(registry: Registry, store: Store, tallies: () =
     ["condition", "namespace", "owner_kind", "owner_name"],
     "Pods in limbo whose action is due.",
     (add) => {
-      for (const tally of ofKind("Pod").filter(({ due }) => due)) {
-        add({ condition: tally.condition, ...ownerLabelsOf(tally) }, tally.count);
-      }
+      for (const { condition, namespace, owner, count } of ofKind("Pod").filter(({ due }) => due))
+        add({ condition, namespace, owner_kind: owner.kind, owner_name: owner.name }, count);
     },
   );
   byOwner("limbo_stuck_pods", "Pod", "stuck", "Pods that crash-loop, stay unready, or are held back from going away.");
@@ -76,24 +70,19 @@ export function registerFindings(registry: Registry, store: Store, tallies: () =
     ["condition", "namespace"],
     "When the trouble of the oldest pod in limbo began.",
     (add) => {
-      const oldest = new Map<string, Tally>();
-      for (const tally of ofKind("Pod")) {
-        const key = `${tally.condition}/${tally.namespace}`;
-        if (tally.oldestSince < (oldest.get(key)?.oldestSince ?? Infinity)) oldest.set(key, tally);
-      }
-      for (const { condition, namespace, oldestSince } of oldest.values())
+      for (const { condition, namespace, oldestSince } of census().totals)
         add({ condition, namespace }, oldestSince / 1000);
     },
   );
-  held("limbo_held_cpu_cores", "cpuCores", "CPU requests of the pods in limbo that occupy a node.");
-  held("limbo_held_memory_bytes", "memoryBytes", "Memory requests of the pods in limbo that occupy a node.");
+  held("limbo_held_cpu_cores", "cpu", "CPU requests of the pods in limbo that occupy a node.");
+  held("limbo_held_memory_bytes", "memory", "Memory requests of the pods in limbo that occupy a node.");
   gauge(
     "limbo_held_resources",
     ["condition", "namespace", "resource"],
     "Extended resources of the pods in limbo that occupy a node.",
     (add) => {
-      for (const { condition, namespace, extendedResources } of ofKind("Pod")) {
-        for (const [resource, amount] of extendedResources) add({ condition, namespace, resource }, amount);
+      for (const { condition, namespace, extended } of census().totals) {
+        for (const [resource, { amount }] of extended) add({ condition, namespace, resource }, amount);
       }
     },
   );
@@ -127,7 +116,7 @@ export function registerFindings(registry: Registry, store: Store, tallies: () =
     },
   );
   gauge("limbo_blocked_namespace_pods", ["namespace"], "Pods in limbo in a Terminating namespace.", (add) => {
-    for (const { namespace, count } of ofKind("Pod")) {
+    for (const { namespace, count } of census().totals) {
       if (store.namespaces.get(namespace)?.terminating) add({ namespace }, count);
     }
   });

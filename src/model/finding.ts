@@ -1,3 +1,4 @@
+import { NO_FIELDS, NO_ITEMS } from "./fields.js";
 import type { Container, CronJob, Job, Namespace, Pod, Slim } from "./objects.js";
 import type { Platform, QuitEndpoint } from "./platform.js";
 import type { Timestamp } from "./time.js";
@@ -103,7 +104,8 @@ export interface LingeringSidecar {
 }
 
 /** What a pod holds besides CPU and memory. A resource can come twice. */
-export function extendedHoldingsOf(pod: Pod, { lent }: Finding): [resource: string, amount: number][] {
+export function extendedHoldingsOf(pod: Pod, { lent }: Finding): readonly [resource: string, amount: number][] {
+  if (pod.extendedResources === NO_FIELDS && !lent) return NO_ITEMS;
   return Object.entries(pod.extendedResources).concat(lent ? Object.entries(lent) : []);
 }
 

@@ -1,12 +1,9 @@
-import { type Fields, fieldsAt, objectsAt, textAt } from "./fields.js";
+import { type Fields, fieldsAt, NO_FIELDS, objectsAt, textAt } from "./fields.js";
 import type { Pod } from "./objects.js";
 import { parseQuantity } from "./quantity.js";
 
 /** With a class's name, this is the resource under which Kubernetes counts DRA devices. */
 export const DEVICE_CLASS_PREFIX = "deviceclass.resource.kubernetes.io/";
-
-const NO_RESOURCES: Pod["extendedResources"] = Object.freeze({});
-const NO_STATUS: Fields = Object.freeze({});
 
 function quantityAt(parent: Fields, resource: string): number | undefined {
   const text = textAt(parent, resource);
@@ -31,7 +28,7 @@ function ownRequest(spec: Fields, status: Fields, resource: string): number | un
 /** What the pod holds: the larger of the init phase's peak and the steady state, plus overhead. */
 export function requestOf(spec: Fields, status: Fields, resource: string): number {
   const requestIn = (container: Fields, list: string): number =>
-    ownRequest(container, objectsAt(status, list).find(({ name }) => name === container.name) ?? NO_STATUS, resource) ??
+    ownRequest(container, objectsAt(status, list).find(({ name }) => name === container.name) ?? NO_FIELDS, resource) ??
     0;
   let steady = 0;
   let initPeak = 0;
@@ -42,17 +39,19 @@ export function requestOf(spec: Fields, status: Fields, resource: string): numbe
   }
   for (const container of objectsAt(spec, "containers")) steady += requestIn(container, "containerStatuses");
   const overhead = quantityAt(fieldsAt(spec, "overhead"), resource) ?? 0;
-  return (ownRequest(spec, NO_STATUS, resource) ?? Math.max(steady, initPeak)) + overhead;
+  return (ownRequest(spec, NO_FIELDS, resource) ?? Math.max(steady, initPeak)) + overhead;
 }
 
 export function extendedResourcesOf(spec: Fields, status: Fields): Pod["extendedResources"] {
-  const amounts = new Map<string, number>();
+  let amounts: Pod["extendedResources"] = NO_FIELDS;
   for (const container of [...objectsAt(spec, "initContainers"), ...objectsAt(spec, "containers")]) {
     const resources = fieldsAt(container, "resources");
-    for (const name in { ...fieldsAt(resources, "requests"), ...fieldsAt(resources, "limits") }) {
-      const amount = isExtended(name) ? requestOf(spec, status, name) : 0;
-      if (amount > 0) amounts.set(name, amount);
+    for (const part of ["requests", "limits"]) {
+      for (const name in fieldsAt(resources, part)) {
+        const amount = isExtended(name) ? requestOf(spec, status, name) : 0;
+        if (amount > 0) amounts = { ...amounts, [name]: amount };
+      }
     }
   }
-  return amounts.size === 0 ? NO_RESOURCES : Object.fromEntries(amounts);
+  return amounts;
 }

@@ -5,7 +5,7 @@ import { type Holder, isSameUid, type View } from "../detect/kinds/kind.js";
 import { WAITS_FOR_OTHERS } from "../detect/kinds/namespace.js";
 import { surroundingsOf } from "../detect/kinds/pod.js";
 import { type Scope, type Source, sourcesOf } from "../model/feed.js";
-import type { Finding, Owner, Verdict } from "../model/finding.js";
+import type { Finding, Verdict } from "../model/finding.js";
 import {
   type ClusterEvent,
   keyOf,
@@ -24,10 +24,11 @@ import { EventHandler } from "./event-handler.js";
 import { Freshness } from "./freshness.js";
 import { type Entry, Inventory, placeOf } from "./inventory.js";
 import { entryIn } from "./maps.js";
+import { Owners } from "./owners.js";
 
 /** A large cluster's first findings take several sweeps, so that probes are answered in between. */
 const FIRST_SWEEP_STEP = 15_000;
-const MAX_INTERNED = 30_000;
+const MAX_DETAILS = 30_000;
 
 export interface StoreOptions {
   config: Config;
@@ -38,15 +39,6 @@ export interface StoreOptions {
   clock: Clock;
   /** This machine's time, which freshness is measured by. */
   localClock?: Clock;
-}
-
-/** Lets the many findings that say the same thing share one copy. A full table is cleared, so churn cannot grow it. */
-function intern<Value>(table: Map<string, Value>, key: string, value: Value): Value {
-  const known = table.get(key);
-  if (known !== undefined) return known;
-  if (table.size >= MAX_INTERNED) table.clear();
-  table.set(key, value);
-  return value;
 }
 
 /** Objects come first, and by name, so that their order does not depend on that of their changes. */
@@ -75,6 +67,7 @@ export class Store {
   /** The kinds of which a dump had an object that could not be read; undefined stands for any kind. */
   readonly lostKinds = new Set<string | undefined>();
   readonly causes = new Causes();
+  readonly owners = new Owners();
   /** Hears of each pod that a sweep has assessed, with its finding if it is one. */
   onPodAssessed: ((pod: Pod, planned: PlannedFinding | undefined) => void) | undefined;
   private readonly origin: StoreOptions["origin"];
@@ -88,7 +81,6 @@ export class Store {
   private readonly withinGrace = new Set<Entry>();
   private nextLookAt: Timestamp | undefined;
   private readonly details = new Map<string, string>();
-  private readonly owners = new Map<string, Owner>();
   private computed = { revision: -1, values: new Map<object, unknown>() };
   private troubled: Map<string, Slim[]> | undefined;
 
@@ -205,6 +197,7 @@ export class Store {
   }
 
   sweep(): void {
+    this.owners.forgetEmptied();
     this.forgetDropped();
     if (!this.freshness.ready) return;
     // A grace must not run out on stale data: the pod may have healed meanwhile.
@@ -378,6 +371,7 @@ export class Store {
     withinGrace = false,
   ): void {
     if (planned || entry.planned) this.revision++;
+    if (entry.finding) this.owners.remove(entry.finding);
     if (planned) this.share(planned.finding);
     if (entry.resource !== "namespaces" && this.namespaces.get(entry.namespace)?.terminating) this.troubled = undefined;
     entry.planned = planned;
@@ -391,8 +385,10 @@ export class Store {
   }
 
   private share(finding: Finding): void {
-    finding.detail = intern(this.details, finding.detail, finding.detail);
-    finding.owner = intern(this.owners, `${finding.owner.kind}\0${finding.owner.name}`, finding.owner);
+    // Many findings say the same thing. A full table is cleared, so churn cannot grow it.
+    if (this.details.size >= MAX_DETAILS) this.details.clear();
+    finding.detail = entryIn(this.details, finding.detail, () => finding.detail);
+    this.owners.add(finding);
   }
 
   /** Waits for the sweep that judges their successors, so that a scrape in between sees no gap. */
