@@ -2,6 +2,7 @@ import type { Pattern } from "../model/platform.js";
 
 /** `*` stands for any text. No regular expression, so no name from a cluster can make it slow. */
 export function compilePattern(pattern: string): Pattern {
+  if (pattern === "*") return () => true;
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
   if (last === undefined) return (text) => text === first;

@@ -1,5 +1,5 @@
 import { UserError } from "../model/errors.js";
-import { type Metadata, repositoryOf, type StringMap } from "../model/objects.js";
+import { repositoryOf } from "../model/objects.js";
 import type { ContainerPattern, Platform, Sidecar } from "../model/platform.js";
 import type { Config } from "./config.js";
 import { gracesOf } from "./durations.js";
@@ -35,41 +35,40 @@ export function compileQueues(queues: NonNullable<Settings["queues"]>): Config["
     compiled.some(({ isScheduler, isMessage }) => isScheduler(scheduler) && isMessage(message.toLowerCase()));
 }
 
+type Test = Platform["matches"];
+
 /** Values match in any case, since YAML turns an unquoted `True` into `true`. */
-function compileValues(patterns: MatchSettings["labels"] = {}): (values: StringMap) => boolean {
-  const wanted = Object.entries(patterns).map(([key, pattern]) => ({
-    key,
-    matches: compilePattern(String(pattern).toLowerCase()),
-  }));
-  return (values) =>
-    wanted.every(({ key, matches }) => Object.hasOwn(values, key) && matches((values[key] ?? "").toLowerCase()));
+function valueTests(field: "labels" | "annotations", patterns: MatchSettings["labels"] = {}): Test[] {
+  return Object.entries(patterns).map(([key, pattern]) => {
+    const matches = compilePattern(String(pattern).toLowerCase());
+    return (object) => {
+      const values = field === "labels" ? object.labels : object.annotations;
+      return Object.hasOwn(values, key) && matches((values[key] ?? "").toLowerCase());
+    };
+  });
 }
 
-function compileMatch({
-  labels,
-  annotations,
-  name = "*",
-  controller = "*",
-  repository,
-}: MatchSettings): Platform["matches"] {
-  const labelsMatch = compileValues(labels);
-  const annotationsMatch = compileValues(annotations);
-  const nameMatches = compilePattern(name);
-  const kindMatches = compilePattern(controller);
-  const hasImage = repository === undefined ? undefined : compileContainer({ repository });
-  const controllerMatches = ({ controller: owner }: Metadata): boolean =>
-    kindMatches(owner?.kind ?? "None") || (!!owner && `${owner.kind}.${owner.apiVersion.split("/")[0]}` === controller);
-  return (object) =>
-    labelsMatch(object.labels) &&
-    annotationsMatch(object.annotations) &&
-    nameMatches(object.name) &&
-    controllerMatches(object) &&
-    (!hasImage || !!object.containers?.some(hasImage));
+function controllerTest(pattern: string): Test {
+  const kindMatches = compilePattern(pattern);
+  return ({ controller: owner }) =>
+    kindMatches(owner?.kind ?? "None") ||
+    (!!owner && pattern.startsWith(owner.kind) && `${owner.kind}.${owner.apiVersion.split("/")[0]}` === pattern);
 }
 
-function anyMatch(settings: readonly MatchSettings[]): Platform["matches"] {
+/** Every pod is tried against every platform, so a match has a test only for what it names. */
+function compileMatch({ labels, annotations, name, controller, repository }: MatchSettings): Test {
+  const tests = [...valueTests("labels", labels), ...valueTests("annotations", annotations)];
+  const nameMatches = name !== undefined && compilePattern(name);
+  const hasImage = repository !== undefined && compileContainer({ repository });
+  if (nameMatches) tests.push((object) => nameMatches(object.name));
+  if (controller !== undefined) tests.push(controllerTest(controller));
+  if (hasImage) tests.push((object) => !!object.containers?.some(hasImage));
+  return tests.length === 1 && tests[0] ? tests[0] : (object) => tests.every((test) => test(object));
+}
+
+function anyMatch(settings: readonly MatchSettings[]): Test {
   const compiled = settings.map(compileMatch);
-  return (object) => compiled.some((matches) => matches(object));
+  return compiled.length === 1 && compiled[0] ? compiled[0] : (object) => compiled.some((matches) => matches(object));
 }
 
 function compilePlatform(settings: PlatformSettings): Platform {

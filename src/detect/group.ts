@@ -6,6 +6,7 @@ import { latest, type Timestamp } from "../model/time.js";
 import { type Detector, type Group, type GroupPart, type ReasonDefinition, stuck } from "./detector.js";
 import { endedWorkOf } from "./main-terminated.js";
 import { valueFrom } from "./platform.js";
+import { rememberingLast } from "./remember.js";
 
 export type { Group, GroupPart };
 
@@ -22,13 +23,13 @@ function membershipIn(platform: Platform, object: Pod | Job): Membership | undef
   return standbysBy && platform.matches(object) ? { is: "replica", group: groupBy(standbysBy) } : undefined;
 }
 
-export function membershipOf(object: Pod | Job, config: Config): Membership | undefined {
+export const membershipOf = rememberingLast((object: Pod | Job, config): Membership | undefined => {
   for (const platform of config.platforms) {
     const membership = (platform.group || platform.standbysBy) && membershipIn(platform, object);
     if (membership) return membership;
   }
   return undefined;
-}
+});
 
 export function groupPartOf(object: Pod | Job, config: Config): GroupPart | undefined {
   const membership = membershipOf(object, config);

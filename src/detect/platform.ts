@@ -4,6 +4,7 @@ import type { GraceName, Platform, ValueSource } from "../model/platform.js";
 import { stemOf } from "../model/stem.js";
 import { type Duration, NEVER } from "../model/time.js";
 import { appsOf } from "./containers.js";
+import { rememberingLast } from "./remember.js";
 
 /** The containers that the platform names as the work, or undefined if it names none. */
 export function mainsNamedBy(platform: Platform, pod: Pod): Container[] | undefined {
@@ -22,11 +23,11 @@ const WITHOUT_MAIN = {
   deleteFinished: false,
 } satisfies Partial<Platform>;
 
-export function platformOf(object: Pod | Job, config: Config): Platform | undefined {
+export const platformOf = rememberingLast((object: Pod | Job, config): Platform | undefined => {
   const platform = config.platforms.find(({ matches }) => matches(object));
   const lacksMain = platform && object.kind === "Pod" && mainsNamedBy(platform, object)?.length === 0;
   return lacksMain ? { ...platform, ...WITHOUT_MAIN } : platform;
-}
+});
 
 export function runsToCompletion(pod: Pod, config: Config): boolean {
   return pod.restartPolicy !== "Always" && !platformOf(pod, config)?.runsForever;

@@ -285,5 +285,9 @@ export function occupiesNode(pod: Pod): boolean {
 
 /** An image without its tag and digest. */
 export function repositoryOf(image: string): string {
-  return image.replace(/(:[^/@]*)?(@.*)?$/, "");
+  const digestAt = image.indexOf("@");
+  const tagged = digestAt < 0 ? image : image.slice(0, digestAt);
+  // A colon before the last slash belongs to the registry's port.
+  const tagAt = tagged.indexOf(":", tagged.lastIndexOf("/"));
+  return tagAt < 0 ? tagged : tagged.slice(0, tagAt);
 }
