@@ -84,7 +84,7 @@ function printSubject(
     inputsFor,
   };
   const listed = inspection && store.situationOf(inspection.situation.pod);
-  // An action reads the pod's siblings only if its plan ends them, and the way out may end them too.
+  // The fresh read has siblings only if the plan ends the whole Job. The way out can end it too, so it needs them.
   const siblings = listed && store.ready && { jobPods: listed.jobPods, siblingStarted: listed.siblingStarted };
   const explanation = {
     ...(inspection

@@ -47,7 +47,7 @@ export function compileFilters(flags: FilterFlags): (store: Store) => Filter {
   const teams = listIn(flags.team, "--team");
   return ({ namespaces, config }) => {
     const teamIn = (namespace: string): string => teamOf(namespaces.get(namespace), config) ?? NO_TEAM;
-    // A mistyped team must not pass for a clean one.
+    // Refuse an unknown team, or a typo would report no findings.
     const known = new Set([...namespaces.keys()].map(teamIn)).add(NO_TEAM);
     const unknown = teams?.find((team) => !known.has(team));
     if (unknown !== undefined)

@@ -175,7 +175,7 @@ export async function fix(text: string | undefined, flags: FixFlags): Promise<nu
         : await lookUpInCluster(text, scope, { cluster, config, clock: cluster.now, findState: async () => [] });
     const subject = found?.subject;
     if (found && !subject) throw new UserError(describeMissing(found, "the cluster"));
-    // A namespace that is not Terminating is held up by nothing, so naming it says no more than -n does.
+    // Naming a namespace that is not Terminating selects all its findings, so --yes is checked as for -n.
     if (subject?.object.kind === "Namespace")
       checkUnattended(flags, subject.object.terminating, { ...scope, only: [] });
     const store = subject?.store ?? (await storeFromCluster(cluster, { config, scope, clock: cluster.now }));

@@ -27,10 +27,10 @@ function namespacesIn(values: readonly string[], flag: string): string[] {
   return [...new Set(names.filter(Boolean))];
 }
 
-/** With these, an empty value means what it says, or has its own error. */
+/** These flags either accept an empty value or report it with an error of their own. */
 const MAY_BE_EMPTY = ["--reason", "--namespaces", "--namespaces-denylist"];
 
-/** Refuses what a command would otherwise pass over. */
+/** Refuses flag values that a command would otherwise ignore in silence. */
 export function checkFlags(command: Command): void {
   for (const option of command.options) {
     // An unset shell variable must not mean the current context, every pod or every interface.

@@ -50,7 +50,8 @@ async function installedHistory(
   if (folder === undefined) return "the exporter keeps no evidence";
   if (existsSync(folder)) return readHistory(folder, since, warn);
   return fetchHistory(cluster, installedIn, since).catch((error) => {
-    // An outage stays an error, or a month's report would pass with only its last hour.
+    // Only a denial falls back to Events. They last an hour, so after an outage a month's report would be silently
+    // short.
     if (!hasStatus(error, 403)) throw error;
     return `the exporter's evidence is out of your reach (${messageOf(error)})`;
   });
@@ -91,7 +92,7 @@ async function actionsSince(since: Timestamp, flags: HistoryFlags): Promise<Past
   }
   const others = await exportersHistory(flags, since);
   const own = await readHistory(userEvidenceFolder(), since, warn);
-  // A run of fix leaves an Event too, which tells less.
+  // `fix` records both evidence and an Event. Drop the Event, so that the action is listed once.
   const known = new Set(own.map(({ uid, action }) => `${uid} ${action}`));
   return [...others.filter((each) => !("source" in each && known.has(`${each.uid} ${each.action}`))), ...own];
 }

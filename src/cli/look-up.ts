@@ -155,7 +155,7 @@ export async function lookUpInCluster(text: string, scope: Scope, options: Inspe
     if (subject) return { subject, tried, gaps: [] };
     gaps.push(...notes);
   }
-  // A team may not read the namespace that the other reading of the text would name.
+  // The text can name objects in two namespaces, and the user may be denied one. Fail only if every lookup failed.
   if (errors.length === tried.length) throw errors[0];
   return { subject: undefined, tried, gaps: [...gaps, ...errors.map(messageOf)] };
 }

@@ -20,7 +20,7 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** For a flag that others let you repeat, where the last one would win in silence. */
+/** Refuses a repeated flag. Helm merges repeated files, but here the last one would win in silence. */
 function once(flag: string): (value: string, earlier: string | undefined) => string {
   return (value, earlier) => {
     if (earlier === undefined) return value;

@@ -7,7 +7,7 @@ import { type Scope, splitResource } from "../model/feed.js";
 import { isNamespaceName, isObjectName, isResourceName } from "../model/names.js";
 import { kindNameOf, type ObjectType, qualifiedResourceOf, type Slim } from "../model/objects.js";
 
-/** A type as far as it takes to recognize its name. */
+/** The fields of an API type that are needed to match its name. */
 export type NamedType = Pick<ObjectType, "group" | "kind" | "plural"> & {
   namespaced: boolean;
   aliases: readonly string[];

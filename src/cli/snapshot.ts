@@ -16,7 +16,7 @@ import { PodSpool } from "./pod-spool.js";
 import { progressLine, warn } from "./terminal.js";
 
 const PROGRESS_STEP = 1000;
-/** There are many, and no finalizer holds them. */
+/** `--all-kinds` skips these: they are numerous, and never have finalizers. */
 const NEVER_HELD = ["events", "events.events.k8s.io", "componentstatuses"];
 
 export interface Setting {
@@ -68,9 +68,9 @@ export interface ListOptions {
   allKinds?: boolean | undefined;
   /** More resources to read, such as `kafkatopics.kafka.strimzi.io`. */
   resources?: readonly string[];
-  /** Takes a namespace that does not exist for an empty one. */
+  /** Treat a namespace that does not exist as empty, not as an error. */
   mayBeGone?: boolean;
-  /** Sees what the store would not keep. */
+  /** Called with every object that is read, including the healthy ones that the store drops. */
   object?: ((object: Slim) => void) | undefined;
   warn?(message: string): void;
 }
@@ -137,7 +137,7 @@ interface Failure {
   forbidden: boolean;
 }
 
-/** A mistyped namespace must not pass for a clean one. Nothing tells it from one that has gone, so both are errors. */
+/** Fails for a namespace that does not exist, or a typo would report no findings. */
 async function checkNamespaces(cluster: Cluster, store: Store, scope: Scope, failures: readonly Failure[]) {
   for (const name of scope.only?.filter((each) => inScope(scope, each) && !store.hasSeen(each)) ?? []) {
     const denial = failures.find(({ source }) => source.resource === "namespaces" && source.namespace === name);

@@ -12,7 +12,7 @@ export type BuiltIn = {
     | "queues"]: NonNullable<Settings[Key]>;
 };
 
-/** A test validates the files, so no start has to. */
+/** A test validates these files, so they are not validated again at startup. */
 export function readBuiltIn(): BuiltIn {
   const files = platformFiles().map((path) => load(readShipped(path)) as Settings);
   return {

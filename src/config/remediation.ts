@@ -36,7 +36,7 @@ export interface EvidenceFolder {
   directory: string;
   maxBytes: number;
   logLines: number;
-  /** No configuration asked for it, so logs that the user may not read hold no action back. */
+  /** This is the fallback folder of `fix`. The user did not ask for it, so unreadable logs do not block an action. */
   unasked?: boolean;
 }
 
@@ -68,7 +68,7 @@ export interface RemediationConfig {
   rules: readonly Rule[];
 }
 
-/** A rule that can never do what it says is a mistake, better found now than in an incident. */
+/** Rejects at startup a rule that can never do what it says. */
 function mistakeIn({ condition, reasons, action, finalizers }: RuleSettings): string | undefined {
   if (action !== "none" && !condition && !reasons)
     return `needs a "condition" or "reasons", to say what ${action} is for`;
@@ -85,7 +85,7 @@ function mistakeIn({ condition, reasons, action, finalizers }: RuleSettings): st
 
 const KUBERNETES_KINDS = [...NAMED_BY_PEOPLE, "Job", "ReplicaSet", "Pod", "None"];
 
-/** A rule for an owner that cannot exist would match nothing, and one that protects would do so in silence. */
+/** Rejects an owner that cannot exist: an `action: none` rule for it would protect nothing, and nobody would notice. */
 function mistakeInOwner({ owner }: RuleSettings, platforms: readonly Platform[]): string | undefined {
   const { kind = "*", name = "*" } = owner ?? {};
   if (kind.includes("*")) return undefined;

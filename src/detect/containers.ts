@@ -44,7 +44,10 @@ export function failedForGood(container: Container): boolean {
   return (finalRunOf(container)?.exitCode ?? 0) !== 0;
 }
 
-/** It was killed along with the wrapper that would have told the other containers of its end. */
+/**
+ * Whether the container was killed together with its platform's wrapper, which then cannot tell the others that it
+ * ended.
+ */
 export function wasKilled(container: Container): boolean {
   const run = finalRunOf(container);
   if (!run || run.exitCode === 0 || run.hasStepResults) return false;

@@ -17,7 +17,7 @@ export interface GroupPart {
 
 export interface Group {
   parts: readonly GroupPart[];
-  /** When a watch last saw a part go. */
+  /** When a watch last saw one of the group's parts removed. */
   changedAt?: Timestamp | undefined;
 }
 

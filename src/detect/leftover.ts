@@ -10,7 +10,7 @@ import { deleteLeftover } from "./way-out.js";
 const REFUSAL = /^Pod (was rejected|The node had condition)/;
 const ENDED_AFTER_ADMISSION = /^(Evicted|Preempting|Terminated|Shutdown|DeadlineExceeded|NodeLost)$/;
 
-/** Any admission check can name its own reason, so a refusal is known by what is missing. */
+/** Whether the kubelet refused the pod. Rejection reasons are open-ended, so this looks for signs that it never ran. */
 function wasRejected({ statusReason, statusMessage, disruption, containers, ready }: Pod): boolean {
   if (REFUSAL.test(statusMessage ?? "")) return true;
   if (disruption || ENDED_AFTER_ADMISSION.test(statusReason ?? "")) return false;

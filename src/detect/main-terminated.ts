@@ -59,12 +59,15 @@ export function endedWorkOf(pod: Pod, config: Config, job?: Job): EndedWork | un
     sidecars: [...stranded, ...sidecars.filter(lingers)],
     helpers: helpers.filter((helper) => lingers(helper) && !stranded.includes(helper)),
     unknown: unknown.filter(lingers),
-    // The wrapper may have survived a kill, and then the helper is really uploading.
+    // After a kill, wait longer: the wrapper may have survived, and then the helper is really uploading.
     grace: killed && stranded.length > 0 ? "unconfirmed" : "main-terminated",
   };
 }
 
-/** A sidecar entry applies to every pod, so it names the image too: `app` is the work elsewhere. */
+/**
+ * The suggested entry names the image too: it applies to every pod, and in another a container of this name may be the
+ * main.
+ */
 function sidecarEntryFor({ name, image }: Container): string {
   return `{name: ${/^[a-z]/.test(name) ? name : `"${name}"`}, image: ${JSON.stringify(`${repositoryOf(image)}*`)}}`;
 }
@@ -124,7 +127,7 @@ export function endedLongAgo(input: DetectInput): Symptom | undefined {
   const { mains, presumed, unknown } = rolesOf(pod, config, jobIn(job));
   const runningOn = [...mains, ...unknown].filter(isRunning);
   const platform = platformOf(pod, config);
-  // A waiting helper outlasts every main, so what runs on after it is one only for lack of another role.
+  // A waiting helper ends only after the real work. A container that outlives it is probably an unknown sidecar.
   const outlived =
     platform?.othersAreMains &&
     annotatedMains(pod, jobIn(job)).length === 0 &&
@@ -149,6 +152,7 @@ const ENDED = {
 export const ENDED_MAIN_REASONS = {
   Succeeded: ENDED,
   Failed: ENDED,
-  // The detail gives a line of configuration where one is safe. Any of these containers may be the work.
+  // This advice suggests no sidecar entry, as any of these containers may be the work. The detail does where that is
+  // safe.
   Unconfirmed: { advice: "See whether the remaining containers are still working, and let them finish if they are." },
 } satisfies ReasonDefinitions;

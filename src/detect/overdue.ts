@@ -12,7 +12,7 @@ const ISO_8601 = /^P(?:(\d+W)?(\d+D)?)(?:T((?:[\d.]+[HMS])+))?$/i;
 interface Limit {
   limit: Duration;
   source: string;
-  /** Why its author may have meant a longer one. */
+  /** Set if a limit could not be read. The intended limit may be longer, so nothing may act on the finding. */
   doubt?: string;
 }
 

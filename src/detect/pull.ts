@@ -14,7 +14,10 @@ const PULL_FAILURES = new Set([
   "SignatureValidationFailed",
 ]);
 const FAILED_PULL = /Failed to pull image "([^"]*)"/;
-/** Each needs a space, which an image such as envoyproxy/ratelimit:429 cannot hold. The kubelet has a limit too. */
+/**
+ * A registry's or the kubelet's rate limit. Each pattern needs a space, so an image such as envoyproxy/ratelimit:429
+ * cannot match.
+ */
 const RATE_LIMIT =
   /(^|\s)toomanyrequests\b|too many requests|rate limit|(rate|QPS|data limit|quota) exceeded|(status|code|HTTP):? 429\b/i;
 

@@ -90,7 +90,7 @@ export const containerDied: Detector = (input) => {
   const { pod, job, config } = input;
   const ended = appsOf(pod).filter(endedForGood);
   if (ended.length === 0) return undefined;
-  // A main between two tries counts as running, so that the finding does not flap.
+  // A main that waits for a restart counts as running, so that the finding does not flap.
   const working = rolesOf(pod, config, jobIn(job)).mains.filter((main) => hasStarted(main) && !endedForGood(main));
   if (working.length === 0) return undefined;
   const platform = platformOf(pod, config);

@@ -1,4 +1,4 @@
-// The ways out that no action takes. A reason's or a kind's definition says which of them apply.
+// Manual commands that no action of kube-limbo runs. A reason's or a kind's definition says which apply.
 
 import { JOB_FINALIZER } from "../model/names.js";
 import { OUT_OF_SERVICE_TAINT } from "../model/node.js";
@@ -6,7 +6,7 @@ import { anythingRuns, cronJobRefOf, type Job, type Node, type Pod, type Slim } 
 import type { Action } from "../model/remediation.js";
 import { removalAt, type Shell, type WayOut } from "../model/way-out.js";
 
-/** What a way out is made with. */
+/** What a definition needs to build its commands. */
 export interface Means {
   shell: Shell;
   /** An action by hand, or nothing where its guards refuse. */
@@ -37,7 +37,7 @@ export function isForeign(finalizer: string): boolean {
   return finalizer !== JOB_FINALIZER && isRemovable(finalizer);
 }
 
-/** The last comes first, so that one removal does not shift the next. */
+/** In reverse order, so that one removal does not shift the index of the next. */
 export function removable(finalizers: readonly string[]): [index: number, finalizer: string][] {
   return [...finalizers.entries()].filter(([, finalizer]) => isRemovable(finalizer)).reverse();
 }
@@ -49,7 +49,7 @@ export function riskOfRemoving(finalizer: string, object: Slim, means: Means): s
 }
 
 export function removeFinalizers(object: Slim, means: Means): WayOut[] {
-  // While a volume is bound, its provisioner is right to wait.
+  // A bound volume is still in use, so its provisioner's finalizer must stay.
   if (object.finalizers.includes("kubernetes.io/pv-protection")) return [];
   return removable(object.finalizers).flatMap(([index, finalizer]): WayOut[] | WayOut => {
     const risk = riskOfRemoving(finalizer, object, means);

@@ -166,7 +166,7 @@ function checkReachesPeople(deliveries: readonly Delivery[]): Check {
   const heardSomewhere = new Set(deliveries.filter(isHeard).map(({ alert }) => alert.alertname));
   const names = unheard.map(({ alert }) => alert.alertname ?? "");
   const reached = unheard.flatMap(({ to }) => to);
-  // A namespace that is muted on purpose is common; an alert that nobody ever gets is not.
+  // Muting some namespaces is often deliberate, so it only warns. An alert that reaches nobody anywhere fails.
   return (names.every((name) => heardSomewhere.has(name)) ? warning : failure)(
     "on-call route",
     `nobody gets ${listed(names)}${whereOf(unheard.map(({ alert }) => alert))}: sent only to ${namesOf(reached)}`,
@@ -194,7 +194,7 @@ export function checkRoutes(
 function checkSilences(silences: readonly Silence[], alerts: readonly StringMap[]): Check[] {
   const remediate = alerts.filter(({ alertname }) => alertname === REMEDIATE);
   const checks = silences.flatMap(({ id, createdBy, endsAt, matchers }): Check[] => {
-    // Owners are not known beforehand, so a matcher on one is taken to match some.
+    // Future owners are unknown, so assume that a matcher on the owner matches.
     const known = matchers
       .filter(({ name }) => name !== "owner_kind" && name !== "owner_name")
       .map(({ name, value, isRegex, isEqual }) => matcherOf(name, value, isRegex, isEqual));

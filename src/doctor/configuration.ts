@@ -20,7 +20,7 @@ export interface Subject {
   origin: string;
   /** Undefined where the configuration does not say what is watched. */
   scope?: Scope | undefined;
-  /** Only the chart's values tell these two. */
+  /** These two are known only with `--values`. */
   opensWebhook?: boolean;
   bringsPolicies?: boolean;
 }

@@ -92,7 +92,7 @@ function needsOfActions(actions: readonly Action[], enforced: Namespaces): Place
     for (const need of table.TO_ACT[action] ?? []) {
       const key = `${need.verbs} ${need.resource}`;
       const earlier = merged.get(key);
-      // What one action can do without, another may require.
+      // A right stays optional only if it is optional for every action that uses it.
       const optional = (earlier ?? need).optional && need.optional;
       merged.set(key, placed({ ...need, optional }, enforced, earlier ? `${earlier.purpose}, ${action}` : action));
     }

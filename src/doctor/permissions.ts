@@ -86,7 +86,7 @@ function may(account: Account, need: Need, verb: string, namespace?: string, nam
   return account.may({ verb, group: need.group, resource, subresource, namespace, name });
 }
 
-/** Where, of the places that need it, the verb is denied. One question settles a cluster-wide grant. */
+/** The namespaces that need the verb and deny it. It asks cluster-wide first, to save a request for each namespace. */
 async function deniedIn(account: Account, need: PlacedNeed, verb: string): Promise<Namespaces> {
   if (await may(account, need, verb)) return [];
   const denied: string[] = [];

@@ -9,7 +9,10 @@ export interface List {
   end(tail: Fields | undefined, line: number): void;
 }
 
-/** An item with no kind, read in every way that its list may yet ask for. The whole item would cost too much memory. */
+/**
+ * An item with no `kind`, whose list names the kind only later. It is slimmed as each possible kind, since keeping it
+ * whole costs too much memory.
+ */
 interface Undecided {
   line: number;
   name: string | undefined;

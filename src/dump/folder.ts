@@ -10,7 +10,7 @@ import type { DumpSink } from "./sink.js";
 const DATA_FILE = /\.(json|jsonl|ndjson|yaml|yml)(\.gz)?$/i;
 /** As in `pods.txt`, `jobs-errors.json` and `pods/default.json`. */
 const NAMED_AS_A_DUMP = /(^|[/\\])(pods|jobs|namespaces)((-errors)?(\.[^/\\]+)?|[/\\][^/\\]+)$/i;
-/** A program may log a pod, and that is no pod of this cluster. */
+/** Log files are skipped: a pod that a program has logged is not part of the dump. */
 const LOG_FILE = /(?<!(^|[/\\])(pods|jobs|namespaces))\.log([.-][\d.-]+)?(\.gz)?$/i;
 /** What `kubectl cluster-info dump` calls a log, and a mounted ConfigMap's second copy of each file. */
 const KNOWN_TO_HOLD_NOTHING = /^(logs\.txt|\.\.[\w.]+)$/;
@@ -56,7 +56,7 @@ async function readEntry(folder: string, path: string, sink: DumpSink): Promise<
   } catch (error) {
     const fault = faultIn(path, error);
     if (!(fault instanceof UserError)) throw fault;
-    // Nothing shows what an unreadable file holds.
+    // An unreadable file could hold any kind, so any object may be missing.
     problems.damaged ||= !(error instanceof NotADump);
     why = fault.message;
     lost.add(undefined);

@@ -14,7 +14,7 @@ import { isKubectlMessage } from "./problems.js";
 
 const LIMITS = { bytes: LARGEST_OBJECT, values: MAX_VALUES, depth: DEEPEST_NESTING };
 const PAST_LIMIT = { bytes: objectTooLarge, values: tooManyValues, depth: nestedTooDeeply };
-/** Spaces and quotes sort before it, so most lines need no closer look. */
+/** Spaces and quotes have lower codes than "A", so one comparison rules out most lines. */
 const FIRST_LETTER = 0x41;
 
 /** One JSON value. A list's items are passed on one at a time. */

@@ -42,7 +42,7 @@ export class Kinds {
     return this.seen.get(key);
   }
 
-  /** Only these two have a shape that no other kind shares. */
+  /** Recognizes a Pod or an Event by its fields. No other kind is distinctive enough. */
   byShape({ spec, involvedObject, regarding }: Fields): Kind | undefined {
     if (isFields(spec) && "containers" in spec) return this.find("Pod", undefined);
     return involvedObject || regarding ? this.find(EVENT, undefined) : undefined;
@@ -58,7 +58,7 @@ export class Kinds {
     const readable = this.defined.find((each) => each.name.toLowerCase() === name)?.readable;
     if (readable && (apiVersion === "" || readable.group === type.group))
       return kindFor(readable, version || undefined);
-    // Its name has the group, so that a namesake's loss does not pass for a pod's or a Job's.
+    // The name includes the group, so that a skipped Job of another API is not taken for a missing batch Job.
     return this.any && { name: [written, type.group].filter(Boolean).join("."), readable: this.any, type };
   }
 }

@@ -37,7 +37,7 @@ function tooManyAliases(line: number): UserError {
   return new UserError(`line ${line}: YAML aliases expand to more than the limit of ${limit} values`);
 }
 
-/** Each value needs one of these, and each escape is as costly. The parser itself cannot be stopped once it has begun. */
+/** Counting these bounds the cost of parsing in advance, since the parser cannot be interrupted. */
 const PUNCTUATION = /[\n,:?[{\\]|- |''/g;
 
 function checkValues(text: string, line: number): void {
@@ -52,7 +52,7 @@ interface Size {
   depth: number;
 }
 
-/** The parser shares what an alias names, so a bomb or a cycle only goes off in whoever walks the result. */
+/** The parser does not expand aliases, so an alias bomb or a cycle must be caught before anything walks the result. */
 function checkAliases(documents: unknown[], line: number): void {
   const sizes = new Map<object, Size>();
   let repeated = 0;

@@ -12,7 +12,7 @@ export interface Readable<T extends Slim = Slim> {
   kind: string;
   namespaced: boolean;
   metadataOnly?: boolean;
-  /** What is lost if it may not be read. Without this, nothing works until it is read. */
+  /** What is lost if it may not be read. Undefined for a required resource, without which nothing is reported. */
   withoutIt?: string;
   /** Some clusters do not serve it, and lose nothing by that. */
   mayBeAbsent?: boolean;
@@ -42,7 +42,7 @@ export interface Listing {
 
 export type Change = "ADDED" | "MODIFIED" | "DELETED";
 
-/** The API server's own answer that a resource is not to be had, as against a fault that may pass. */
+/** A definite refusal by the API server, unlike a transient error. */
 export type Unavailable = "forbidden" | "not-served";
 
 /** What a reader of the cluster tells the store. Objects outside the scope are the store's to drop. */

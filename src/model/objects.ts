@@ -29,7 +29,7 @@ export interface Terminated {
   exitCode: number;
   reason: string | undefined;
   message: string | undefined;
-  /** After a failure: its message is the list that Tekton's wrapper leaves when it outlives the work. */
+  /** Its termination message holds Tekton's step results, which shows that Tekton's wrapper survived the failure. */
   hasStepResults: boolean;
   startedAt: Timestamp | undefined;
   finishedAt: Timestamp | undefined;
@@ -218,7 +218,7 @@ export interface ClusterEvent {
 }
 
 export function keyOf({ namespace, name }: { namespace: string; name: string }): string {
-  // A template string would keep its pieces too, which takes twice the memory.
+  // `join` makes a flat string. V8 would keep a template string's pieces too, which takes twice the memory.
   return [namespace, name].join("/");
 }
 

@@ -17,7 +17,7 @@ type Zone = (time: Timestamp) => Duration;
 
 interface Field {
   values: ReadonlySet<number>;
-  /** It has a `*` or `?` that no step thins out. */
+  /** The field has a `*` or `?` with no step above 1. */
   open: boolean;
 }
 type Fields = Record<"minute" | "hour" | "day" | "month" | "weekday", Field>;
@@ -115,7 +115,7 @@ function isDay({ day, month, weekday }: Fields, date: Date): boolean {
   return month.values.has(date.getUTCMonth() + 1) && (day.open || weekday.open ? ofMonth && ofWeek : ofMonth || ofWeek);
 }
 
-/** The first matching reading of a wall clock that is never put forward or back. */
+/** The first local time that matches the fields, ignoring daylight saving. */
 function firstReading(fields: Fields, from: Timestamp, lastYear: number): Timestamp | undefined {
   for (let time = from; ; ) {
     const date = new Date(time);

@@ -60,7 +60,7 @@ export function encodePause({ since, until, by, reason }: Pause): string {
   return JSON.stringify({ since: formatTimestamp(since), until: until && formatTimestamp(until), by, reason });
 }
 
-/** Whatever stands under a pause's key is a pause: one that was written by hand must hold however it is spelled. */
+/** Any value under a pause's key is a pause, so that a typo in a manual `kubectl patch` still stops remediation. */
 function decodePause(text: string, writtenAt: Timestamp): Pause {
   let fields: unknown;
   try {

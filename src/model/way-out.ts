@@ -4,7 +4,10 @@ import type { Slim } from "./objects.js";
 export interface WayOut {
   command: string;
   risk: string;
-  /** For the order only: it overrides a kubelet or a controller, or it also hits what is not stuck. */
+  /**
+   * Sorts the riskier commands last: those that override a kubelet or a controller, and those that also hit healthy
+   * objects.
+   */
   harm?: "overrides" | "spreads";
 }
 

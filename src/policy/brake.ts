@@ -6,7 +6,7 @@ import { DAY, type Duration, formatTimestamp, SECOND, type Timestamp } from "../
 import { digestOf, type Planned } from "./actions.js";
 
 const MAX_ROUNDS = 3;
-/** An owner that needs help less often than this is being cured each time. */
+/** If an owner's pods stay healthy for this long after an action, the action worked, and the count starts again. */
 const BRAKE_MEMORY: Duration = DAY;
 const MAX_REPEAT_COUNTS = 2000;
 

@@ -10,11 +10,14 @@ import { askGuards, type GuardInputs } from "./guards.js";
 import { removableAt } from "./plan.js";
 
 const DEADLINE = { activeDeadlineSeconds: 1 };
-/** No line of shell could hold the pod's room, or be sure whose port it has reached. */
+/**
+ * These are printed as `fix` commands: kubectl alone can neither reserve the room nor verify which pod a port-forward
+ * reached.
+ */
 const THROUGH_FIX: readonly Action[] = ["complete-pod", "stop-sidecars"];
 /** `fix` asks these again, and says how to meet them. */
 const ASKED_BY_FIX: readonly GuardName[] = ["stale-data", "phase-lock"];
-/** These limit what is done unattended. What any other guard refuses would do harm, whoever does it. */
+/** These guards only limit automation, so a manual command ignores them. All others prevent harm, and still apply. */
 const FOR_AUTOMATION: readonly GuardName[] = [
   ...ASKED_BY_FIX,
   "not-due",
@@ -96,7 +99,7 @@ export function byHand(proposal: Proposal, shell: Shell, now: Timestamp, inputs?
   if (!shell.canName(finding.object) || now < removableAt(finding, context, action)) return [];
   const waived = THROUGH_FIX.includes(action.name) ? ASKED_BY_FIX : FOR_AUTOMATION;
   const job = jobIn(context.job);
-  // A one-off Job has no next run to wait for, as the risk says.
+  // `next-run` is waived for a Job with no CronJob, which has no next run. The printed risk says so.
   const isWaived = (guard: GuardName): boolean =>
     waived.includes(guard) || (guard === "next-run" && !!job && !cronJobRefOf(job));
   if (askGuards(proposal, now, inputs).some(({ guard, why }) => why !== undefined && !isWaived(guard))) return [];

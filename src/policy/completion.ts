@@ -19,7 +19,8 @@ export function showsCompletion(pod: Pod): boolean {
 /** What a completion needs next, for a pod that should end in the phase `result`. */
 export function nextStep(pod: Pod, result: string): "patch" | "delete" | "wait" | "settled" {
   if (pod.phase === result) return hasStopped(pod) ? "settled" : "wait";
-  // A wrong Failed is put right even after the release, since a `podFailurePolicy` judges every Failed pod of the Job.
+  // Correct a wrong Failed even after the Job has released the pod: `podFailurePolicy` judges every Failed pod of the
+  // Job.
   if (isFinished(pod) || !isReleased(pod)) return "patch";
   // It is Running again after its Job counted it. The Job would take it for a pod too many, and delete a sibling.
   return pod.deletedAt === undefined ? "delete" : "wait";

@@ -41,7 +41,7 @@ export function whyPolicyCouldChange({ finding, context, action }: Proposal, job
   ];
   for (const exit of sideEffects) {
     const { action: answer, index } = ruleFor([...ownExits, exit], rules);
-    // A rule on the pod's conditions might have answered, had this one not come first.
+    // This rule can also preempt a later rule on the pod's conditions, whose action differs.
     const hidden = rules.slice(index, deserved.index).some((rule) => rule.onConditions && rule.action !== answer);
     if (answer === deserved.action && !hidden) continue;
     const main = context.mains.length === 1 ? context.mains[0]?.name : undefined;

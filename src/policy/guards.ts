@@ -38,7 +38,7 @@ type Guards<Facts extends unknown[]> = Partial<Record<GuardName, (...facts: Fact
 const OUR_SETTINGS = [REMEDIATE_ANNOTATION, IGNORE_ANNOTATION, MAIN_CONTAINERS_ANNOTATION, MAX_RUNTIME_ANNOTATION];
 const LIKE_OUR_SETTINGS = /^kube-?limbo(\.\w+)?\/(rem|ign|ma[ix])/i;
 
-/** A mistake in a protecting annotation must not end the protection. */
+/** A misspelt key or an odd value also opts out, since its author probably meant to protect the pod. */
 function whyOptedOut(holder: Pod | Job | CronJob | Namespace): string | undefined {
   const { kind, name, labels, annotations } = holder;
   const says = (key: string, harmless: string): string | undefined => {
@@ -59,7 +59,10 @@ function whyOptedOut(holder: Pod | Job | CronJob | Namespace): string | undefine
 /** A Job's pods share one list, which is searched once and not for each of them. */
 const GUARDED_SIBLINGS = new WeakMap<readonly Pod[], readonly (Pod | undefined)[]>();
 
-/** The pod, and of the others that the action ends, the first that has opted out and the first that is being debugged. */
+/**
+ * The pods that the guards must check. For an action on a Job, that adds the first sibling that has opted out or is
+ * being debugged.
+ */
 function podsHit({ action, finding, context: { jobPods } }: Proposal): readonly Pod[] {
   if (action.target !== "job") return [finding.object];
   const guarded = GUARDED_SIBLINGS.get(jobPods) ?? [

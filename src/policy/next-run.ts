@@ -66,7 +66,7 @@ function outlookUnder(schedule: Schedule, cronJob: CronJob, job: Job, timeToEnd:
   if (missed > now)
     return { why: `no later run of CronJob ${name} is due before ${formatTimestamp(missed)}`, changesAt: missed };
   const why = `the runs that CronJob ${name} has missed are past its startingDeadlineSeconds, so none would start now`;
-  // Once a run is dropped, `@every` counts from the start of the deadline's span, and never reaches its end.
+  // After a missed run, the controller counts `@every` from now less the deadline, so a longer interval is never due.
   const unblockedAt = now + timeToEnd;
   if (schedule.every !== undefined && schedule.every > deadline) return { why };
   if (deadline < SHORTEST_DEADLINE)

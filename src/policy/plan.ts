@@ -20,12 +20,12 @@ import {
 import { nextRunOutlook, standingRefusal } from "./guards.js";
 
 export const PLAN_FOR_JOBS: Plan = { is: "none", why: "actions apply only to pods" };
-/** The others are used only where a rule names them. */
+/** The actions that the defaults can give. Any other needs a rule. */
 export const DEFAULT_ACTIONS: readonly string[] = [completePod, deletePod, removeFinalizer, failJob, failPod].map(
   ({ name }) => name,
 );
 
-/** Sooner, a registry outage or a late Secret may still heal. */
+/** Wait this long before removing a pod that cannot start: a registry outage or a late Secret may still heal. */
 const TIME_TO_HEAL: Duration = HOUR;
 
 /** An action and how long after `since` it is due, or why there is none. */
@@ -78,7 +78,7 @@ export function ruleMatches(
   { object, condition, reason, owner }: Finding<Pod>,
   context: PodContext,
 ): boolean {
-  // A rule that forbids acting covers as much as it can, and one that acts as little.
+  // An `action: none` rule covers every reason. A rule that acts covers a `mustBeNamed` reason only if it names it.
   const protects = rule.action === "none";
   const covered =
     rule.reasons?.includes(reason) ?? (protects || rule.condition === "leftover" || !REASONS[reason]?.mustBeNamed);
@@ -101,7 +101,7 @@ export function proposalOf(
   return { finding, context, remedy, action: ACTIONS[remedy.action], config };
 }
 
-/** A forbidden action counts too, so that its refusal is told. */
+/** Includes an action that a guard forbids, so that the refusal is reported. */
 export function plannedOf({ finding, plan }: PlannedFinding): Planned | undefined {
   if (plan.is === "none" || finding.object.kind !== "Pod") return undefined;
   return { finding: finding as Finding<Pod>, remedy: plan.remedy, action: ACTIONS[plan.remedy.action] };

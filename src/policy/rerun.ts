@@ -4,7 +4,7 @@ import { unfinishedJobOf } from "../model/remediation.js";
 import { MINUTE } from "../model/time.js";
 import type { Proposal } from "./actions.js";
 
-/** The pods that did a Job's work may be gone, so its counts speak too. */
+/** Checks the Job's counts too, since the pods that did its work may have been deleted. */
 function whyJobMayHaveWorked({ finding, context }: Proposal, job: Job): string | undefined {
   if (
     job.succeeded > 0 ||
@@ -14,7 +14,8 @@ function whyJobMayHaveWorked({ finding, context }: Proposal, job: Job): string |
   ) {
     return `Job ${job.name} has done work, which its next run would repeat`;
   }
-  // A failure that the policy ignores is counted nowhere. Only a pod that is younger than its Job hints at one.
+  // The Job does not count failures that its policy ignores. A pod much younger than its Job may have replaced such a
+  // pod.
   const isReplacement = (finding.object.createdAt ?? 0) - (job.createdAt ?? 0) > MINUTE;
   const mayHaveIgnored = isReplacement && job.failureRules.some(({ action }) => action === "Ignore");
   if (job.failed === 0 && !mayHaveIgnored) return undefined;
@@ -34,7 +35,8 @@ function whyInterruptionCosts({ finding, context, action }: Proposal): string | 
   }
   if (pod.restartPolicy === "Always" || platform?.runsForever) {
     if (!pod.controller) return "it is meant to run for ever, and nothing would make it again";
-    // Each of its replacements runs the init containers too, so only one in mid-run, as in a restore, has work to lose.
+    // A replacement pod reruns init containers anyway, so only one that is running now, such as a restore, can lose
+    // work.
     const busy = context.workingInits.find(
       ({ state, previousRun }) => state.is === "running" && !previousRun?.exitCode,
     );

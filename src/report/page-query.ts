@@ -15,7 +15,7 @@ export interface Query {
   filters: Filters;
   /** From 1; it may be past the end. */
   page: number;
-  /** The parameters that mean nothing here. A mistyped filter must not pass for one that matched everything. */
+  /** The unknown parameters. The page names them, or a mistyped filter would seem to match everything. */
   unknown: string[];
 }
 

@@ -28,7 +28,7 @@ export class Survey {
   /** One pod for each workload that may be a controller, a Ready one if there is any. */
   private readonly workloads = new Map<string, { key: string; words: string[]; ready: boolean }>();
 
-  /** A dump is not known to be whole. */
+  /** `isWhole` is true only if all the cluster's pods were read. A dump may lack some. */
   constructor(readonly isWhole: boolean) {}
 
   readonly add = (object: Slim): void => {

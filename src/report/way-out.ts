@@ -117,7 +117,7 @@ function safestFirst(ways: readonly WayOut[]): WayOut[] {
     .map(({ command, risk }) => ({ command, risk }));
 }
 
-/** Of two risks for one command the later stays, since it is told by what the command frees. */
+/** Drops repeated commands. The later copy wins, since its risk was written for the object that the command frees. */
 function distinct(ways: readonly WayOut[]): WayOut[] {
   return [...new Map(ways.map((way) => [way.command, way])).values()];
 }
@@ -147,7 +147,7 @@ function follow(object: Slim, store: Store, viewpoint: Viewpoint, seen: Set<Slim
   if (object.kind === "Pod") return ofPod(store.situationOf(object), viewpoint);
   const means = meansOf(viewpoint);
   const holders = store.holdersOf(object).flatMap((holder) => (holder.is === "object" ? holder.object : []));
-  // A watch and a list meet them in different orders.
+  // Sorted, so that `serve` and `scan` print the same order.
   holders.sort((a, b) => (referenceTo(a) < referenceTo(b) ? -1 : 1));
   const below = holders.flatMap((holder) => follow(holder, store, viewpoint, seen));
   if (store.verdictOn(object).is !== "finding" || !means.shell.canName(object)) return below;
@@ -160,7 +160,7 @@ export function wayOutOf(object: Slim, viewpoint: Viewpoint): WayOut[] {
   const { store } = viewpoint;
   // On stale data the object may have healed.
   if (!store || store.freshness.whyStale() !== undefined) return [];
-  // The way past a silent node is that of the pods which wait for it.
+  // For a node, add the commands of the pods that wait for it, such as the out-of-service taint.
   const waiting = object.kind === "Node" ? store.heldUpBy(object) : [];
   return safestFirst([object, ...waiting].flatMap((each) => follow(each, store, viewpoint, new Set())));
 }

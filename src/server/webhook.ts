@@ -13,7 +13,7 @@ const MAX_BYTES = 32 * MIB;
 const MAX_ALERTS = 50_000;
 /** An alert has about 30 values, three levels down. */
 const LIMITS = { bytes: MAX_BYTES, values: 2000, depth: 32 };
-/** For all the requests that are being read. Each counts for REQUEST_BYTES more than it has sent. */
+/** The limit for all concurrent requests together. Each is charged its size plus REQUEST_BYTES. */
 const MAX_BYTES_AT_ONCE = 80 * MIB;
 const REQUEST_BYTES = 32 * 1024;
 /** The parser keeps each unpaired surrogate as a string of its own, which takes this many bytes. */

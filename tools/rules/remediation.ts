@@ -8,7 +8,7 @@ function watching(settings: Settings): string {
   return `min by (cluster) (${series(settings, "limbo_remediation_trigger", 'trigger="watch"')}) == 1`;
 }
 
-/** Silent where nothing listens for it: with no route of its own, it would reach a person. */
+/** It does not fire under `trigger: watch`: no route is set up there, so it would reach a person. */
 function remediate(settings: Settings): AlertingRule {
   const alert = "LimboRemediate";
   const by = "cluster, condition, namespace, owner_kind, owner_name";
@@ -72,7 +72,10 @@ function failing(settings: Settings): AlertingRule {
   };
 }
 
-/** Not on the refusals, which count a pod once however long it waits. A budget refills, so its recent low is asked. */
+/**
+ * Uses the budget's recent minimum, as it keeps refilling. The refusal counter would not do: it counts each pod only
+ * once.
+ */
 function budgetExhausted(settings: Settings): AlertingRule {
   const alert = "LimboBudgetExhausted";
   const due = steady(settings, alert, series(settings, "limbo_remediable_pods"), "cluster");

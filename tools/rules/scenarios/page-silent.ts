@@ -18,7 +18,8 @@ import { between, DAY, from, HOUR, onlyWhile, pods, type Series, series } from "
 
 const LONG_AGO = oldest("awx", "main-terminated", () => -9 * DAY);
 const BACKLOG = [mainTerminated(AWX, 300), LONG_AGO];
-// The same namespace, seen by a configuration that knows less: the oldest pod gives nothing away.
+// The same namespace under a configuration that finds fewer pods. The oldest finding is the same, so it reveals no
+// change.
 const PART_OF_BACKLOG = [mainTerminated(AWX, 2), LONG_AGO];
 
 function silent(name: string, minutes: number, all: Series[]): Scenario {
