@@ -14,7 +14,9 @@ metadata:
     pod-security.kubernetes.io/enforce: restricted
     istio-injection: disabled
 ---
-# The lowest priority, so that the scheduler preempts a reservation before any pod that does work.
+# The lowest priority, so that the scheduler preempts a reservation before any pod that does work. The cost is
+# some delay: waiting pods are nominated to the node and count against each other, so they start together, and each
+# failed attempt doubles their back-off.
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
 metadata:
