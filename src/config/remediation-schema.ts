@@ -61,12 +61,10 @@ export const remediationSchema = z.strictObject({
     .regex(/\S/, "must not be empty")
     .optional()
     .describe("With enforce: also the namespaces with these labels, as for kubectl -l"),
-  excludeNamespaces: namespacePatterns
-    .optional()
-    .meta({
-      default: ["kube-system"],
-      description: "Patterns. Counted, and never touched. Your list replaces the default",
-    }),
+  excludeNamespaces: namespacePatterns.optional().meta({
+    default: ["kube-system"],
+    description: "Patterns. Counted, and never touched. Your list replaces the default",
+  }),
   actions: z.array(z.enum(ACTION_NAMES)).optional().describe("The actions allowed; unset: all"),
   budget: z
     .strictObject({
@@ -84,12 +82,10 @@ export const remediationSchema = z.strictObject({
     .optional(),
   nodeHold: z
     .strictObject({
-      namespace: namespaceName
-        .optional()
-        .meta({
-          default: RESERVATION_NAMESPACE,
-          description: "Where reservations are made. It must have no other use",
-        }),
+      namespace: namespaceName.optional().meta({
+        default: RESERVATION_NAMESPACE,
+        description: "Where reservations are made. It must have no other use",
+      }),
       image: text.optional().describe("The image that a reservation names, and never pulls; unset: the held pod's"),
       maxPercent: z
         .int()
@@ -102,13 +98,10 @@ export const remediationSchema = z.strictObject({
         .meta({ default: "5m", description: "The longest termination grace that room is reserved for" }),
     })
     .optional(),
-  acceptUnheldNode: z
-    .boolean()
-    .optional()
-    .meta({
-      default: false,
-      description: "Complete pods even where no reservation can cover their room. Waiting pods may then be rejected",
-    }),
+  acceptUnheldNode: z.boolean().optional().meta({
+    default: false,
+    description: "Complete pods even where no reservation can cover their room. Waiting pods may then be rejected",
+  }),
   stateNamespace: namespaceName
     .optional()
     .describe("Where the budget and the pause are kept; unset: the pod's own, else kube-limbo"),
