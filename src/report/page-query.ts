@@ -4,7 +4,7 @@ import type { PlannedFinding, RecentAction } from "../model/remediation.js";
 import { NO_TEAM, teamOf } from "../model/team.js";
 import type { OwnerTable } from "../state/owners.js";
 import type { Store } from "../state/store.js";
-import { ownerText } from "./view.js";
+import { ownerText, referenceTo } from "./view.js";
 
 /** All but the search, `q`, have the names of an alert's labels, so that an alert can link to its own pods. */
 export const FILTER_NAMES = ["q", "team", "namespace", "owner_kind", "owner_name", "condition", "reason"] as const;
@@ -69,11 +69,19 @@ function isFound(
   object: { kind: string; namespace: string; name: string },
   owner: Owner,
   node = "",
+  reference = "",
 ): boolean {
   if (q === undefined) return true;
   const { kind, namespace, name } = object;
   const names = q.includes("/")
-    ? [keyOf(object), `${namespace}/${kind}/${name}`, `${kind}s/${name}`, ownerText(owner), node && `node/${node}`]
+    ? [
+        keyOf(object),
+        `${namespace}/${kind}/${name}`,
+        `${kind}s/${name}`,
+        ownerText(owner),
+        node && `node/${node}`,
+        reference,
+      ]
     : [name, namespace, owner.name, node];
   return names.some((each) => each.toLowerCase().includes(q.toLowerCase()));
 }
@@ -85,7 +93,7 @@ export function matches(finding: Finding, filters: Filters, { store, owners }: S
   const { object } = finding;
   const node = object.kind === "Pod" ? object.nodeName : undefined;
   return (
-    isFound(filters.q, object, finding.owner, node) &&
+    isFound(filters.q, object, finding.owner, node, filters.q && referenceTo(object)) &&
     admits(filters.team, teamIn(store, object.namespace)) &&
     admits(filters.namespace, object.namespace) &&
     admits(filters.condition, finding.condition) &&

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { storeFromDumps } from "../../src/cli/snapshot.js";
 import { createMetrics } from "../../src/metrics/exposition.js";
+import { findingsMatching } from "../../src/report/page-query.js";
 import { OwnerTable } from "../../src/state/owners.js";
 import { Store } from "../../src/state/store.js";
 import {
@@ -40,11 +41,19 @@ async function metricsOf(store) {
   return parseMetrics((await render()).toString());
 }
 
+test("the page's search finds an object by the name that scan prints", () => {
+  const store = storeOf([aClaim(deleted(HOUR, "acme.test/hold"))]);
+  const count = (q) => findingsMatching({ store, owners: new OwnerTable(store) }, { q }).length;
+  expect(["ci/pvc/data", "pvc/data", "pvc/other"].map(count)).toEqual([1, 1, 0]);
+});
+
 describe("a CronJob", () => {
   const lastRun = (minutes, more = {}) => ({ lastScheduleTime: ago(minutes), ...more });
   const run = (status = {}) => aJob({ ...controlledBy("CronJob", "nightly"), status });
   const active = { active: [{ uid: "uid-work" }] };
   const ended = (minutes) => run({ active: 0, conditions: [condition("Failed", true, minutes)] });
+  const startedAs = (suffix) => aJob({ name: `nightly-${suffix}`, ...controlledBy("CronJob", "nightly") });
+  const minuteOf = (minutesAgo) => Date.parse(ago(minutesAgo)) / 60_000;
   const forbid = { concurrencyPolicy: "Forbid" };
   // NOW is noon, so this was last due ten hours ago.
   const daily = { schedule: "0 2 * * *", timeZone: "Etc/UTC" };
@@ -52,6 +61,7 @@ describe("a CronJob", () => {
   test.for([
     ["has missed a run", [aCronJob({}, lastRun(2 * HOUR))]],
     ["has never run", [aCronJob()]],
+    ["has been run only by hand", [aCronJob(daily), startedAs(minuteOf(10 * HOUR) * 60)]],
     ["allows overlap, so its running Job explains nothing", [aCronJob({}, lastRun(3 * HOUR, active)), run()]],
     ["still lists a Job that ended long ago", [aCronJob(forbid, lastRun(3 * HOUR, active)), ended(2 * HOUR)]],
     ["misses each short deadline", [aCronJob({ ...daily, startingDeadlineSeconds: 2 }, lastRun(34 * HOUR))]],
@@ -62,6 +72,7 @@ describe("a CronJob", () => {
 
   test.for([
     ["is due just now", [aCronJob({}, lastRun(HOUR))]],
+    ["has a Job of its last run, which its status omits", [aCronJob(daily), startedAs(minuteOf(10 * HOUR))]],
     ["is suspended", [aCronJob({ suspend: true }, lastRun(50 * HOUR))]],
     ["is hidden", [aCronJob({}, {}, { annotations: { "kube-limbo/ignore": "true" } })]],
     ["waits for its Job", [aCronJob(forbid, lastRun(3 * HOUR, active)), run()]],

@@ -22,6 +22,12 @@ function jobsOf(cronJob: CronJob, view: View): Job[] {
     .filter((job) => isSameUid(cronJob, { uid: cronJobRefOf(job)?.uid }));
 }
 
+/** The controller names a Job after its run's minute. That counts too, as the status may lag or be lost. */
+function scheduledAtOf({ name, createdAt }: Job, cronJob: CronJob): Timestamp | undefined {
+  const time = Number(name.slice(cronJob.name.length + 1)) * MINUTE;
+  return createdAt !== undefined && time > (cronJob.createdAt ?? 0) && time <= createdAt + MINUTE ? time : undefined;
+}
+
 function blockingJobs(cronJob: CronJob, view: View): Job[] {
   return cronJob.concurrencyPolicy === "Forbid" ? jobsOf(cronJob, view).filter(({ outcome }) => !outcome) : [];
 }
@@ -69,7 +75,7 @@ function freeSince(cronJob: CronJob, jobs: readonly Job[], view: View): Timestam
 }
 
 function judge(cronJob: CronJob, view: View): Verdict<CronJob> {
-  const { namespace, lastScheduledAt, startingDeadlineSeconds = Number.POSITIVE_INFINITY } = cronJob;
+  const { namespace, startingDeadlineSeconds = Number.POSITIVE_INFINITY } = cronJob;
   if (cronJob.deletedAt !== undefined) return judgeDeleted(cronJob, view);
   if (isHidden(cronJob)) return HIDDEN;
   if (cronJob.suspended) return { is: "none", why: "it is suspended" };
@@ -81,9 +87,10 @@ function judge(cronJob: CronJob, view: View): Verdict<CronJob> {
 
   const schedule = readSchedule(cronJob.schedule, cronJob.timeZone);
   if (typeof schedule === "string") return { is: "none", why: `its schedule cannot be read: ${schedule}` };
+  const jobs = jobsOf(cronJob, view);
+  const lastScheduledAt = latest(cronJob.lastScheduledAt, ...jobs.map((job) => scheduledAtOf(job, cronJob)));
   const last = lastScheduledAt ?? cronJob.createdAt;
   if (last === undefined) return { is: "none", why: "it has no timestamp to count from" };
-  const jobs = jobsOf(cronJob, view);
   const free = freeSince(cronJob, jobs, view) ?? last;
   // A run that was past its deadline before it could start was skipped rightly.
   const after = Math.max(last, free - startingDeadlineSeconds * SECOND);
