@@ -159,7 +159,11 @@ export const PENDING_REASONS = {
         "Create what is missing, or correct its name in the pod; the kubelet tries again by itself.",
       ],
       [/subPath/, "Correct the volume mount's subPath, or repair that path in the volume."],
-      [/failed to sync \w+ cache/, "Check that the node's kubelet can reach the API server."],
+      [
+        /failed to sync \w+ cache|services have not yet been read/,
+        "Check that the node's kubelet can reach the API server.",
+      ],
+      [/seccomp profile/, "Put that seccomp profile on the node, or correct its path in the pod."],
       [/no command specified/, "Give the container a command, as its image has none."],
       [
         /unable to find (user|group)|no (users|groups) found/,

@@ -19,7 +19,7 @@ const FAILED_PULL = /Failed to pull image "([^"]*)"/;
  * cannot match.
  */
 const RATE_LIMIT =
-  /(^|\s)toomanyrequests\b|too many requests|rate limit|(rate|QPS|data limit|quota) exceeded|(status|code|HTTP):? 429\b/i;
+  /(^|\s|":")(toomanyrequests|ThrottlingException)\b|too many requests|rate limit|over the account limit|(rate|QPS|data limit|quota) exceeded|(status|code|HTTP|:) 429\b/i;
 
 export function failsToPull({ state }: Container): boolean {
   return state.is === "waiting" && PULL_FAILURES.has(state.reason ?? "");
@@ -73,16 +73,25 @@ export const ImagePull: ReasonDefinition = {
       /x509: |tls: |HTTP response to HTTPS/,
       "Make the node's container runtime trust the registry's certificate, or repair that certificate.",
     ],
+    [
+      /Source image rejected|SignatureValidationFailed/,
+      "The node's policy refuses this image. Sign it, or use one that the policy allows.",
+    ],
+    [/short name mode|short-name resolution|short-name "/, "Write the image's name in full, with its registry."],
+    [
+      /manifest\.v1\+prettyjws|[Ss]chema ?1 /,
+      "The image has a format that the runtime no longer reads. Build and push it again.",
+    ],
     [/no space left on device/, "Free disk space on the node."],
     [
-      /no such host|i\/o timeout|connection re(fused|set)|network is unreachable|handshake timeout|deadline exceeded|\s50[0-4] [A-Z]/,
+      /no such host|server misbehaving|unexpected EOF|i\/o timeout|connection re(fused|set)|network is unreachable|handshake timeout|deadline exceeded|\s50[0-4] [A-Z]/,
       "Check the registry's host name, that it is up, and that the node can reach it; the kubelet tries again by itself.",
     ],
     [
-      /pull access denied|\s40[13] [A-Z]|unauthorized: |denied: |no basic auth credentials/,
+      /pull access denied|\s40[13] [A-Z]|unauthorized: |denied: |no basic auth credentials|insufficient_scope: /,
       "Give the pod a pull secret that may read this repository. A registry also answers so for one that does not exist.",
     ],
-    [/: not found|manifest unknown/, "Correct the image's name or tag, or push the image."],
+    [/: not found|manifest unknown|name unknown/, "Correct the image's name or tag, or push the image."],
   ],
   remedy: "clear",
   wayOut: failOneOffJob,

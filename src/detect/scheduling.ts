@@ -66,7 +66,7 @@ export const SCHEDULING_REASONS = {
         "Its claim's PersistentVolume is gone. Restore that, or make the claim anew.",
       ],
       [
-        /unbound immediate|available persistent volumes|ephemeral volume controller/,
+        /unbound (immediate|Persistent)|storageclass\S* "[^"]*" not found|binding volumes: |available persistent volumes|ephemeral volume controller/,
         "Read its claim's Events: the StorageClass or its provisioner may be missing, or no volume fits.",
       ],
       [

@@ -68,3 +68,35 @@ test.each([
   expect(kept).not.toContain(SECRET);
   expect(kept).toContain(cause);
 });
+
+test.each([
+  "unexpected status from HEAD request to https://registry.example/v2/a/manifests/1: 429",
+  '{"errors":[{"code":"TOOMANYREQUESTS"}]}',
+  "503 Egress is over the account limit.",
+  "ThrottlingException: slow down",
+])("a pull is rate-limited, and has no action, on: %s", (message) => {
+  expect(findingOf(pending("ErrImagePull", message))).toMatchObject({
+    action: null,
+    advice: expect.stringContaining("rate-limited"),
+  });
+});
+
+test.each([
+  ["ErrImagePull", "Source image rejected: A signature was required", "Sign it"],
+  ["ImageInspectError", "short name mode is enforcing, but image name redis returns ambiguous list", "in full"],
+  ["ErrImagePull", 'media type "application/vnd.docker.distribution.manifest.v1+prettyjws" is not supported', "format"],
+  ["ErrImagePull", "lookup registry.example on 10.0.0.2:53: server misbehaving", "host name"],
+  ["ErrImagePull", "registry.example/toomanyrequests:429: not found", "name or tag"],
+  ["CreateContainerConfigError", 'cannot load seccomp profile "/profiles/a.json"', "seccomp profile on the node"],
+])("the advice for %s follows: %s", (reason, message, advice) => {
+  expect(findingOf(pending(reason, message)).advice).toContain(advice);
+});
+
+test.each([
+  'storageclass.storage.k8s.io "fast" not found',
+  'running PreBind plugin "VolumeBinding": binding volumes: context deadline exceeded',
+])("the advice points to the claim where the scheduler says: %s", (message) => {
+  const status = { conditions: [{ type: "PodScheduled", status: "False", message }] };
+  const pod = aPod([container("main", {})], { phase: "Pending", spec: { nodeName: undefined }, status });
+  expect(findingOf(pod).advice).toContain("its claim's Events");
+});
