@@ -222,8 +222,8 @@ export async function runTwins(options: TwinsOptions): Promise<TwinsResult> {
       const name = `${metadata.namespace}/${metadata.name}`;
       if (!gone) faults.push(`${name} was left`);
       if (metadata.namespace !== RESERVATIONS && !metadata.labels?.pair) faults.push(`${name} belongs to no twin`);
-      if (metadata.namespace === RESERVATIONS && status.containerStatuses)
-        faults.push(`${name} was admitted by the kubelet`);
+      // One that was preempted and has expired shows a container's status too, but never had a sandbox.
+      if (metadata.namespace === RESERVATIONS && status.podIP) faults.push(`${name} was admitted by the kubelet`);
     }
     const [made, preempted] = [reservations.all().length, reservations.preempted().length];
     return {
