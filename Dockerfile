@@ -17,6 +17,10 @@ LABEL org.opencontainers.image.title="kube-limbo" org.opencontainers.image.licen
 ENV NODE_ENV=production
 # The C library would keep freed memory for each of V8's threads.
 ENV MALLOC_ARENA_MAX=1
+# It would also keep the 32 KiB blocks that V8 needs only while it compiles.
+ENV MALLOC_MMAP_THRESHOLD_=32768
+# Loading the program would grow the young generation to twice this, and it would stay so.
+ENV NODE_OPTIONS=--max-semi-space-size=4
 COPY --from=build /app /app
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/kube-limbo
 # A number, so that the kubelet can tell that it is not root.

@@ -62,6 +62,7 @@ async function openPorts(
   owners: OwnerTable,
   controller: Controller,
   metrics: Metrics,
+  sweep: () => void,
 ): Promise<Listener[]> {
   const { store, scope, dumps, explainFlags, tls, readTokens, version, log } = options;
   const webhook = webhookRouter({
@@ -74,6 +75,11 @@ async function openPorts(
   const folder = store.config.remediation.evidence?.directory;
   const history = async (since: Timestamp): Promise<HistoryEntry[]> =>
     folder === undefined ? [] : readHistory(folder, since, (message) => log.warn({}, message));
+  const scrape = (): Promise<Buffer> => {
+    // A scrape shows every change that has arrived, without waiting for the next sweep.
+    if (store.ready) sweep();
+    return metrics.render();
+  };
   // The findings page comes first, so that it is there once the probes answer.
   const pageApp = appOf(
     [pageHostGuard(options.pageAddress.host, options.allowedHosts), page, historyRouter(history)],
@@ -82,7 +88,7 @@ async function openPorts(
   const pageListener = await listen(pageApp, options.pageAddress, tls, log);
   try {
     const app = appOf(
-      [metricsHostGuard(options.allowedHosts), exporterRouter(metrics.render, () => store.ready), webhook],
+      [metricsHostGuard(options.allowedHosts), exporterRouter(scrape, () => store.ready), webhook],
       log,
     );
     const main = await listen(app, options.address, tls, log);
@@ -129,7 +135,7 @@ export async function runExporter(options: ExporterOptions): Promise<void> {
     signal,
   });
   await controller.recallHistory();
-  const listeners = await openPorts(options, owners, controller, metrics);
+  const listeners = await openPorts(options, owners, controller, metrics, sweep);
   const readEvents = cluster && eventReader(store, (object) => listEvents(cluster, object), log);
   const rereadPods =
     cluster && podRereader(store, (selection, onPod) => listPods(cluster, scope, selection, onPod, signal), log);

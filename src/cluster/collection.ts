@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type Fields, fieldsAt, textAt } from "../model/fields.js";
 import { type Duration, SECOND } from "../model/time.js";
@@ -14,8 +15,6 @@ export const PAGE_SIZE = 500;
 // The server gives a list a minute, and an older one says nothing until it has encoded it all.
 const LIST_TIMEOUT: Duration = 65 * SECOND;
 const PROBE_TIMEOUT: Duration = 15 * SECOND;
-/** A chunk this long, half of what a connection reads ahead, means that more is waiting. */
-const BACKLOG = 64 * 1024;
 const EVENT_TYPES = new Set(["ADDED", "MODIFIED", "DELETED", "BOOKMARK"]);
 
 export interface Collection {
@@ -45,9 +44,13 @@ function get(collection: Collection, query: Query, timeout: Duration): Promise<A
 
 /** Lets probes and scrapes in, however fast the chunks come. Those that arrive meanwhile are then handled as one. */
 async function* inTurns(chunks: AsyncIterable<Buffer>, gatherFor: Duration = 0): AsyncGenerator<Buffer> {
+  let idleBefore = performance.nodeTiming.idleTime;
   for await (const chunk of chunks) {
+    // If the process had to wait for this chunk, there is no backlog behind it.
+    const caughtUp = performance.nodeTiming.idleTime > idleBefore;
     yield chunk;
-    await (gatherFor > 0 && chunk.length < BACKLOG ? sleep(gatherFor) : nextTurn());
+    await (gatherFor > 0 && caughtUp ? sleep(gatherFor) : nextTurn());
+    idleBefore = performance.nodeTiming.idleTime;
   }
 }
 

@@ -1,7 +1,7 @@
 // The Kubernetes Event of each action, which a tenant can read where the evidence is out of their reach.
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
-import { z } from "zod";
+import * as z from "zod";
 import type { Cluster } from "../cluster/cluster.js";
 import { isGone, isNamespaceTerminating } from "../cluster/errors.js";
 import { listObjects } from "../cluster/reads.js";

@@ -11,6 +11,8 @@ import type { Store } from "./store.js";
 
 export const EVENT_READ_INTERVAL: Duration = SECOND;
 const READS_PER_INTERVAL = 2;
+/** Choosing what to read goes through every finding that needs an Event, so a backlog gets several intervals' worth. */
+const READS_PER_PLAN = 5 * READS_PER_INTERVAL;
 const FIRST_REREAD: Duration = 5 * SECOND;
 const LONGEST_REREAD: Duration = 10 * MINUTE;
 const MAX_READS_PER_SCAN = 50;
@@ -44,9 +46,9 @@ export async function readCauses(
 export function eventReader(store: Store, list: ListEvents, log: Log): () => Promise<void> {
   const reads = new Map<string, { object: Finding["object"]; wait: Duration; dueAt: Timestamp }>();
   let lastWarnedAt = Number.NEGATIVE_INFINITY;
-  return async () => {
-    if (store.freshness.whyStale() !== undefined) return;
-    const now = store.clock();
+  let planned: Finding[] = [];
+
+  function plan(now: Timestamp): Finding[] {
     const findings = needingEvents(store.findingsNeedingEvents());
     const current = new Set(findings.map(({ object }) => object.uid));
     for (const [uid, { object }] of reads) {
@@ -56,7 +58,14 @@ export function eventReader(store: Store, list: ListEvents, log: Log): () => Pro
     }
     const dueAt = ({ object }: Finding): Timestamp => reads.get(object.uid)?.dueAt ?? 0;
     const due = findings.filter((finding) => dueAt(finding) <= now).sort((a, b) => dueAt(a) - dueAt(b));
-    for (const finding of due.slice(0, READS_PER_INTERVAL)) {
+    return due.slice(0, READS_PER_PLAN);
+  }
+
+  return async () => {
+    if (store.freshness.whyStale() !== undefined) return;
+    const now = store.clock();
+    if (planned.length === 0) planned = plan(now);
+    for (const finding of planned.splice(0, READS_PER_INTERVAL)) {
       const { object } = finding;
       const wait = Math.min(2 * (reads.get(object.uid)?.wait ?? 0) || FIRST_REREAD, LONGEST_REREAD);
       reads.set(object.uid, { object, wait, dueAt: now + wait });
