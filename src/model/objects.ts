@@ -118,6 +118,9 @@ export interface Pod extends Metadata {
   debuggers: readonly string[];
 }
 
+/** What a pod holds of its node. */
+export type Holding = Pick<Pod, "namespace" | "name" | "uid" | "cpuCores" | "memoryBytes" | "extendedResources">;
+
 export interface Job extends Metadata {
   kind: "Job";
   finalizers: readonly string[];

@@ -1,10 +1,10 @@
 import { jobIn } from "../model/finding.js";
-import { occupiesNode, type Pod } from "../model/objects.js";
+import { type Holding, occupiesNode, type Pod } from "../model/objects.js";
 import { formatBytes, formatCores } from "../model/quantity.js";
 import { counted, someOf } from "../model/text.js";
 import type { Store } from "../state/store.js";
 
-function holdingsOf(pods: readonly Pod[], store: Store): string[] {
+function holdingsOf(pods: readonly Holding[], store: Store): string[] {
   const extended = new Map<string, number>();
   for (const pod of pods) {
     for (const [name, amount] of [pod.extendedResources, store.lentTo(pod) ?? {}].flatMap(Object.entries))
@@ -23,7 +23,7 @@ function holdingsOf(pods: readonly Pod[], store: Store): string[] {
 export function siblingsText(pod: Pod, store: Store): string | undefined {
   const gang = store.gangOf(pod);
   const { job, jobPods = [] } = store.situationOf(pod);
-  const siblings = (gang ?? jobPods).filter((each) => each.name !== pod.name && occupiesNode(each));
+  const siblings = (gang ?? jobPods.filter(occupiesNode)).filter((each) => each.name !== pod.name);
   const holdings = holdingsOf(siblings, store).join(", ");
   if (holdings === "") return undefined;
   const [holds, waits] = siblings.length > 1 ? ["hold", "they wait"] : ["holds", "it waits"];

@@ -1,13 +1,14 @@
 import type { Config } from "../config/config.js";
 import { gangOf } from "../detect/gang.js";
 import { KINDS, kindOf, watchedBy } from "../detect/kinds/index.js";
-import { type Holder, isSameUid, type View } from "../detect/kinds/kind.js";
+import { type Holder, isSameUid, knownAs, type View } from "../detect/kinds/kind.js";
 import { WAITS_FOR_OTHERS } from "../detect/kinds/namespace.js";
-import { surroundingsOf } from "../detect/kinds/pod.js";
+import { type PodSummary, surroundingsOf } from "../detect/kinds/pod.js";
 import { type Scope, type Source, sourcesOf } from "../model/feed.js";
 import type { Finding, Verdict } from "../model/finding.js";
 import {
   type ClusterEvent,
+  type Holding,
   keyOf,
   kindNameOf,
   type Namespace,
@@ -151,10 +152,11 @@ export class Store {
   }
 
   /** The members of a pod's gang that occupy a node. Undefined for a pod that is in none. */
-  gangOf(pod: Pod): Pod[] | undefined {
+  gangOf(pod: Pod): Holding[] | undefined {
     const key = gangOf(pod);
     if (key === undefined) return undefined;
-    return this.view.linkedTo({ to: "gangs", key }).flatMap(({ object }) => (object?.kind === "Pod" ? object : []));
+    const members = knownAs<Pod, PodSummary>("pods", this.view.linkedTo({ to: "gangs", key }));
+    return members.flatMap(({ summary }) => summary?.inGang ?? []);
   }
 
   /** The object need not be one that is kept. */
@@ -258,7 +260,7 @@ export class Store {
   }
 
   /** What a pod holds through other objects, such as DRA devices. */
-  lentTo(pod: Pod): Finding["lent"] {
+  lentTo(pod: Holding): Finding["lent"] {
     let amounts: Finding["lent"];
     for (const lender of this.inventory.linkedTo({ to: "pods", key: keyOf(pod) })) {
       const lent = lender.object && !this.isOff(lender) ? lender.kind.lends?.(lender.object, pod) : undefined;

@@ -262,6 +262,7 @@ test("a stuck member of a gang shows what its healthy siblings hold", () => {
   expect(siblingsText(slim(stuck), store)).toBe(
     "2 other pods of its gang hold 8 nvidia.com/gpu, 16 CPU, 64Gi of memory while they wait: a, b",
   );
+  expect([...store.objectsOf("pods")].map(({ name }) => name)).toEqual([stuck.metadata.name]);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import type { Config } from "../../config/config.js";
 import type { PodSelection, Readable } from "../../model/feed.js";
 import type { Finding, Verdict } from "../../model/finding.js";
-import type { ClusterEvent, Pod, Slim } from "../../model/objects.js";
+import type { ClusterEvent, Holding, Slim } from "../../model/objects.js";
 import type { Timestamp } from "../../model/time.js";
 import type { WayOut } from "../../model/way-out.js";
 import type { Means } from "../way-out.js";
@@ -84,7 +84,7 @@ export interface Kind<T extends Slim = Slim, Summary = unknown> extends Readable
   /** For a finding: the way past the objects that hold it. Its own finalizers, and holders that are findings, need none. */
   wayOut?(object: T, holders: readonly Slim[], means: Means): WayOut[];
   /** What a pod that it links to holds through it, by the name of the resource. */
-  lends?(object: T, pod: Pod): Readonly<Record<string, number>>;
+  lends?(object: T, pod: Holding): Readonly<Record<string, number>>;
 }
 
 /** A dump trimmed by hand may have no UIDs to tell two objects apart. */

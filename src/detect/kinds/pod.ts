@@ -6,6 +6,7 @@ import {
   type CronJob,
   cronJobRefOf,
   endOf,
+  type Holding,
   hasStarted,
   holdsJobFinalizer,
   isFinished,
@@ -14,6 +15,7 @@ import {
   keyOf,
   type Namespace,
   type Node,
+  occupiesNode,
   type Pod,
 } from "../../model/objects.js";
 import { slimPod } from "../../model/slim.js";
@@ -40,6 +42,15 @@ export interface JobMember {
 
 export interface PodSummary extends GroupSummary {
   member: JobMember | undefined;
+  /** Set while it is in a gang and occupies a node. */
+  inGang: (Holding & { gang: string }) | undefined;
+}
+
+function inGangOf(pod: Pod): PodSummary["inGang"] {
+  const gang = occupiesNode(pod) ? gangOf(pod) : undefined;
+  if (gang === undefined) return undefined;
+  const { namespace, name, uid, cpuCores, memoryBytes, extendedResources } = pod;
+  return { gang, namespace, name, uid, cpuCores, memoryBytes, extendedResources };
 }
 
 function memberOf(pod: Pod, config: Config): JobMember | undefined {
@@ -78,7 +89,7 @@ function isQuiet(pod: Pod, view: View): boolean {
   if (jobRefOf(pod) && (!isFinished(pod) || dependsOnMains(pod))) return false;
   if (pod.deletedAt !== undefined || awaitsRelease || mayBeHalfCompleted(pod)) return false;
   if (groupFollowedBy(pod, config) !== undefined) return false;
-  if (!isFinished(pod) && (gangOf(pod) !== undefined || isDown(nodeOf(pod, view)))) return false;
+  if (!isFinished(pod) && isDown(nodeOf(pod, view))) return false;
   if (claimsHeldBy(pod).some((key) => view.get(CLAIMS, key))) return false;
   const verdict = detectPod({ pod, job: { is: "none" }, config, now });
   return verdict.is === "none" && verdict.lookAgainAt === undefined;
@@ -157,7 +168,8 @@ export const pods: Kind<Pod, PodSummary> = {
     const object = isQuiet(pod, view) ? undefined : pod;
     const member = memberOf(pod, view.config);
     const part = groupPartOf(pod, view.config);
-    const summary = member || part ? { member, part } : undefined;
+    const inGang = inGangOf(pod);
+    const summary = member || part || inGang ? { member, part, inGang } : undefined;
     return object || summary ? { object, summary } : undefined;
   },
   links({ object, summary }, config) {
@@ -166,10 +178,9 @@ export const pods: Kind<Pod, PodSummary> = {
       const { jobKey: key, jobUid: uid, awaited, endedAt } = summary.member;
       links.push({ to: "jobs", key, uid, shared: true, awaited: true, leftAt: awaited ? "now" : endedAt });
     }
+    if (summary?.inGang) links.push({ to: "gangs", key: summary.inGang.gang });
     if (object?.nodeName === undefined) return links;
     if (!isFinished(object) || object.deletedAt !== undefined) links.push({ to: "nodes", key: object.nodeName });
-    const gang = isFinished(object) ? undefined : gangOf(object);
-    if (gang !== undefined) links.push({ to: "gangs", key: gang });
     for (const key of new Set(claimsHeldBy(object))) links.push({ to: CLAIMS, key });
     return links;
   },
