@@ -51,7 +51,7 @@ async function startStage(own: Certificate | "plain" = leaf) {
     const via = tunnels.get(socket.remotePort);
     stage.callers.push({ ...Object.fromEntries(signedIn), ...(certified && { certified }), ...(via && { via }) });
     writeFileSync(stage.called, "");
-    const isList = /\/(pods|jobs|namespaces)(\?|$)/.test(url);
+    const isList = /\/(pods|jobs|namespaces|nodes|cronjobs|persistentvolumeclaims|resourceclaims)(\?|$)/.test(url);
     response.writeHead(headers.authorization === `Bearer ${EXPIRED}` ? 401 : isList ? 200 : 403);
     response.end('{"metadata":{"resourceVersion":"1"},"items":[]}');
   };

@@ -964,14 +964,18 @@ describe("the record", () => {
 
   test("on a full disk holds the action back, and leaves no file", async () => {
     const folder = withFolder();
-    const { remediate, steps } = await start(apiWith(withBadImage()), folder);
-    vi.mocked(writeFile).mockImplementationOnce(async (path) => {
+    const { remediate, steps, kill } = await start(apiWith(withBadImage()), folder);
+    onTestFinished(() => void vi.mocked(writeFile).mockReset());
+    vi.mocked(writeFile).mockImplementation(async (path) => {
       writeFileSync(path as string, "{");
       throw new Error("ENOSPC: no space left on device");
     });
 
     expect(await remediate()).toMatchObject([{ guard: "evidence", why: expect.stringContaining("ENOSPC") }]);
-    expect([steps(), filesIn(folder)]).toEqual([[], []]);
+    kill();
+    vi.useRealTimers();
+    // A later try may still be on its way to the disk.
+    await expect.poll(() => [steps(), filesIn(folder)], { timeout: 30_000 }).toEqual([[], []]);
   });
 });
 

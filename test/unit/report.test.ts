@@ -176,7 +176,8 @@ describe("scan of a dump", () => {
       code: 0,
       stdout:
         "No findings among 1 pod and 0 Jobs in the namespace ci.\n" +
-        "1 pod will be a finding if nothing changes: ci/task in 3m (pending-timeout/ImagePull).\n",
+        "1 pod will be a finding if nothing changes: ci/task in 3m (pending-timeout/ImagePull). " +
+        "To list what can be cleared now, add --grace 0s.\n",
       stderr: "",
     });
   });
