@@ -99,12 +99,12 @@ describe.concurrent("findings on a real cluster", () => {
     });
     await cluster.kubectl(["delete", "namespace", namespace, "--wait=false"]);
 
-    const finding = await findingOf(namespace, ({ detail }) => detail.includes("example.com/backup"));
-    expect(finding).toMatchObject({
-      kind: "Namespace",
-      reason: "NamespaceTerminating",
-      detail: expect.stringContaining("persistentvolumeclaims"),
-    });
+    const finding = await findingOf("data", ({ detail }) => detail.includes("example.com/backup"));
+    expect(finding).toMatchObject({ kind: "PersistentVolumeClaim", reason: "FinalizerHeld" });
+    await waitFor(
+      "the namespace to be counted",
+      async () => (await exporter.metrics()).value("limbo_stuck_namespaces") === 1,
+    );
 
     await cluster.kubectl([
       "patch",

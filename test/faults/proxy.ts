@@ -9,7 +9,7 @@ import { base64, kubeconfigOf, listenOnLoopback, partsOf } from "./kubeconfig.js
 const PREFIX = "/k8s/clusters/c-1";
 
 export interface Call {
-  /** The last part of the path: `pods` for a list or a watch of them. */
+  /** The last part of the path: `pods` for a list or a watch of them, unless they are `reservations`. */
   resource: string;
   isWatch: boolean;
   /** A fault may change these before they are passed on. */
@@ -49,7 +49,8 @@ export async function startFaultProxy(kubeconfig: string) {
     const url = new URL(incoming.url?.slice(PREFIX.length) ?? "", cluster.server);
     const { searchParams: query } = url;
     const { method, headers } = incoming;
-    const resource = url.pathname.split("/").at(-1) ?? "";
+    const isOfReservations = query.get("labelSelector") === "kube-limbo/reservation=true";
+    const resource = isOfReservations ? "reservations" : (url.pathname.split("/").at(-1) ?? "");
     const call = { resource, isWatch: query.has("watch"), query, headers, response, at: Date.now() };
     proxy.calls.push(call);
     await proxy.faults.before?.(call);

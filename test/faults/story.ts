@@ -39,6 +39,7 @@ export async function beginStory(cluster: Cluster, context: TestContext) {
   );
   const everReported = new Set<string>();
   let exporter: Exporter;
+  let alerts = [];
 
   const findings = async () => {
     const names = (await exporter.findings()).filter((each) => each.namespace === namespace).map(({ name }) => name);
@@ -94,19 +95,26 @@ export async function beginStory(cluster: Cluster, context: TestContext) {
       expect(await pageText()).toContain("This data is stale");
 
       const due = (await exporter.metrics()).select("limbo_remediable_pods", { namespace });
-      expect((await exporter.sendAlert(...due.map(({ labels }) => labels))).status).toBe(202);
+      alerts = due.map(({ labels }) => labels);
+      expect((await exporter.sendAlert(...alerts)).status).toBe(202);
       const refused = () => metric("limbo_remediation_refusals_total", { guard: "stale-data" });
       await waitFor("both pods to be refused", async () => (await refused()) === 2);
+      expect(await metric("limbo_remediations_total")).toBe(0);
     },
 
-    /** The exporter shows exactly what `changePods` left, has deleted nothing, and stops cleanly. */
+    /** The exporter shows exactly what `changePods` left, deletes only what an alert named, and stops cleanly. */
     async expectTruth(): Promise<void> {
       await untilFresh();
-      await untilCounts({ findings: ["lasting", "new-1", "new-2"], counted: 3, watched: 4 });
+      // A long fault outlasts the first alert, which Alertmanager would have repeated.
+      await exporter.sendAlert(...alerts);
+      const left = [...(alerts.length > 0 ? [] : ["lasting"]), "new-1", "new-2"];
+      await untilCounts({ findings: left, counted: left.length, watched: left.length + 1 });
       expect(await pageText()).not.toContain("This data is stale");
       expect([...everReported].sort()).toEqual(["doomed", "lasting", "new-1", "new-2"]);
-      expect(await metric("limbo_remediations_total")).toBe(0);
-      expect(await cluster.list("pods", namespace)).toHaveLength(4);
+      expect((await cluster.list("pods", namespace)).map(({ metadata }) => metadata.name)).toEqual([
+        "healthy",
+        ...left,
+      ]);
       expect(await exporter.stop()).toBe(0);
     },
 

@@ -53,7 +53,9 @@ async function proxyFor({ onTestFinished }: TestContext, kubeconfig = cluster.ku
 }
 
 function untilWatching({ calls }: FaultProxy) {
-  return waitFor("both watches", () => calls.filter((call) => call.isWatch && call.response.headersSent).length >= 2);
+  const watches = (resource) =>
+    calls.some((call) => call.resource === resource && call.isWatch && call.response.headersSent);
+  return waitFor("both watches", () => watches("pods") && watches("jobs"));
 }
 
 async function behindProxy(context: TestContext, faults: FaultProxy["faults"] = {}) {
@@ -348,7 +350,7 @@ test.for(["lags", "fails"])("makes no orphan of a Job's pod while the watch of J
   proxy.faults = {
     ...proxy.faults,
     relay: async (call, chunk) => {
-      if (call.isWatch) await held[call.resource as "pods" | "jobs"].opened;
+      if (call.isWatch) await held[call.resource as "pods" | "jobs"]?.opened;
       pass(call, chunk);
     },
   };

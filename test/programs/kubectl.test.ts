@@ -51,8 +51,9 @@ async function startStage(own: Certificate | "plain" = leaf) {
     const via = tunnels.get(socket.remotePort);
     stage.callers.push({ ...Object.fromEntries(signedIn), ...(certified && { certified }), ...(via && { via }) });
     writeFileSync(stage.called, "");
-    const isList = /\/(pods|jobs|namespaces|nodes|cronjobs|persistentvolumeclaims|resourceclaims)(\?|$)/.test(url);
-    response.writeHead(headers.authorization === `Bearer ${EXPIRED}` ? 401 : isList ? 200 : 403);
+    const isList = /\/(pods|jobs|namespaces|nodes|cronjobs|persistentvolumeclaims)(\?|$)/.test(url);
+    const otherwise = url.startsWith("/apis/resource.k8s.io") ? 404 : 403;
+    response.writeHead(headers.authorization === `Bearer ${EXPIRED}` ? 401 : isList ? 200 : otherwise);
     response.end('{"metadata":{"resourceVersion":"1"},"items":[]}');
   };
   const tls = { requestCert: true, rejectUnauthorized: false };
