@@ -33,7 +33,7 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
   // What grows with the cluster is rendered again only after a change. The rest is rendered for each scrape.
   const cached = new FamilyTexts(new Registry());
   const live = new Registry();
-  let cache: { revision: string; texts: Promise<Buffer[]> } | undefined;
+  let cache: { revision: string; texts: Promise<string[]> } | undefined;
   let last: { revision: number; census: Census } | undefined;
 
   function census(): Census {
@@ -68,7 +68,7 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
   });
   registerProcess(live, version);
 
-  function renderCached(): Promise<Buffer[]> {
+  function renderCached(): Promise<string[]> {
     actions.forgetUnused();
     const revision = `${store.revision}/${actions.revision}`;
     if (cache?.revision !== revision)
@@ -88,7 +88,7 @@ export function createMetrics({ store, owners, status, version }: MetricsSources
     async render() {
       // Before the first sync the counts are absent: a zero would say that all is well.
       const findings = store.ready ? await renderCached() : [];
-      return Buffer.concat([...findings, Buffer.from(await live.metrics())]);
+      return Buffer.from([...findings, await live.metrics()].join("\n\n"));
     },
     registries: [cached.registry, live],
   };

@@ -8,7 +8,7 @@ export type Fingerprint = readonly (string | number)[];
 export class FamilyTexts {
   private readonly families = new Map<
     string,
-    { fingerprintOf: () => Fingerprint; last?: { fingerprint: Fingerprint; text: Promise<Buffer> } }
+    { fingerprintOf: () => Fingerprint; last?: { fingerprint: Fingerprint; text: Promise<string> } }
   >();
 
   constructor(readonly registry: Registry) {}
@@ -27,18 +27,14 @@ export class FamilyTexts {
     });
   };
 
-  render(): Promise<Buffer[]> {
+  render(): Promise<string[]> {
     const texts = [...this.families].map(([name, family]) => {
       const fingerprint = family.fingerprintOf();
       if (!family.last || !isSame(family.last.fingerprint, fingerprint))
-        family.last = { fingerprint, text: this.format(name) };
+        family.last = { fingerprint, text: this.registry.getSingleMetricAsString(name) };
       return family.last.text;
     });
     return Promise.all(texts);
-  }
-
-  private async format(name: string): Promise<Buffer> {
-    return Buffer.from(`${await this.registry.getSingleMetricAsString(name)}\n\n`);
   }
 }
 
