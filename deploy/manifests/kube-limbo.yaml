@@ -210,7 +210,7 @@ spec:
               memory: 1Gi
             requests:
               cpu: 50m
-              memory: 192Mi
+              memory: 256Mi
           # So that `kubectl describe` shows why a configuration was refused.
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:

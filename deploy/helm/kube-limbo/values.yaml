@@ -132,7 +132,7 @@ networkPolicy:
 resources:
   requests:
     cpu: 50m
-    memory: 192Mi
+    memory: 256Mi
   limits:
     memory: 1Gi
 
