@@ -137,7 +137,7 @@ export class WorkQueue {
     for (const line of open.sort((a, b) => shareOf(a) - shareOf(b))) {
       const hasRoom = this.options
         .reservationsFor(line.example)
-        ?.roomGiven(starting.filter(({ action }) => action.setsPhase).map(nodeOf));
+        ?.roomGiven(starting.flatMap(({ action, finding }) => (action.setsPhase ? finding.object : [])));
       for (const [entry, planned] of line.entries) {
         const node = nodeOf(planned);
         if (hasRoom?.(node) === false || nodes.filter((each) => each === node).length >= MAX_STARTING_PER_NODE)

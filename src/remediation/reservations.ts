@@ -109,10 +109,11 @@ export class Reservations {
     return this.watching ? [...nodes.values()] : undefined;
   }
 
-  /** Tells which nodes may have another, given the nodes of the completions that are just starting. */
-  roomGiven(starting: readonly string[]): (node: string) => boolean {
+  /** Tells which nodes may have another, given the pods whose completions are just starting. */
+  roomGiven(starting: readonly Pod[]): (node: string) => boolean {
     const counts = new Map<string, number>();
-    for (const node of [...starting, ...[...this.known.values()].map((each) => each.node)])
+    const unreserved = starting.filter(({ uid }) => !this.known.has(uid)).map(({ nodeName = "" }) => nodeName);
+    for (const node of [...unreserved, ...[...this.known.values()].map((each) => each.node)])
       counts.set(node, (counts.get(node) ?? 0) + 1);
     const { maxPercent } = this.settings;
     const mayAddNode = maxPercent === 100 || counts.size < Math.max(1, Math.floor((this.nodeCount * maxPercent) / 100));
