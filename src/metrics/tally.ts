@@ -111,7 +111,7 @@ function addTo(tally: Tally, finding: Finding, now: Timestamp): void {
   const seconds = Math.max(now - since, 0) / SECOND;
   hold(total.cpu, object.cpuCores, seconds);
   hold(total.memory, object.memoryBytes, seconds);
-  for (const [resource, amount] of extendedHoldingsOf(object, finding)) {
+  for (const [resource, amount] of extendedHoldingsOf(object, finding.lent)) {
     hold(entryIn(total.extended, resource, nothingHeld), amount, seconds);
     tally.extendedResources = (tally.extendedResources ?? new Set<string>()).add(resource);
   }

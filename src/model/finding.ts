@@ -1,5 +1,5 @@
 import { NO_FIELDS, NO_ITEMS } from "./fields.js";
-import type { Container, CronJob, Job, Namespace, Pod, Slim } from "./objects.js";
+import type { Container, CronJob, Holding, Job, Namespace, Pod, Slim } from "./objects.js";
 import type { Platform, QuitEndpoint } from "./platform.js";
 import type { Timestamp } from "./time.js";
 
@@ -104,7 +104,7 @@ export interface LingeringSidecar {
 }
 
 /** What a pod holds besides CPU and memory. A resource can come twice. */
-export function extendedHoldingsOf(pod: Pod, { lent }: Finding): readonly [resource: string, amount: number][] {
+export function extendedHoldingsOf(pod: Holding, lent: Finding["lent"]): readonly [resource: string, amount: number][] {
   if (pod.extendedResources === NO_FIELDS && !lent) return NO_ITEMS;
   return Object.entries(pod.extendedResources).concat(lent ? Object.entries(lent) : []);
 }

@@ -1,4 +1,4 @@
-import { jobIn } from "../model/finding.js";
+import { extendedHoldingsOf, jobIn } from "../model/finding.js";
 import { type Holding, occupiesNode, type Pod } from "../model/objects.js";
 import { formatBytes, formatCores } from "../model/quantity.js";
 import { counted, someOf } from "../model/text.js";
@@ -7,7 +7,7 @@ import type { Store } from "../state/store.js";
 function holdingsOf(pods: readonly Holding[], store: Store): string[] {
   const extended = new Map<string, number>();
   for (const pod of pods) {
-    for (const [name, amount] of [pod.extendedResources, store.lentTo(pod) ?? {}].flatMap(Object.entries))
+    for (const [name, amount] of extendedHoldingsOf(pod, store.lentTo(pod)))
       extended.set(name, (extended.get(name) ?? 0) + amount);
   }
   const cores = pods.reduce((total, pod) => total + pod.cpuCores, 0);

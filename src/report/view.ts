@@ -87,7 +87,7 @@ export function summarizeByOwner(findings: Iterable<PlannedFinding>): OwnerSumma
     if (object.kind !== "Pod" || !occupiesNode(object)) continue;
     summary.cpuCores += object.cpuCores;
     summary.memoryBytes += object.memoryBytes;
-    for (const [name, amount] of extendedHoldingsOf(object, planned.finding)) {
+    for (const [name, amount] of extendedHoldingsOf(object, planned.finding.lent)) {
       summary.extendedResources.set(name, (summary.extendedResources.get(name) ?? 0) + amount);
     }
   }
